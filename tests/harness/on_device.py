@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from expectation import SKIPPED, Expectation  # noqa: E402
+from expectation import DEVICE_TYPES, SKIPPED, Expectation  # noqa: E402
 
 
 def is_present(probe: str, device: str) -> bool:
@@ -24,7 +24,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--probe", required=True, help="the device_probe program")
     parser.add_argument("--source", type=Path, help="the file with the test's header lines")
-    parser.add_argument("device")
+    parser.add_argument("device", choices=DEVICE_TYPES)
     parser.add_argument("command", nargs=argparse.REMAINDER)
     options = parser.parse_args()
 
