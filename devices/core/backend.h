@@ -58,6 +58,7 @@ class Signal : public Resource {
 public:
   virtual bool reached() = 0;
   virtual void wait() = 0;
+  /// Waits for both, as a flag in a mailbox may show completion before the driver knows of it.
   virtual int64_t nanosecondsSince(Signal &start) = 0;
 };
 

@@ -68,8 +68,6 @@ gpuctx_status gpuctx_event_elapsed(gpuctx_event *start, gpuctx_event *end, int64
         fail(GPUCTX_ERROR_INVALID,
              "an event has no time, as its queue lacks GPUCTX_QUEUE_PROFILING");
       event->wait();
-      // A flag in a mailbox may have shown completion before the driver knows of it.
-      event->signal->wait();
     }
     result = end->signal->nanosecondsSince(*start->signal);
   });

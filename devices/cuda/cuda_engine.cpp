@@ -97,6 +97,7 @@ CudaEngine::CudaEngine(const gpuctx_device_info &info, CUdevice device,
 }
 
 CudaEngine::~CudaEngine() {
+  cleanUp([&] { events.clear(); });
   if (primary) cu.primaryRelease.unchecked(device);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/backend.h"
 #include "cuda/driver.h"
+#include "cuda/event_pool.h"
 
 #include <atomic>
 
@@ -45,6 +46,7 @@ public:
   const gpuctx_wait_mode waitMode;
   CUcontext context = nullptr;
   std::atomic<bool> prints{false}; // some module calls printf
+  EventPool events{waitMode};
 
 private:
   const bool primary;

@@ -15,13 +15,11 @@ template <class Query> bool isReady(const Query &query, CUresult result) {
 
 class CudaSignal final : public Signal {
 public:
-  CudaSignal(CudaEngine &engine, bool timed) : engine(engine) {
-    unsigned flags = timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING;
-    if (engine.waitMode == GPUCTX_WAIT_BLOCK) flags |= CU_EVENT_BLOCKING_SYNC;
-    cu.eventCreate(&handle, flags);
-  }
+  CudaSignal(CudaEngine &engine, bool timed)
+      : handle(engine.events.take(timed)), engine(engine), timed(timed) {}
   ~CudaSignal() override {
-    engine.cleanUp([&] { cu.eventDestroy.unchecked(handle); });
+    if (!engine.events.keep(handle, timed))
+      engine.cleanUp([&] { cu.eventDestroy.unchecked(handle); });
   }
 
   bool reached() override {
@@ -38,14 +36,21 @@ public:
   int64_t nanosecondsSince(Signal &start) override {
     const Scope scope(engine.context);
     float milliseconds = 0;
-    cu.eventElapsedTime(&milliseconds, static_cast<CudaSignal &>(start).handle, handle);
+    CUevent first = static_cast<CudaSignal &>(start).handle;
+    if (!isReady(cu.eventElapsedTime,
+                 cu.eventElapsedTime.unchecked(&milliseconds, first, handle))) {
+      start.wait();
+      wait();
+      cu.eventElapsedTime(&milliseconds, first, handle);
+    }
     return static_cast<int64_t>(milliseconds * 1e6);
   }
 
-  CUevent handle = nullptr;
+  CUevent handle;
 
 private:
   CudaEngine &engine;
+  const bool timed;
 };
 
 class CudaGraph final : public Graph {

@@ -33,6 +33,8 @@ public:
     checkWait(api.clWaitForEvents(1, &handle), "clWaitForEvents");
   }
   int64_t nanosecondsSince(Signal &start) override {
+    start.wait();
+    wait();
     return static_cast<int64_t>(time() - static_cast<OpenclSignal &>(start).time());
   }
 

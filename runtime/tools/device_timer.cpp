@@ -5,16 +5,15 @@
 #include "launch.h"
 
 #include <chrono>
-#include <future>
 #include <utility>
 
 namespace offramp {
 namespace {
 
-/// Events are read in batches, on another thread and well behind the launches. The backlog bounds
-/// the memory.
-constexpr size_t batch = 512;
-constexpr size_t largestBacklog = 8 * batch;
+/// Events are read in batches, well behind the launches. Another thread would cost more than it
+/// saves, by contending for the driver's lock. The backlog bounds the memory.
+constexpr size_t batch = 128;
+constexpr size_t largestBacklog = 32 * batch;
 /// CUDA gives elapsed times as floats, so an old anchor loses precision.
 constexpr int64_t anchorLife = 200'000'000;
 /// Work that is queued this soon after other work is where the cost of an event tells.
@@ -41,16 +40,14 @@ struct Track {
   std::deque<Pending> pending;
   int64_t lastQueued = 0;
   uint32_t waitsSeen = 0;
-
-  // The reader's, while it runs.
   EventHandle anchor; // an event whose host time is known
   int64_t anchorTime = 0;
   int64_t lastEnd = 0;
-  std::future<void> reader;
 
   /// An adopted queue's events may have no times.
-  void read(std::deque<Pending> done) {
-    for (auto &[work, start, end] : done) {
+  void read(size_t count) {
+    for (; count > 0; --count, pending.pop_front()) {
+      auto &[work, start, end] = pending.front();
       int64_t sinceAnchor = 0;
       if (gpuctx_event_elapsed(anchor.get(), end.get(), &sinceAnchor) != GPUCTX_OK) continue;
       int64_t finish = std::max(anchorTime + sinceAnchor, lastEnd);
@@ -62,22 +59,12 @@ struct Track {
     }
   }
 
-  void readAll() {
-    if (reader.valid()) reader.get();
-    read(std::exchange(pending, {}));
-  }
+  void readAll() { read(pending.size()); }
 
   void readBatchIfComplete() {
     int complete = pending.size() >= largestBacklog;
-    if (!complete &&
-        (!reader.valid() || reader.wait_for(std::chrono::seconds(0)) == std::future_status::ready))
-      gpuctx_event_query(pending[batch - 1].end.get(), &complete);
-    if (!complete) return;
-    if (reader.valid()) reader.get();
-    std::deque<Pending> done(std::move_iterator(pending.begin()),
-                             std::move_iterator(pending.begin() + batch));
-    pending.erase(pending.begin(), pending.begin() + batch);
-    reader = std::async(std::launch::async, &Track::read, this, std::move(done));
+    if (!complete) gpuctx_event_query(pending[batch - 1].end.get(), &complete);
+    if (complete) read(batch);
   }
 };
 

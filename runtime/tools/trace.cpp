@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <charconv>
 #include <cinttypes>
 #include <cstring>
 #include <filesystem>
@@ -42,9 +43,9 @@ public:
   void addHost(const Event &event, const char *name, int64_t end) {
     const Label &label = internLabel(name, *event.origin);
     std::lock_guard lock(mutex);
-    if (named.emplace(0, event.info.thread_id).second)
+    if (named.insert({0, event.info.thread_id}).second)
       nameTrack("thread", 0, event.info.thread_id, format("thread %d", event.info.thread_id));
-    add(0, event.info.thread_id, label, "", event.startTime, end - event.startTime, "");
+    add(0, event.info.thread_id, label, "", event.startTime, end - event.startTime, {});
   }
 
   void addDevice(const TimedWork &work) {
@@ -54,22 +55,18 @@ public:
     // Async numbers stay the same track when the device starts again.
     int64_t track = queue.synchronous() ? queue.index : int64_t{queue.number} + 1000;
     std::lock_guard lock(mutex);
-    if (named.emplace(process, -1).second) nameTrack("process", process, 0, device.name());
-    if (named.emplace(process, track).second)
+    if (named.insert({process, -1}).second) nameTrack("process", process, 0, device.name());
+    if (named.insert({process, track}).second)
       nameTrack("thread", process, track,
                 queue.synchronous() ? format("synchronous queue %u", queue.index)
                                     : format("queue %d", queue.number));
-    std::array<char, 96> details{};
     if (work.kind == acc_ev_enqueue_launch_start)
-      std::snprintf(details.data(), details.size(),
-                    R"(,"gangs":%)" PRIu64 R"(,"workers":%u,"vector":%u)", work.gangs, work.workers,
-                    work.vector);
+      add(process, track, *work.label, "", work.start, work.duration,
+          {{"gangs", work.gangs}, {"workers", work.workers}, {"vector", work.vector}});
     else
-      std::snprintf(details.data(), details.size(), R"(,"bytes":%)" PRIu64, work.bytes);
-    const char *verb = work.kind == acc_ev_enqueue_upload_start     ? "upload "
-                       : work.kind == acc_ev_enqueue_download_start ? "download "
-                                                                    : "";
-    add(process, track, *work.label, verb, work.start, work.duration, details.data());
+      add(process, track, *work.label,
+          work.kind == acc_ev_enqueue_upload_start ? "upload " : "download ", work.start,
+          work.duration, {{"bytes", work.bytes}});
   }
 
   void close() {
@@ -87,21 +84,29 @@ private:
                process, track, kind, jsonString(name).c_str());
   }
 
+  /// A launch adds two spans, for which printf would take a microsecond.
+  template <class Number, class... Format>
+  void addNumber(std::string_view key, Number value, Format... how) {
+    std::array<char, 32> text;
+    char *end = std::to_chars(text.data(), text.data() + text.size(), value, how...).ptr;
+    buffer.append(",\"").append(key).append("\":").append(text.data(), end);
+  }
+
   void add(int process, int64_t track, const Label &label, const char *verb, int64_t start,
-           int64_t duration, const char *details) {
+           int64_t duration, std::initializer_list<std::pair<std::string_view, uint64_t>> details) {
     std::string &fixed = texts[{&label, verb}];
     if (fixed.empty())
-      fixed = R"("name":)" + jsonString(verb + label.name) + R"(,"args":{"line":)" +
+      fixed = R"(,"name":)" + jsonString(verb + label.name) + R"(,"args":{"line":)" +
               jsonString(label.place());
     duration = std::max<int64_t>(duration, 0);
-    std::array<char, 160> times{};
-    int length =
-        std::snprintf(times.data(), times.size(),
-                      ",\n"
-                      R"({"ph":"X","pid":%d,"tid":%)" PRId64 R"(,"ts":%)" PRId64 ".%03" PRId64
-                      R"(,"dur":%)" PRId64 ".%03" PRId64 ",",
-                      process, track, start / 1000, start % 1000, duration / 1000, duration % 1000);
-    buffer.append(times.data(), length).append(fixed).append(details).append("}}");
+    buffer += ",\n{\"ph\":\"X\"";
+    addNumber("pid", process);
+    addNumber("tid", track);
+    addNumber("ts", static_cast<double>(start) / 1000, std::chars_format::fixed, 3);
+    addNumber("dur", static_cast<double>(duration) / 1000, std::chars_format::fixed, 3);
+    buffer += fixed;
+    for (const auto &[key, value] : details) addNumber(key, value);
+    buffer += "}}";
     if (buffer.size() >= bufferBytes || start + duration - lastFlush > longestDelay) flush();
   }
 
