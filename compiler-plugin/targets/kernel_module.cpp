@@ -1,7 +1,9 @@
 #include "targets/kernel_module.h"
 
 #include "openacc.h"
+#include "targets/aligned_path.h"
 #include "targets/cuda_toolkit.h"
+#include "targets/early_loads.h"
 #include "targets/targets.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -106,6 +108,15 @@ void runPipeline(Module &module, TargetMachine *machine, StringRef pipeline) {
     library.disableAllFunctions();
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });
   }
+  builder.registerPipelineParsingCallback([](StringRef name, FunctionPassManager &passes, auto) {
+    if (name == "aligned-path")
+      passes.addPass(AlignedPathPass());
+    else if (name == "early-loads")
+      passes.addPass(EarlyLoadsPass());
+    else
+      return false;
+    return true;
+  });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);

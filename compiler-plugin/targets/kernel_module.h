@@ -31,7 +31,8 @@ std::unique_ptr<llvm::TargetMachine> retargetToGpu(llvm::Module &module);
 
 std::unique_ptr<llvm::TargetMachine> makeHostMachine(const llvm::Module &module);
 
-/// Runs passes, written as for `opt -passes=`. Without a machine they know nothing of the target.
+/// Runs passes, written as for `opt -passes=`; ours are `aligned-path` and `early-loads`. Without a
+/// machine they know nothing of the target.
 void runPipeline(llvm::Module &module, llvm::TargetMachine *machine, llvm::StringRef pipeline);
 
 } // namespace offramp

@@ -260,7 +260,7 @@ TargetText emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   }
   if (!linkLibdevice(module)) return {};
 
-  runPipeline(module, machine.get(), "default<O3>");
+  runPipeline(module, machine.get(), "function(aligned-path),default<O3>,function(early-loads)");
   for (Function *kernel : kernelsOf(module)) markLoadedPointersGlobal(*kernel);
   for (Function &function : module) keepOrderedLoadsCoherent(function);
   if (options.lineTables) keepOnlyLineDirectives(module);

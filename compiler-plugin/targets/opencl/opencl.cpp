@@ -24,9 +24,10 @@ namespace {
 /// The driver optimises. What it cannot do is to merge accesses, as OpenCL C does not carry their
 /// alignment, and that needs the loops unrolled first.
 constexpr StringLiteral pipeline =
-    "always-inline,function(lower-constant-intrinsics,"
+    "always-inline,function(lower-constant-intrinsics,aligned-path,"
     "loop-unroll<O2;no-partial;no-runtime;no-upperbound;no-peeling>,sroa,early-cse<memssa>,"
-    "instcombine<no-verify-fixpoint>,simplifycfg,infer-alignment,load-store-vectorizer,dce)";
+    "instcombine<no-verify-fixpoint>,simplifycfg,infer-alignment,load-store-vectorizer,dce,"
+    "early-loads)";
 
 /// These loops test at the top, so `#pragma unroll 4` on four iterations would leave a loop for the
 /// fifth test, and with it the local arrays that the pragma is meant to put into registers.

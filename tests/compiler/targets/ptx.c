@@ -110,3 +110,31 @@ void rows_in_step(int n, const float *restrict a, const float *restrict b, float
       c[i * n + j] = sum;
     }
 }
+
+// To ptxas a division is a branch, past which it would not start a load.
+// CHECK-LABEL: .entry acc_loads_first_
+// CHECK: ld.global.nc.b64
+// CHECK-NOT: div.rn
+// CHECK: ld.global.nc.b64
+// CHECK-NOT: div.rn
+// CHECK: ld.global.nc.b64
+// CHECK: div.rn.f64
+void loads_first(const double *restrict a, const double *restrict b, double *restrict c) {
+#pragma acc serial deviceptr(a, b, c)
+  {
+    c[0] = a[0] / a[2];
+    c[2] = b[0];
+  }
+}
+
+struct __attribute__((packed)) Atom {
+  float x, y, z, charge;
+};
+
+// CHECK-LABEL: .entry acc_packed_records_
+// CHECK-DAG: ld.global.nc.b8
+// CHECK-DAG: ld.global.nc.{{v4.b32|v2.b64}}
+void packed_records(int n, const struct Atom *restrict atoms, float *restrict out) {
+#pragma acc parallel loop deviceptr(atoms, out)
+  for (int i = 0; i < n; i++) out[i] = atoms[i].x + atoms[i].y + atoms[i].z + atoms[i].charge;
+}
