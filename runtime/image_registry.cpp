@@ -155,6 +155,7 @@ void loadFromImage(Context &context, const offramp_kernel &kernel, ImageRecord &
   traits.kind = context.info.flags & GPUCTX_DEVICE_GPU ? ShapeTraits::Kind::Gpu
                                                        : ShapeTraits::Kind::OpenclCpu;
   traits.warps = cuda || isNvidiasOpencl(context);
+  traits.fixedBlock = (kernel.flags & OFFRAMP_KERNEL_FIXED_BLOCK) && !cuda && traits.warps;
   traits.maxThreads = std::clamp(gpuctx_kernel_describe(handle)->max_threads, 1U, 1024U);
   uint32_t blocks = 1;
   for (uint32_t k = 0; k < traits.residentBlocks.size(); ++k) {

@@ -133,6 +133,11 @@ private:
   }
 
   void chooseBlock() {
+    if (traits.fixedBlock) {
+      shape.vector = OFFRAMP_FIXED_VECTOR;
+      shape.workers = OFFRAMP_FIXED_WORKERS;
+      return;
+    }
     const uint64_t widest =
         request.vector_extent == 1 ? extent(kernel.vector_dimension) : UINT64_MAX;
     shape.vector =

@@ -17,6 +17,7 @@ struct ShapeTraits {
   };
   Kind kind = Kind::Cpu;
   bool warps = false;        // lanes of a warp can synchronise by themselves (NVIDIA)
+  bool fixedBlock = false;   // OFFRAMP_KERNEL_FIXED_BLOCK applies
   bool emulated = false;     // several gangs are wanted even for small loops, to show races
   uint32_t computeUnits = 1; // multiprocessors, or CPU threads
   uint32_t maxThreads = 1;   // in a block of this kernel

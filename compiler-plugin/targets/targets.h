@@ -25,6 +25,8 @@
 namespace offramp {
 
 inline constexpr llvm::StringLiteral kernelAttribute = "offramp-kernel";
+/// On a kernel with OFFRAMP_KERNEL_FIXED_BLOCK.
+inline constexpr llvm::StringLiteral fixedBlockAttribute = "offramp-fixed-block";
 
 struct TargetText {
   /// Empty if the target was left out of this build.

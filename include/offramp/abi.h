@@ -227,8 +227,15 @@ enum offramp_kernel_flag {
   /* The PTX waits for the kernel before it by itself, so it may be launched ahead (sm_90). */
   OFFRAMP_KERNEL_SELF_ORDERING = 1 << 3,
   /* One gang ends after all the others. Without this, DONE is null unless there is one gang. */
-  OFFRAMP_KERNEL_JOINS_GANGS = 1 << 4
+  OFFRAMP_KERNEL_JOINS_GANGS = 1 << 4,
+  /* Where the runtime defines OFFRAMP_NVIDIA, the OpenCL C requires the block below. NVIDIA's
+   * driver keeps a kernel to 32 registers unless it knows the block. Such a kernel needs no
+   * scratch. */
+  OFFRAMP_KERNEL_FIXED_BLOCK = 1 << 5
 };
+
+#define OFFRAMP_FIXED_VECTOR 32
+#define OFFRAMP_FIXED_WORKERS 4
 
 #define OFFRAMP_NO_DIMENSION 0xff
 

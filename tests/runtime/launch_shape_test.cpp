@@ -5,7 +5,7 @@
 namespace offramp::test {
 namespace {
 
-LaunchShape shapeOfShortLoop(bool warps) {
+LaunchShape shapeOfShortLoop(bool warps, bool fixedBlock = false) {
   offramp_kernel kernel{};
   kernel.max_vector = 256;
   kernel.max_workers = kernel.iteration_cost = 1;
@@ -15,6 +15,7 @@ LaunchShape shapeOfShortLoop(bool warps) {
   request.extents[1] = request.extents[2] = request.vector_extent = 1;
   ShapeTraits traits{.kind = ShapeTraits::Kind::Gpu,
                      .warps = warps,
+                     .fixedBlock = fixedBlock,
                      .computeUnits = 8,
                      .maxThreads = 256,
                      .maxGrid = {65535, 65535, 65535}};
@@ -28,6 +29,12 @@ TEST(LaunchShape, AShortLoopGetsOneGangThatIsPolledOnlyWhereItCanSignal) {
     EXPECT_EQ(shape.gangs, (std::array<uint64_t, 3>{1, 1, 1}));
     EXPECT_EQ(shape.worthPolling, warps);
   }
+}
+
+TEST(LaunchShape, AFixedBlockIsKeptWhateverTheLoop) {
+  const LaunchShape shape = shapeOfShortLoop(true, true);
+  EXPECT_EQ(shape.vector, OFFRAMP_FIXED_VECTOR);
+  EXPECT_EQ(shape.workers, OFFRAMP_FIXED_WORKERS);
 }
 
 } // namespace

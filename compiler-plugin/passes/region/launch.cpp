@@ -85,6 +85,8 @@ planLaunches(const Version &version, const VersionRequest &request, unsigned &ke
         variant.flags = flags | (forGpu ? OFFRAMP_KERNEL_SELF_ORDERING : 0) |
                         (variant.kernel.joinsGangs ? OFFRAMP_KERNEL_JOINS_GANGS : 0) |
                         (variant.kernel.hasWorkerBarriers ? OFFRAMP_KERNEL_VECTOR_SYNC : 0);
+        if (variant.kernel.wishes.isInLockstep && !variant.kernel.wantsFewGangs)
+          variant.flags |= OFFRAMP_KERNEL_FIXED_BLOCK;
         variant.place = options.place;
         variant.index = kernelCount++;
         variant.isHot = options.isHot;

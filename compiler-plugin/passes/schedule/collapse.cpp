@@ -223,6 +223,7 @@ void studyAccesses(ArrayRef<Loop *> nest, Schedule &schedule, Subscripts &subscr
       schedule.streamElement = *access.size;
   }
   if (!streams) schedule.streamElement = 0;
+  schedule.arrays = addressOf.size();
 }
 
 } // namespace offramp

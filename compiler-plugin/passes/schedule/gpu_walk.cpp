@@ -12,6 +12,7 @@ namespace {
 
 /// A body up to this cost waits on memory, and gains from having several iterations in flight.
 constexpr unsigned lightBody = 64;
+constexpr unsigned fewArrays = 2;
 constexpr unsigned wideAccessBytes = 16;
 constexpr unsigned iterationsInFlight = 4;
 
@@ -191,6 +192,8 @@ private:
 
   // The lanes take the fastest loop and the workers the next. With a light body each thread also
   // runs a strip of the slowest, where it finds the neighbours of a stencil still in its cache.
+  // A body with many arrays has enough loads in flight by itself, and a strip costs it registers
+  // for each address. It takes one only for neighbours that no other thread of its gang loads.
   // Iterations whose inner loops load the same elements run their strip in lockstep.
   void grid() {
     const ArrayRef<unsigned> order = schedule.order;
@@ -198,12 +201,15 @@ private:
     std::optional<Lockstep> lockstep;
     if (schedule.suitsLockstep && schedule.sharesInnerLoads && order.size() <= 3)
       lockstep = inLockstep(iterations.nest, order.back(), iterationsInFlight, lightBody);
-    const bool hasStrips = lockstep || (isLight && order.size() <= 3);
+    const bool hasFewArrays = schedule.arrays <= fewArrays;
+    const bool hasStrips = lockstep || (isLight && order.size() <= 3 &&
+                                        (hasFewArrays || (!isFlat && schedule.hasReuse)));
     wishes.vectorDimension = 0;
     wishes.workerDimension = 1;
     if (hasStrips) {
       wishes.stripDimension = order.size() - 1;
-      wishes.wantsRegisters = schedule.hasReuse && isLight;
+      wishes.wantsRegisters = schedule.hasReuse && isLight && hasFewArrays;
+      wishes.isInLockstep = lockstep.has_value();
       wishes.strip = wishes.wantsRegisters ? 4 * iterationsInFlight : iterationsInFlight;
     }
     Value *strip = hasStrips ? emit.word(options.strip) : emit.getInt64(1);
@@ -229,7 +235,7 @@ private:
         Value *length = emit.min(emit.CreateSub(iterations.count(slowest), point[slowest]), strip);
         if (lockstep) return iterations.visitRun(point, *lockstep, length);
         iterations.visitRun(point, slowest, emit.CreateTrunc(length, emit.getInt32Ty()),
-                            emit.unroll(iterationsInFlight));
+                            emit.unroll(hasFewArrays ? iterationsInFlight : 1));
       });
     });
   }

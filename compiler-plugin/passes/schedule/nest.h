@@ -38,6 +38,8 @@ struct Schedule {
   unsigned workers = 0;
   /// The bytes of the smallest element, if one loop walks its arrays element by element; else 0.
   unsigned streamElement = 0;
+  /// How many arrays the innermost loop moves through.
+  unsigned arrays = 0;
   /// Neighbouring iterations read the same elements.
   bool hasReuse = false;
   /// It reads through indices that it has loaded.

@@ -22,6 +22,8 @@ struct ShapeWishes {
   unsigned strip = 0;
   /// Each thread has many loads in flight, for which registers matter more than occupancy.
   bool wantsRegisters = false;
+  /// The iterations of a strip run their inner loops together.
+  bool isInLockstep = false;
 };
 
 struct Walk {

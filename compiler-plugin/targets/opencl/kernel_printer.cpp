@@ -1,8 +1,10 @@
 #include "targets/opencl/kernel_printer.h"
 
+#include "offramp/abi.h"
 #include "passes/device/library_calls.h"
 #include "targets/gpu_primitives.h"
 #include "targets/opencl/statements.h"
+#include "targets/targets.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/StringExtras.h>
@@ -67,8 +69,13 @@ public:
     const Text declarations = values.declarations();
     if (!values.limit().empty()) return createStringError(values.limit());
 
-    const Text text = formatv("kernel void {0}({1}) {{\n{2}{3}}\n", kernel.getName(), parameters,
-                              declarations, body);
+    Text text = formatv("kernel void {0}({1}) {{\n{2}{3}}\n", kernel.getName(), parameters,
+                        declarations, body);
+    if (kernel.hasFnAttribute(fixedBlockAttribute))
+      text.insert(0, formatv("#ifdef OFFRAMP_NVIDIA\n"
+                             "__attribute__((reqd_work_group_size({0}, {1}, 1)))\n#endif\n",
+                             OFFRAMP_FIXED_VECTOR, OFFRAMP_FIXED_WORKERS)
+                         .str());
     if (values.extensions().empty()) return text;
     return "#if defined(" + join(values.extensions(), ") && defined(") + ")\n" + text + "#endif\n";
   }
