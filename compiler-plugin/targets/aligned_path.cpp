@@ -36,8 +36,7 @@ Gains findGains(Function &kernel, ScalarEvolution &evolution) {
     if (!array) continue;
     const SCEV *offset = evolution.removePointerBase(address);
     const Align alignment(1U << std::min(evolution.getMinTrailingZeros(offset), widestAccessShift));
-    if (alignment > getLoadStoreAlignment(&access))
-      gains[array].push_back({&access, alignment});
+    if (alignment > getLoadStoreAlignment(&access)) gains[array].push_back({&access, alignment});
   }
   return gains;
 }

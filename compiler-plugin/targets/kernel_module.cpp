@@ -12,6 +12,8 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <mutex>
+
 using namespace llvm;
 
 namespace offramp {
@@ -63,10 +65,13 @@ void answerOnDevice(Module &module, int deviceType) {
 }
 
 std::unique_ptr<TargetMachine> retargetToGpu(Module &module) {
-  LLVMInitializeNVPTXTargetInfo();
-  LLVMInitializeNVPTXTarget();
-  LLVMInitializeNVPTXTargetMC();
-  LLVMInitializeNVPTXAsmPrinter();
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  });
   const Triple triple("nvptx64-nvidia-cuda");
   std::string error;
   // PTX 7.8 is the first that knows sm_90, to which the runtime may raise the target.

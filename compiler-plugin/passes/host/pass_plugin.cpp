@@ -12,24 +12,47 @@ namespace offramp {
 namespace {
 
 struct OfframpPass : PassInfoMixin<OfframpPass> {
-  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
     const std::optional<LoweredModule> lowered = lowerHostMarkers(module);
     if (!lowered) return PreservedAnalyses::all();
     const std::vector<Region> complete = deferRegions(module, lowered->regions, lowered->options);
-    if (!complete.empty()) compileRegions(module, complete, lowered->options);
+    *completion = compileRegions(module, complete, lowered->options);
     lowerMarkersSerially(module);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
+
+  std::shared_ptr<ImageCompletion> completion;
+};
+
+/// Runs after the host code's optimisation, and before the sanitizers' passes.
+struct CompleteImagePass : PassInfoMixin<CompleteImagePass> {
+  PreservedAnalyses run(Module &, ModuleAnalysisManager &) const {
+    if (!*completion) return PreservedAnalyses::all();
+    std::exchange(*completion, nullptr)();
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  std::shared_ptr<ImageCompletion> completion;
 };
 
 void registerPass(PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(OfframpPass()); });
+  const auto completion = std::make_shared<ImageCompletion>();
+  const auto start = [=](ModulePassManager &passes, auto...) {
+    passes.addPass(OfframpPass{{}, completion});
+  };
+  const auto finish = [=](ModulePassManager &passes, auto...) {
+    passes.addPass(CompleteImagePass{{}, completion});
+  };
+  builder.registerPipelineStartEPCallback(start);
+  builder.registerOptimizerLastEPCallback(finish);
   builder.registerPipelineParsingCallback(
-      [](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
-        if (name == "offramp") passes.addPass(OfframpPass());
-        return name == "offramp";
+      [=](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name != "offramp") return false;
+        start(passes);
+        finish(passes);
+        return true;
       });
 }
 

@@ -66,7 +66,10 @@ Expected<SmallString<0>> completeRegions(ArrayRef<StoredUnit> units, LLVMContext
     for (const Region &region : loaded->regions) codes.insert(region.code->getName());
     loaded->options.hostOptimises = true;
     const SourceNames names(module);
-    succeeded &= compileRegions(module, loaded->regions, loaded->options);
+    if (ImageCompletion complete = compileRegions(module, loaded->regions, loaded->options))
+      complete();
+    else
+      succeeded = false;
   }
   if (!succeeded || context.getDiagHandlerPtr()->HasErrors)
     return createStringError("a region that calls a routine of another file cannot be compiled");

@@ -7,6 +7,7 @@
 #include "passes/region/entry.h"
 #include "passes/region/globals.h"
 #include "passes/region/package.h"
+#include "targets/ptx_job.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
@@ -23,12 +24,27 @@ namespace {
 
 Place placeOf(const Region &region) { return {region.file, region.line, region.column}; }
 
+void keep(Module &host, const Options &options, StringRef text, StringRef extension) {
+  if (options.keepDirectory.empty() || text.empty()) return;
+  SmallString<256> path(options.keepDirectory);
+  sys::path::append(path, sys::path::stem(host.getSourceFileName()) + "." + extension);
+  Error problem = errorCodeToError(sys::fs::create_directories(options.keepDirectory));
+  if (!problem)
+    problem = writeToOutput(path, [&](raw_ostream &file) {
+      file << text;
+      return Error::success();
+    });
+  if (problem)
+    host.getContext().emitError("cannot write the kernels to '" + path +
+                                "': " + toString(std::move(problem)));
+}
+
 class Compiler {
 public:
   Compiler(Module &host, ArrayRef<Region> regions, const Options &options)
       : host(host), regions(regions), options(options) {}
 
-  bool run() {
+  ImageCompletion run() {
     const auto entries = map_to_vector(regions, buildEntry);
     device = extractDeviceCode(host, entries, options);
     for (Function *entry : entries) entry->eraseFromParent();
@@ -36,19 +52,22 @@ public:
     bool succeeded = true;
     for (const auto [region, entry] : zip(regions, device.roots))
       succeeded &= checkDeviceCode(*entry) && compile(region, *entry);
-    if (!succeeded) return false;
+    if (!succeeded) return nullptr;
 
-    Image image;
-    image.cubinArchitecture = options.cubinArchitecture;
-    if (options.emitPtx) image.ptx = emitPtx(moduleOf(gpuKernels), options);
-    if (options.emitOpenCl) image.openCl = emitOpenCl(moduleOf(gpuKernels), options);
+    std::unique_ptr<PtxJob> job;
+    if (options.emitPtx) job = std::make_unique<PtxJob>(*moduleOf(gpuKernels), options);
+    TargetText openCl;
+    if (options.emitOpenCl) openCl = emitOpenCl(moduleOf(gpuKernels), options);
     emitCpu(moduleOf(cpuKernels), host, options);
-    for (const CompiledRegion &region : compiled) {
-      warnOfLimits(region, image.ptx, "nvidia");
-      warnOfLimits(region, image.openCl, "opencl");
-    }
-    defineDescriptors(host, compiled, image);
-    return keep(image.ptx.text, "ptx") && keep(image.openCl.text, "cl");
+    for (const CompiledRegion &region : compiled) warnOfLimits(region, openCl, "opencl");
+    GlobalVariable *image = defineDescriptors(host, compiled, openCl);
+    keep(host, options, openCl.text, "cl");
+    return [job = std::move(job), image, options = options] {
+      if (!job) return;
+      const TargetText ptx = job->finish(image->getContext());
+      addPtx(*image, ptx, options.cubinArchitecture);
+      keep(*image->getParent(), options, ptx.text, "ptx");
+    };
   }
 
 private:
@@ -172,22 +191,6 @@ private:
     }
   }
 
-  bool keep(StringRef text, StringRef extension) {
-    if (options.keepDirectory.empty() || text.empty()) return true;
-    SmallString<256> path(options.keepDirectory);
-    sys::path::append(path, sys::path::stem(host.getSourceFileName()) + "." + extension);
-    Error problem = errorCodeToError(sys::fs::create_directories(options.keepDirectory));
-    if (!problem)
-      problem = writeToOutput(path, [&](raw_ostream &file) {
-        file << text;
-        return Error::success();
-      });
-    if (!problem) return true;
-    error(*compiled.front().drive, {},
-          "cannot write the kernels to '" + path + "': " + toString(std::move(problem)));
-    return false;
-  }
-
   Module &host;
   ArrayRef<Region> regions;
   const Options &options;
@@ -201,8 +204,9 @@ private:
 
 } // namespace
 
-bool compileRegions(Module &module, ArrayRef<Region> regions, const Options &options) {
-  return regions.empty() || Compiler(module, regions, options).run();
+ImageCompletion compileRegions(Module &module, ArrayRef<Region> regions, const Options &options) {
+  if (regions.empty()) return [] {};
+  return Compiler(module, regions, options).run();
 }
 
 } // namespace offramp

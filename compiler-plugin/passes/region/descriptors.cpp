@@ -14,13 +14,15 @@ class Writer {
 public:
   explicit Writer(Module &host) : host(host), builder(host.getContext()) {}
 
-  GlobalVariable *image(const Image &image) {
-    const bool hasCubin = !image.ptx.binary.empty();
-    Constant *value = record<offramp_image>(
-        {builder.getInt32(OFFRAMP_ABI_VERSION),
-         builder.getInt32(hasCubin ? image.cubinArchitecture : 0), text(image.ptx.text),
-         text(image.openCl.text), text(image.ptx.binary), builder.getInt64(image.ptx.binary.size()),
-         null()});
+  Constant *imageValue(const TargetText &ptx, unsigned cubinArchitecture, Constant *openCl) {
+    return record<offramp_image>({builder.getInt32(OFFRAMP_ABI_VERSION),
+                                  builder.getInt32(ptx.binary.empty() ? 0 : cubinArchitecture),
+                                  text(ptx.text), openCl, text(ptx.binary),
+                                  builder.getInt64(ptx.binary.size()), null()});
+  }
+
+  GlobalVariable *image(const TargetText &openCl) {
+    Constant *value = imageValue({}, 0, text(openCl.text));
     auto *global = new GlobalVariable(host, value->getType(), false, GlobalValue::InternalLinkage,
                                       value, "offramp.image");
     Function *unregister = createFunction(host, {}, "offramp.unregister_image");
@@ -35,10 +37,9 @@ public:
     return global;
   }
 
-  void region(const CompiledRegion &compiled, const Image &image, GlobalVariable *imageGlobal) {
-    const auto kernels = map_to_vector(compiled.kernels, [&](const PackagedKernel &each) {
-      return kernel(each, image, imageGlobal);
-    });
+  void region(const CompiledRegion &compiled, const TargetText &openCl, GlobalVariable *image) {
+    const auto kernels = map_to_vector(
+        compiled.kernels, [&](const PackagedKernel &each) { return kernel(each, openCl, image); });
     compiled.kernelArray->replaceInitializer(ConstantStruct::getAnon(host.getContext(), kernels));
 
     const Arguments &arguments = compiled.arguments;
@@ -64,8 +65,8 @@ public:
   }
 
 private:
-  Constant *kernel(const PackagedKernel &packaged, const Image &image,
-                   GlobalVariable *imageGlobal) {
+  Constant *kernel(const PackagedKernel &packaged, const TargetText &openCl,
+                   GlobalVariable *image) {
     const Variant &variant = packaged.variant;
     const ShapeWishes &wishes = variant.kernel.wishes;
     const auto parameters = map_to_vector(packaged.parameters, [&](const offramp_parameter &each) {
@@ -75,9 +76,8 @@ private:
       return orNull(variant.forGpu ? nullptr : host.getFunction(packaged.name + suffix.str()));
     };
     return record<offramp_kernel>(
-        {text(packaged.name), orNull(variant.forGpu ? imageGlobal : nullptr), cpu(""),
-         cpu(cpuV3Suffix), text(image.ptx.limits.lookup(packaged.name)),
-         text(image.openCl.limits.lookup(packaged.name)), array(parameters),
+        {text(packaged.name), orNull(variant.forGpu ? image : nullptr), cpu(""), cpu(cpuV3Suffix),
+         null(), text(openCl.limits.lookup(packaged.name)), array(parameters),
          builder.getInt32(parameters.size()), builder.getInt32(variant.place.line),
          builder.getInt32(variant.flags),
          builder.getInt32(variant.kernel.iterationCost.value_or(UINT32_MAX)),
@@ -128,10 +128,18 @@ GlobalVariable *createKernelArray(Module &host, unsigned count) {
   return array;
 }
 
-void defineDescriptors(Module &host, ArrayRef<CompiledRegion> regions, const Image &image) {
+GlobalVariable *defineDescriptors(Module &host, ArrayRef<CompiledRegion> regions,
+                                  const TargetText &openCl) {
   Writer writer(host);
-  GlobalVariable *imageGlobal = writer.image(image);
-  for (const CompiledRegion &region : regions) writer.region(region, image, imageGlobal);
+  GlobalVariable *image = writer.image(openCl);
+  for (const CompiledRegion &region : regions) writer.region(region, openCl, image);
+  return image;
+}
+
+void addPtx(GlobalVariable &image, const TargetText &ptx, unsigned cubinArchitecture) {
+  constexpr unsigned openClField = 3;
+  Constant *openCl = image.getInitializer()->getAggregateElement(openClField);
+  image.setInitializer(Writer(*image.getParent()).imageValue(ptx, cubinArchitecture, openCl));
 }
 
 } // namespace offramp

@@ -26,17 +26,14 @@ struct CompiledRegion {
   uint64_t carryBytes = 0;
 };
 
-struct Image {
-  TargetText ptx;
-  TargetText openCl;
-  unsigned cubinArchitecture = 0;
-};
-
 /// An array of `count` kernel descriptors, which defineDescriptors fills in.
 llvm::GlobalVariable *createKernelArray(llvm::Module &host, unsigned count);
 
-/// The CPU kernels must be in `host` by now.
-void defineDescriptors(llvm::Module &host, llvm::ArrayRef<CompiledRegion> regions,
-                       const Image &image);
+/// The CPU kernels must be in `host` by now. Returns the image, which no optimisation removes or
+/// changes, as a destructor hands it to the runtime.
+llvm::GlobalVariable *defineDescriptors(llvm::Module &host, llvm::ArrayRef<CompiledRegion> regions,
+                                        const TargetText &openCl);
+
+void addPtx(llvm::GlobalVariable &image, const TargetText &ptx, unsigned cubinArchitecture);
 
 } // namespace offramp
