@@ -83,6 +83,8 @@ void bindArguments(Region &region, const offramp_item_value *values);
 void bindParts(Region &region, size_t index);
 /// After the kernels, copies home what they made of assembled parts.
 void returnParts(Region &region);
+/// Whether an exposed scalar may have another name in this run.
+bool scalarsMayAlias(Region &region);
 /// Sets `disjoint`.
 void findAliasing(Region &region);
 /// After the wait, stores the scalars that came back by mail.

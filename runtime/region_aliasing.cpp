@@ -40,6 +40,38 @@ bool mayAlias(const Binding &binding) {
          !(binding.access & OFFRAMP_ACCESS_RESTRICT);
 }
 
+/// Whether the other binding may reach a scalar that lies at `place` on the device.
+bool mayReach(Region &region, size_t index, const Binding &scalar, Range place) {
+  const Binding &other = region.bindings[index];
+  if (!mayAlias(other) || !place.overlaps(extentOf(region, index))) return false;
+  if (isKnown(region.reaches()[index]) || !(scalar.access & OFFRAMP_ACCESS_VARIABLE))
+    return place.overlaps(reachOf(region, index));
+  // No arithmetic leads from one variable to another.
+  gpuctx_address address = region.words[other.word];
+  return place.overlaps({address, address + 1});
+}
+
+bool hasAnotherName(Region &region, const Binding &scalar) {
+  Connection &connection = *region.connection;
+  Range onHost{scalar.host, scalar.host + scalar.size};
+  // What is not on the device, no pointer there can reach.
+  std::optional<Range> place;
+  if (MappingView view = connection.find(scalar.host, scalar.size))
+    place = {view.deviceAddress(scalar.host), view.deviceAddress(scalar.host) + scalar.size};
+  else if (connection.context.sharedMemory)
+    place = onHost;
+  if (place && (scalar.access & OFFRAMP_ACCESS_BEHIND_POINTERS)) return true;
+  for (size_t index = 0; index < region.bindings.size(); ++index) {
+    const Binding &other = region.bindings[index];
+    if (&other == &scalar || !(scalar.writes() || other.writes())) continue;
+    if (other.kind == OFFRAMP_ARGUMENT_SCALAR
+            ? onHost.overlaps({other.host, other.host + other.size})
+            : place && mayReach(region, index, scalar, *place))
+      return true;
+  }
+  return false;
+}
+
 /// Whether the region changes the scalar under one of the two names, and uses it under the other.
 bool areTwins(Region &region, const Binding &scalar, size_t index) {
   const Binding &twin = region.bindings[index];
@@ -52,7 +84,8 @@ bool areTwins(Region &region, const Binding &scalar, size_t index) {
   return isKnown(reach) && reach.begin <= 0 && reach.end > 0;
 }
 
-/// A scalar travels as a copy, which a write under another name would not reach.
+/// A scalar that the code cannot use in place travels as a copy, which a write under another name
+/// would not reach.
 void refuseTwinScalars(Region &region) {
   for (const Binding &scalar : region.bindings) {
     if (scalar.kind != OFFRAMP_ARGUMENT_SCALAR || !scalar.isUsed()) continue;
@@ -67,6 +100,12 @@ void refuseTwinScalars(Region &region) {
 }
 
 } // namespace
+
+bool scalarsMayAlias(Region &region) {
+  return std::any_of(region.bindings.begin(), region.bindings.end(), [&](const Binding &binding) {
+    return (binding.access & OFFRAMP_ACCESS_EXPOSED) && hasAnotherName(region, binding);
+  });
+}
 
 void findAliasing(Region &region) {
   if (region.site->site.construct == OFFRAMP_KERNELS) refuseTwinScalars(region);

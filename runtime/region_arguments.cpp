@@ -257,6 +257,24 @@ void writeDeviceWords(Region &region) {
   }
 }
 
+/// Makes objects of the exposed scalars.
+void placeScalars(Region &region) {
+  Connection &connection = *region.connection;
+  size_t first = region.actions.size();
+  for (Binding &binding : region.bindings) {
+    if (!(binding.access & OFFRAMP_ACCESS_EXPOSED)) continue;
+    binding.kind = OFFRAMP_ARGUMENT_OBJECT;
+    binding.result = -1;
+    region.wordStorage[binding.word + 1] = OFFRAMP_IN_PLACE;
+    if (binding.action == OFFRAMP_NO_ITEM &&
+        (!connection.context.sharedMemory || connection.find(binding.host, binding.size)))
+      binding.action =
+          region.addAction(OFFRAMP_COPY, binding, binding.host, binding.size, DataAction::whole);
+  }
+  region.enterFrom(first);
+  writeDeviceWords(region);
+}
+
 } // namespace
 
 void writeHostWords(const offramp_compute_site &site, void *const *slots, uint64_t *words) {
@@ -314,6 +332,8 @@ void bindArguments(Region &region, const offramp_item_value *values) {
   region.enterFrom(0);
   bindTheRest(region);
   writeDeviceWords(region);
+  if (region.site->site.construct != OFFRAMP_PARALLEL && scalarsMayAlias(region))
+    placeScalars(region);
 
   bool anyCreated = false;
   for (const DataAction &action : region.actions) anyCreated |= action.created;

@@ -123,6 +123,8 @@ llvm::json::Object ArgumentList::describe(const Argument &argument) const {
                                  lowering.unit.settings.safePointers)},
       {"scalar", argument.kind == OFFRAMP_ARGUMENT_OBJECT && type->isScalarType()},
       {"variable", argument.isVariable},
+      {"exposed", argument.isExposed},
+      {"pointed_to", argument.isPointedTo},
       {"only_if_reduced", argument.onlyIfReduced},
       {"explicit", argument.isExplicit},
       {"live_out", argument.isLiveOut}};

@@ -20,6 +20,10 @@ struct Argument {
   bool isExplicit = false;
   /// An object that is a whole variable, and not a member or what a reference names.
   bool isVariable = false;
+  /// A scalar that the region may reach under another name too, and whose address is seen to be
+  /// kept.
+  bool isExposed = false;
+  bool isPointedTo = false;
   /// A pointer on which another argument may be based, so that `restrict` does not part the two.
   bool isLent = false;
 };

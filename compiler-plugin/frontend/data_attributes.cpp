@@ -183,6 +183,12 @@ private:
     return variable && (builder.isTemporary(variable) || lowering.facts.isConfined(variable));
   }
 
+  static bool isWholeVariable(Expr *place) {
+    const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(place));
+    return variable && !variable->getType()->isReferenceType() && !variable->hasAttr<AliasAttr>() &&
+           !variable->hasAttr<AsmLabelAttr>();
+  }
+
   Item *ownItem(const Expr *place) {
     for (Item &item : site.items)
       if (item.action != OFFRAMP_ATTACH && item.action != OFFRAMP_FIRSTPRIVATE &&
@@ -216,7 +222,15 @@ private:
       argument.kind = OFFRAMP_ARGUMENT_VALUE;
     else if (!describeScalar(place, argument))
       describeObject(place, argument);
+    if (argument.kind == OFFRAMP_ARGUMENT_SCALAR) describeExposure(place, argument);
     return arguments.add(std::move(argument));
+  }
+
+  /// Under `parallel`, a write under another name would race with the other gangs.
+  void describeExposure(Expr *place, Argument &scalar) const {
+    scalar.isVariable = isWholeVariable(place);
+    scalar.isExposed = region.construct != OFFRAMP_PARALLEL && !isConfined(place);
+    scalar.isPointedTo = lowering.facts.isPointedTo(variableOf(place));
   }
 
   void requireClauseIfAsked(Expr *place, const std::string &text) {
@@ -327,9 +341,7 @@ private:
 
   void describeObject(Expr *place, Argument &argument) {
     argument.kind = OFFRAMP_ARGUMENT_OBJECT;
-    const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(place));
-    argument.isVariable = variable && !variable->getType()->isReferenceType() &&
-                          !variable->hasAttr<AliasAttr>() && !variable->hasAttr<AsmLabelAttr>();
+    argument.isVariable = isWholeVariable(place);
     if (const Item *item = ownItem(place)) {
       argument.item = item->key;
       return;

@@ -262,7 +262,24 @@ Uses usesOf(const ASTContext &context, Stmt *statement, const Expr *place) {
   return uses;
 }
 
-FunctionFacts::FunctionFacts(const FunctionDecl &function) : origins(function.getBody()) {
+static llvm::DenseSet<const ValueDecl *> findPointedTo(Stmt *body) {
+  llvm::SmallPtrSet<const Stmt *, 32> passed;
+  forEachNode(body, [&](Stmt *node) {
+    if (auto *call = dyn_cast<CallExpr>(node))
+      for (Expr *argument : call->arguments()) passed.insert(argument->IgnoreParenCasts());
+  });
+  llvm::DenseSet<const ValueDecl *> found;
+  forEachNode(body, [&](Stmt *node) {
+    auto *address = dyn_cast<UnaryOperator>(node);
+    if (address && address->getOpcode() == UO_AddrOf && !passed.contains(address))
+      found.insert(variableOf(address->getSubExpr()->IgnoreParens()));
+  });
+  found.erase(nullptr);
+  return found;
+}
+
+FunctionFacts::FunctionFacts(const FunctionDecl &function)
+    : origins(function.getBody()), pointedTo(findPointedTo(function.getBody())) {
   Stmt *body = function.getBody();
   llvm::DenseSet<const Decl *> locals = declaredIn(body);
   locals.insert_range(function.parameters());

@@ -41,6 +41,8 @@ public:
 
   /// An automatic variable whose address is never taken, so that it is on no device.
   bool isConfined(const clang::ValueDecl *variable) const { return confined.contains(variable); }
+  /// The function takes its address, other than as the argument of a call.
+  bool isPointedTo(const clang::ValueDecl *variable) const { return pointedTo.contains(variable); }
   /// Whether code that runs after `region` may read what the region stores in `variable`.
   bool isLiveAfter(const clang::Stmt *region, const clang::ValueDecl *variable) const {
     return !dead.contains({region, variable});
@@ -50,6 +52,7 @@ public:
 
 private:
   llvm::DenseSet<const clang::ValueDecl *> confined;
+  llvm::DenseSet<const clang::ValueDecl *> pointedTo;
   llvm::DenseSet<std::pair<const clang::Stmt *, const clang::ValueDecl *>> dead;
 };
 

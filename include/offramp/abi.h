@@ -307,9 +307,13 @@ enum offramp_argument_kind {
   /* The slot is a scalar of `size` bytes with an implicit copy clause. It has two words and then
    * those of its value. If the region only reads it, the value is the current one, fetched from
    * the device if it is present. Otherwise the first word is the device address to store the
-   * result at, which holds the old value. The second is 0 if the words hold it too, else 1. */
+   * result at, which holds the old value. The second is 0 if the words hold it too, else 1.
+   * If one that is OFFRAMP_ACCESS_EXPOSED may have another name in this run, then for all such the
+   * first word is the device address, as for an OBJECT, and the second is OFFRAMP_IN_PLACE. */
   OFFRAMP_ARGUMENT_SCALAR
 };
+
+#define OFFRAMP_IN_PLACE 2
 
 #define OFFRAMP_NO_ITEM (-1)
 
@@ -339,7 +343,11 @@ enum offramp_access {
   OFFRAMP_ACCESS_RESTRICT = 1 << 2, /* the user has promised that no other argument overlaps it */
   /* Its address escapes, so there may be other accesses. A SCALAR with this flag, which is also set
    * for atomic or repeated accesses, must lie in ordinary device memory. */
-  OFFRAMP_ACCESS_ESCAPES = 1 << 3
+  OFFRAMP_ACCESS_ESCAPES = 1 << 3,
+  /* A SCALAR that the region may also reach through another argument, and can use in place. */
+  OFFRAMP_ACCESS_EXPOSED = 1 << 4,
+  OFFRAMP_ACCESS_BEHIND_POINTERS = 1 << 5, /* or through a pointer that it loads */
+  OFFRAMP_ACCESS_VARIABLE = 1 << 6         /* it is no part of an array or struct */
 };
 
 /* Bytes [begin, end) relative to an argument's address. Unknown is [INT64_MIN, INT64_MAX). */

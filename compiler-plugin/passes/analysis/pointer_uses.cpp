@@ -74,7 +74,7 @@ PointerUses traceUses(Value &pointer, function_ref<Passing(Use &)> passing) {
   return result;
 }
 
-bool usesLoadedPointers(Function &function) {
+SmallVector<Access, 0> accessesThroughLoadedPointers(Function &function) {
   const auto isLoaded = [](Value *pointer) {
     SmallVector<const Value *> objects;
     getUnderlyingObjects(pointer, objects, nullptr, 0);
@@ -84,17 +84,16 @@ bool usesLoadedPointers(Function &function) {
       return !isa<Argument, AllocaInst, Constant>(object) && !isOurs;
     });
   };
+  const auto isLoadedArgument = [&](Value *argument) {
+    return argument->getType()->isPointerTy() && isLoaded(argument);
+  };
+  SmallVector<Access, 0> found;
   for (Function *each : reachableFrom(function))
-    for (const Access &access : accessesOf(*each)) {
-      if (access.pointer) {
-        if (isLoaded(*access.pointer)) return true;
-        continue;
-      }
-      auto *call = cast<CallInst>(access.instruction);
-      for (Value *argument : call->args())
-        if (argument->getType()->isPointerTy() && isLoaded(argument)) return true;
-    }
-  return false;
+    for (const Access &access : accessesOf(*each))
+      if (access.pointer ? isLoaded(*access.pointer)
+                         : any_of(cast<CallInst>(access.instruction)->args(), isLoadedArgument))
+        found.push_back(access);
+  return found;
 }
 
 } // namespace offramp

@@ -26,8 +26,10 @@ enum class Passing : uint8_t { Follow, FollowCall, Ignore };
 PointerUses traceUses(llvm::Value &pointer,
                       llvm::function_ref<Passing(llvm::Use &)> passing = nullptr);
 
-/// Whether `function` reaches memory through pointers that come from neither a parameter nor a
-/// local.
-bool usesLoadedPointers(llvm::Function &function);
+/// Those of `function` and its callees whose pointers come from neither a parameter nor a local.
+llvm::SmallVector<Access, 0> accessesThroughLoadedPointers(llvm::Function &function);
+inline bool usesLoadedPointers(llvm::Function &function) {
+  return !accessesThroughLoadedPointers(function).empty();
+}
 
 } // namespace offramp

@@ -80,6 +80,8 @@ Region readRegion(const Description &description) {
     argument.word = region.wordCount();
     argument.isRestrict = described.flag("restrict");
     argument.isVariable = described.flag("variable");
+    argument.isExposed = described.flag("exposed");
+    argument.isPointedTo = described.flag("pointed_to");
     argument.isScalar = described.flag("scalar");
     argument.onlyIfReduced = described.flag("only_if_reduced");
     argument.isLiveOut = described.flag("live_out");

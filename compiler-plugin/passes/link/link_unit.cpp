@@ -51,6 +51,8 @@ template <class T, class Visit> void forArgument(T &argument, Visit visit) {
   visit("restrict", argument.isRestrict);
   visit("scalar", argument.isScalar);
   visit("variable", argument.isVariable);
+  visit("exposed", argument.isExposed);
+  visit("pointed_to", argument.isPointedTo);
   visit("only_if_reduced", argument.onlyIfReduced);
   visit("live_out", argument.isLiveOut);
 }

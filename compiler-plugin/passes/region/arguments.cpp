@@ -4,6 +4,7 @@
 #include "passes/analysis/functions.h"
 #include "passes/analysis/pointer_uses.h"
 #include "passes/region/entry.h"
+#include "passes/region/exposure.h"
 #include "passes/schedule/collapse.h"
 #include "passes/schedule/emitter.h"
 
@@ -74,6 +75,16 @@ uint8_t settleScalar(Argument &address, const RegionArgument &scalar, const Regi
   return written;
 }
 
+Function *copyWithScalarsInPlace(Function &entry, const Region &region,
+                                 ArrayRef<uint8_t> exposure) {
+  if (all_of(exposure, std::logical_not())) return nullptr;
+  Function *copy = cloneWithParameters(entry, {});
+  for (const auto [argument, flags] : zip(region.arguments, exposure))
+    if (argument.kind == OFFRAMP_ARGUMENT_SCALAR && flags == 0)
+      settleScalar(*copy->getArg(argument.word), argument, region);
+  return copy;
+}
+
 uint8_t accessThrough(Argument &address, const RegionArgument &argument) {
   const PointerUses uses = traceUses(address);
   return (uses.reads() ? OFFRAMP_ACCESS_READ : 0) | (uses.writes() ? OFFRAMP_ACCESS_WRITE : 0) |
@@ -89,8 +100,8 @@ std::optional<unsigned> Arguments::startingAt(unsigned word) const {
   return std::nullopt;
 }
 
-Arguments settleArguments(Function &entry, const Region &region,
-                          ArrayRef<GlobalVariable *> globals) {
+Arguments settleArguments(Function &entry, const Region &region, ArrayRef<GlobalVariable *> globals,
+                          AAResults &aliases) {
   Arguments result{region.arguments, {}};
   for (const auto [index, global] : enumerate(globals)) {
     Type *type = global->getValueType();
@@ -101,6 +112,12 @@ Arguments settleArguments(Function &entry, const Region &region,
     argument.word = region.wordCount() + index;
     argument.isScalar = type->isSingleValueType();
   }
+  for (const RegionArgument &argument : result.all)
+    if (argument.kind == OFFRAMP_ARGUMENT_OBJECT)
+      entry.addParamAttr(argument.word, Attribute::get(entry.getContext(), objectAttribute));
+  const std::vector<uint8_t> exposure = findExposure(entry, result.all, aliases);
+  result.inPlace = copyWithScalarsInPlace(entry, region, exposure);
+
   unsigned unrestricted = 0;
   unsigned variables = 0;
   bool isWritten = false;
@@ -108,10 +125,9 @@ Arguments settleArguments(Function &entry, const Region &region,
     uint8_t &access = result.access.emplace_back(0);
     if (!isAddress(argument)) continue;
     Argument &address = *entry.getArg(argument.word);
-    if (argument.kind == OFFRAMP_ARGUMENT_OBJECT)
-      address.addAttr(Attribute::get(entry.getContext(), objectAttribute));
     access = argument.kind == OFFRAMP_ARGUMENT_SCALAR ? settleScalar(address, argument, region)
                                                       : accessThrough(address, argument);
+    access |= exposure[index];
     if (index >= region.arguments.size() && globals[index - region.arguments.size()]->isConstant())
       access = OFFRAMP_ACCESS_READ | OFFRAMP_ACCESS_RESTRICT;
     if (access == 0 || (access & OFFRAMP_ACCESS_RESTRICT)) continue;
@@ -128,7 +144,8 @@ void assumeAliasing(Function &version, const Region &region, const Arguments &ar
                     Aliasing aliasing) {
   for (const auto [argument, access] : zip(arguments.all, arguments.access)) {
     if (!isAddress(argument)) continue;
-    if (aliasing == Aliasing::AsDeclared && !(access & OFFRAMP_ACCESS_RESTRICT)) continue;
+    if (aliasing != Aliasing::None && !(access & OFFRAMP_ACCESS_RESTRICT)) continue;
+    if (aliasing == Aliasing::WithScalars && (access & OFFRAMP_ACCESS_EXPOSED)) continue;
     Argument &address = *version.getArg(argument.word);
     address.addAttr(Attribute::NoAlias);
     if (region.construct == OFFRAMP_KERNELS && argument.kind == OFFRAMP_ARGUMENT_OBJECT &&

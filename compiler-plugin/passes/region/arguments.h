@@ -3,6 +3,7 @@
 
 #include "passes/region/region.h"
 
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/IR/Function.h>
 
 namespace offramp {
@@ -16,6 +17,8 @@ struct Arguments {
   bool canBeChecked = false;
   /// And there is some to rule out.
   bool mayOverlap = false;
+  /// A copy of the entry that leaves the exposed scalars in memory; null if there are none.
+  llvm::Function *inPlace = nullptr;
 
   unsigned wordCount() const { return all.empty() ? 0 : all.back().word + all.back().wordCount(); }
   /// The argument whose first word is the entry's parameter `word`, if there is one.
@@ -25,9 +28,9 @@ struct Arguments {
 /// Gives the entry its own copies of the scalars that need not stay in memory, and finds out how
 /// the rest is accessed. `globals` are those of its last parameters, without the status.
 Arguments settleArguments(llvm::Function &entry, const Region &region,
-                          llvm::ArrayRef<llvm::GlobalVariable *> globals);
+                          llvm::ArrayRef<llvm::GlobalVariable *> globals, llvm::AAResults &aliases);
 
-enum class Aliasing : uint8_t { AsDeclared, None };
+enum class Aliasing : uint8_t { WithScalars, AsDeclared, None };
 
 /// Marks the parameters of a copy of the entry that overlap no other.
 void assumeAliasing(llvm::Function &version, const Region &region, const Arguments &arguments,

@@ -24,8 +24,12 @@ struct RegionArgument {
   bool isRestrict = false;
   /// An OBJECT of arithmetic or pointer type.
   bool isScalar = false;
-  /// An OBJECT that is a whole variable, and so overlaps no other such argument.
+  /// An OBJECT or SCALAR that is a whole variable, and so overlaps no other such argument.
   bool isVariable = false;
+  /// A SCALAR that a pointer, a reference or a function could name too.
+  bool isExposed = false;
+  /// And its address is seen to be kept, so a pointer in memory may hold it.
+  bool isPointedTo = false;
   /// A SCALAR that is firstprivate by the specification. Only the result of a reduction that the
   /// passes infer is stored back (-acc).
   bool onlyIfReduced = false;

@@ -13,16 +13,25 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-Function *buildCheck(const Assumptions &assumptions, const Subscripts &subscripts,
-                     const VersionRequest &request) {
+Function *buildCheck(const VersionRequest &request,
+                     function_ref<Value *(IRBuilder<> &, ArrayRef<Value *> words)> emit) {
   IRBuilder<> builder(request.host.getContext());
   Function *check = Function::Create(
       FunctionType::get(builder.getInt1Ty(), request.entry.getFunctionType()->params(), false),
       GlobalValue::InternalLinkage, "offramp.check", request.host);
   builder.SetInsertPoint(BasicBlock::Create(builder.getContext(), "", check));
-  builder.CreateRet(emitCheck(assumptions, subscripts, builder,
-                              to_vector_of<Value *>(make_pointer_range(check->args()))));
+  builder.CreateRet(emit(builder, to_vector_of<Value *>(make_pointer_range(check->args()))));
   return check;
+}
+
+Function *buildInPlaceCheck(const VersionRequest &request) {
+  const Arguments &arguments = request.arguments;
+  const auto exposed =
+      find_if(arguments.access, [](uint8_t access) { return access & OFFRAMP_ACCESS_EXPOSED; });
+  const unsigned word = arguments.all[exposed - arguments.access.begin()].word;
+  return buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
+    return builder.CreateICmpEQ(words[word + 1], builder.getInt64(OFFRAMP_IN_PLACE));
+  });
 }
 
 void tell(const Plan &plan, const Version &version, const VersionRequest &request) {
@@ -45,7 +54,7 @@ void tell(const Plan &plan, const Version &version, const VersionRequest &reques
            request.options);
 }
 
-enum class Ambition : uint8_t { Fast, Safe };
+enum class Ambition : uint8_t { InPlace, Fast, Safe };
 
 std::optional<Version> buildVersion(const VersionRequest &request, StringRef deviceType,
                                     Ambition ambition) {
@@ -57,10 +66,16 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   version.isFallback = !isFast;
   version.needsDisjoint = isFast && arguments.canBeChecked && arguments.mayOverlap &&
                           region.construct != OFFRAMP_SERIAL;
-  Function &function = *(version.function = cloneWithParameters(request.entry, {}));
+  const bool isInPlace = ambition == Ambition::InPlace;
+  Function &function =
+      *(version.function = cloneWithParameters(isInPlace ? *arguments.inPlace : request.entry, {}));
+  if (isInPlace) version.check = buildInPlaceCheck(request);
   const bool isDisjoint =
       version.needsDisjoint || (arguments.canBeChecked && !arguments.mayOverlap);
-  assumeAliasing(function, region, arguments, isDisjoint ? Aliasing::None : Aliasing::AsDeclared);
+  assumeAliasing(function, region, arguments,
+                 isInPlace    ? Aliasing::WithScalars
+                 : isDisjoint ? Aliasing::None
+                              : Aliasing::AsDeclared);
   request.optimiser.simplify(function);
 
   Plan plan;
@@ -71,7 +86,9 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
         planNests({region, deviceType, isFast ? Prover::Mode::MayAssume : Prover::Mode::Outright},
                   subscripts);
     if (!plan.assumptions.empty())
-      version.check = buildCheck(plan.assumptions, subscripts, request);
+      version.check = buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
+        return emitCheck(plan.assumptions, subscripts, builder, words);
+      });
   }
   if (region.construct == OFFRAMP_PARALLEL) gatherRegionReductions(function, plan, region);
   version.hasSerialLoop = plan.hasSerialLoop;
@@ -97,7 +114,8 @@ std::vector<Version> buildVersions(const VersionRequest &request) {
     for (const std::string &name : deviceTypesNamedBy(*call)) deviceTypes.insert(name);
   std::vector<Version> versions;
   for (const std::string &deviceType : deviceTypes)
-    for (const Ambition ambition : {Ambition::Fast, Ambition::Safe}) {
+    for (const Ambition ambition : {Ambition::InPlace, Ambition::Fast, Ambition::Safe}) {
+      if (ambition == Ambition::InPlace && !request.arguments.inPlace) continue;
       std::optional<Version> version = buildVersion(request, deviceType, ambition);
       if (!version) return {};
       versions.push_back(std::move(*version));

@@ -14,11 +14,11 @@ struct Version {
   /// The key of the loops' `device_types` that it is for; empty for every other device type.
   std::string deviceType;
   bool needsDisjoint = false;
-  /// Of the host, with the entry's parameters: whether the plan's assumptions hold. May be null.
+  /// Of the host, with the entry's parameters: whether its assumptions hold. May be null.
   llvm::Function *check = nullptr;
   bool hasSerialLoop = false;
   bool needsOneGang = false;
-  /// It runs only when the one before it may not.
+  /// It runs only when the fast one may not.
   bool isFallback = false;
 
   bool isConditional() const { return needsDisjoint || check; }
