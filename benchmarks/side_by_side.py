@@ -133,17 +133,18 @@ def start_up(programs: Programs, has_gpu: bool) -> bool:
 
 
 def compile_time(build: Path) -> bool:
-    def seconds(compiler: str, source: Path) -> float:
-        before = os.times()
+    def seconds(compiler: str, source: Path) -> tuple[float, float]:
+        before, start = os.times(), time.monotonic()
         subprocess.run([compiler, "-O2", "-c", source, "-o", os.devnull], check=True)
-        return sum(os.times()[2:4]) - sum(before[2:4])
+        return time.monotonic() - start, sum(os.times()[2:4]) - sum(before[2:4])
 
-    print("\ncompile: processor seconds at -O2, least of 3")
-    rows = [["source", "clang", "offramp", "offramp/clang"]]
+    print("\ncompile: elapsed seconds at -O2, least of 3")
+    rows = [["source", "clang", "offramp", "offramp/clang", "in processor time"]]
     for source in [HERE / "compile_time" / "solver.cpp", HERE / "yardstick" / "openacc.c"]:
         plain, own = (min(seconds(compiler, source) for _ in range(3))
                       for compiler in (CLANG, str(build / "bin" / "offramp-cc")))
-        rows.append([source.name, f"{plain:.2f}", f"{own:.2f}", f"{own / plain:.2f}"])
+        rows.append([source.name, f"{plain[0]:.2f}", f"{own[0]:.2f}", f"{own[0] / plain[0]:.2f}",
+                     f"{own[1] / plain[1]:.2f}"])
     print_rows(rows)
     return True
 

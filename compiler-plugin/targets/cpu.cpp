@@ -1,3 +1,4 @@
+#include "passes/analysis/functions.h"
 #include "passes/device/library_calls.h"
 #include "targets/kernel_module.h"
 #include "targets/targets.h"
@@ -151,10 +152,7 @@ void emitCpu(std::unique_ptr<Module> kernels, Module &host, const Options &optio
     if (function.getName().ends_with(cpuV3Suffix) && host.getTargetTriple().isX86())
       addV3Features(function);
     // Few processors still run the plain twin, so it is not worth the time to unroll it.
-    if (kernels->getFunction((function.getName() + cpuV3Suffix).str())) {
-      function.addFnAttr(Attribute::OptimizeForSize);
-      function.addFnAttr(Attribute::MinSize);
-    }
+    if (kernels->getFunction((function.getName() + cpuV3Suffix).str())) compileQuickly(function);
   }
   if (!options.hostOptimises) runPipeline(*kernels, makeHostMachine(*kernels).get(), "default<O2>");
 

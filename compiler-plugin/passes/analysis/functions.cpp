@@ -61,4 +61,10 @@ Function *createFunction(Module &module, ArrayRef<Type *> parameters, const Twin
   return function;
 }
 
+void compileQuickly(Function &function) {
+  for (const auto kind :
+       {Attribute::OptimizeForSize, Attribute::MinSize, Attribute::NoImplicitFloat})
+    function.addFnAttr(kind);
+}
+
 } // namespace offramp

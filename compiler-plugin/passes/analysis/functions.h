@@ -18,4 +18,7 @@ llvm::Function *cloneWithParameters(llvm::Function &function, llvm::ArrayRef<llv
 llvm::Function *createFunction(llvm::Module &module, llvm::ArrayRef<llvm::Type *> parameters,
                                const llvm::Twine &name);
 
+/// Spares the function LLVM's unrolling and vectorising, which take most of its time.
+void compileQuickly(llvm::Function &function);
+
 } // namespace offramp

@@ -153,6 +153,7 @@ Function *moveToHost(const PlannedVersion &planned, GlobalVariable &kernels,
   SmallVector<Type *> types(source.getFunctionType()->params());
   types.push_back(PointerType::getUnqual(host.getContext()));
   Function *moved = createFunction(host, types, "offramp.version");
+  compileQuickly(*moved);
   moved->getEntryBlock().eraseFromParent();
   moved->splice(moved->end(), &source);
   for (const auto [from, to] : zip(source.args(), moved->args())) from.replaceAllUsesWith(&to);
@@ -194,6 +195,7 @@ Function *buildDrive(ArrayRef<PlannedVersion> versions, GlobalVariable &kernels,
   Module &host = request.host;
   Function *drive = createFunction(host, PointerType::getUnqual(host.getContext()),
                                    "offramp.drive." + Twine(request.region.line));
+  compileQuickly(*drive);
   Emitter emit(ReturnInst::Create(host.getContext(), &drive->getEntryBlock()));
   Value *region = drive->getArg(0);
   const auto flag = [&](size_t offset) {

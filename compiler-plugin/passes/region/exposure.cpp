@@ -26,7 +26,8 @@ bool mayConflict(const Access &a, const Access &b, AAResults &aliases) {
 bool mayConflict(const PointerUses &a, const PointerUses &b, AAResults &aliases) {
   if (a.escapes || b.escapes) return (a.writes() && b.reads()) || (a.reads() && b.writes());
   return any_of(a.accesses, [&](const Access &first) {
-    return any_of(b.accesses, [&](const Access &second) { return mayConflict(first, second, aliases); });
+    return any_of(b.accesses,
+                  [&](const Access &second) { return mayConflict(first, second, aliases); });
   });
 }
 

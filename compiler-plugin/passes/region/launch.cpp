@@ -90,6 +90,7 @@ planLaunches(const Version &version, const VersionRequest &request, unsigned &ke
         variant.place = options.place;
         variant.index = kernelCount++;
         variant.isHot = options.isHot;
+        variant.isRare = version.isRare;
       }
   }
   return launches;

@@ -19,6 +19,7 @@ struct Variant {
   unsigned index = 0;
   /// It is the one that most launches take, and worth tuning to the processor.
   bool isHot = false;
+  bool isRare = false;
 };
 
 struct Launch {

@@ -174,7 +174,7 @@ Reaches measureReaches(Function &entry, const Arguments &arguments, Subscripts &
     if (!result.measure) {
       result.measure =
           createFunction(host, {builder.getPtrTy(), builder.getPtrTy()}, "offramp.measure");
-      result.measure->addFnAttr(Attribute::OptimizeForSize);
+      compileQuickly(*result.measure);
       builder.SetInsertPoint(&result.measure->getEntryBlock());
       words = loadWords(builder, result.measure->getArg(0), entry.getFunctionType()->params(),
                         arguments.wordCount());

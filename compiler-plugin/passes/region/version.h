@@ -20,6 +20,8 @@ struct Version {
   bool needsOneGang = false;
   /// It runs only when the fast one may not.
   bool isFallback = false;
+  /// And only for odd sizes, so its speed matters less than the time to compile it.
+  bool isRare = false;
 
   bool isConditional() const { return needsDisjoint || check; }
 };

@@ -95,7 +95,7 @@ static void behindLoadedPointer() {
     *holders[0].target = 7;
     seen[0] = counter;
   }
-#pragma acc exit data delete(holders) copyout(counter)
+#pragma acc exit data delete (holders)copyout(counter)
   for (int i = 1; i < count; i++) EXPECT(seen[i] == 2 * i + 2);
   EXPECT(seen[0] == 7 && counter == 7);
 }
