@@ -215,18 +215,29 @@ void bindTheRest(Region &region) {
   region.enterFrom(first);
 }
 
-/// What an implicit clause copied in and the region cannot write need not come back. It may even
-/// lie in read-only memory.
-void dropNeedlessCopies(Region &region) {
+bool holdsAttachedTarget(const Region &region, const DataAction &action) {
+  return std::any_of(region.actions.begin(), region.actions.end(), [&](const DataAction &other) {
+    if (!other.attached) return false;
+    uintptr_t target = 0;
+    std::memcpy(&target, pointerTo(other.pointer), sizeof target);
+    return target >= action.host && target < action.end();
+  });
+}
+
+/// What an implicit clause copied in comes back if the region can write it under any name.
+/// Otherwise it need not, and may even lie in read-only memory.
+void settleImplicitCopies(Region &region) {
   for (DataAction &action : region.actions) {
     if (!action.created || !action.has(OFFRAMP_ITEM_IMPLICIT)) continue;
     bool bound = false;
     bool written = false;
+    bool writtenByOther = false;
     for (const Binding &binding : region.bindings)
       if (binding.action != OFFRAMP_NO_ITEM &&
           region.actions[binding.action].mapping == action.mapping) {
         bound = true;
         written |= binding.writes();
+        writtenByOther |= binding.writes() && &region.actions[binding.action] != &action;
       }
     bool target =
         std::any_of(region.actions.begin(), region.actions.end(), [&](const DataAction &other) {
@@ -234,6 +245,8 @@ void dropNeedlessCopies(Region &region) {
                  other.pointer != action.host;
         });
     if (bound && !written && !target) action.flags |= OFFRAMP_ITEM_CONST;
+    if (action.action == OFFRAMP_COPYIN && (writtenByOther || holdsAttachedTarget(region, action)))
+      action.action = OFFRAMP_COPY;
   }
 }
 
@@ -337,7 +350,7 @@ void bindArguments(Region &region, const offramp_item_value *values) {
 
   bool anyCreated = false;
   for (const DataAction &action : region.actions) anyCreated |= action.created;
-  if (anyCreated) dropNeedlessCopies(region);
+  if (anyCreated) settleImplicitCopies(region);
 
   Queue &queue = *region.queue;
   if (region.resultBytes != 0 && !queue.slot.mailbox->coherent) {

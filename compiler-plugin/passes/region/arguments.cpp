@@ -63,6 +63,7 @@ bool isOnlyReduced(const PointerUses &uses, const Argument &address) {
 
 uint8_t settleScalar(Argument &address, const RegionArgument &scalar, const Region &region) {
   const PointerUses uses = traceUses(address);
+  if (address.use_empty()) return OFFRAMP_ACCESS_RESTRICT;
   const bool isReduced = isOnlyReduced(uses, address);
   if (!uses.writes() || (scalar.onlyIfReduced && !isReduced)) {
     address.replaceAllUsesWith(copyOfValue(*address.getParent(), scalar));
