@@ -51,6 +51,9 @@ TABLES = {
     "digests": [Column("serial", "serial"),
                 *map(ours, ["host", "multicore", "emulated", "opencl"])],
 }
+WORKLOADS = ["triad", "dot", "jacobi", "jacobi_kernels", "stencil3d", "spmv", "nbody", "matmul",
+             "histogram", "launch_sync", "launch_async", "reduce_tiny", "scratch", "round_trip"]
+SERIAL_IN_GCC = "jacobi_kernels"
 NEEDS = {name: [column.program for column in columns] for name, columns in TABLES.items()}
 NEEDS.update(start=["start_cuda", "start_offramp"], compile=[])
 
@@ -108,8 +111,13 @@ def yardstick(table: str, programs: Programs, options: argparse.Namespace) -> bo
     wanted = [column for column in TABLES[table] if column.title not in options.without]
     paths = {name: programs.get(name) for name in dict.fromkeys(c.program for c in wanted)}
     columns = [column for column in wanted if paths[column.program]]
-    ran = [measure(column, [str(paths[column.program]), size, *options.workloads], programs,
-                   options.timeout) for _ in range(options.repeat) for column in columns]
+    runs = [[size, *options.workloads]]
+    if table == "gcc" and not options.workloads:
+        print(f"{SERIAL_IN_GCC} is small, as GCC runs it on one thread")
+        runs = [[size, *(name for name in WORKLOADS if name != SERIAL_IN_GCC)],
+                ["small", SERIAL_IN_GCC]]
+    ran = [measure(column, [str(paths[column.program]), *run], programs, options.timeout)
+           for _ in range(options.repeat) for run in runs for column in columns]
     return print_table(columns) and all(ran) and bool(ran)
 
 
