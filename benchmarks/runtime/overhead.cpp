@@ -65,6 +65,12 @@ void launchSync(benchmark::State &state) {
   inBatches(state, 1, [&] { launcher.region.run(); });
 }
 
+void launchBesideMappings(benchmark::State &state) {
+  Mapped mapped(state.range(0));
+  Launcher launcher(mapped.cells[0], mapped.cells[1]);
+  inBatches(state, 1, [&] { launcher.region.run(1); });
+}
+
 /// Each launch is on another mapping, in an order that no cache can follow.
 void launchAmongMappings(benchmark::State &state) {
   Mapped mapped(state.range(0));
@@ -118,6 +124,7 @@ void copySmallArrays(benchmark::State &state) {
 BENCHMARK(constructAlone)->UseRealTime();
 BENCHMARK(launchSync)->UseRealTime();
 BENCHMARK(launchAsync)->Threads(1)->Threads(8)->UseRealTime();
+BENCHMARK(launchBesideMappings)->Arg(10)->Arg(1000000)->Iterations(100 * batch)->UseRealTime();
 BENCHMARK(launchAmongMappings)->Arg(10)->Arg(1000000)->Iterations(100 * batch)->UseRealTime();
 BENCHMARK(replay)->UseRealTime();
 BENCHMARK(mapAndUnmap)->UseRealTime();

@@ -10,6 +10,7 @@
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -93,6 +94,22 @@ uint8_t accessThrough(Argument &address, const RegionArgument &argument) {
          (argument.isRestrict ? OFFRAMP_ACCESS_RESTRICT : 0);
 }
 
+/// Moves a load down to its uses, so that its value takes no registers from the loops between.
+void delay(LoadInst &load, function_ref<bool(const Instruction *)> isValidAt) {
+  Instruction &value =
+      load.hasOneUse() && isa<CastInst, FreezeInst>(load.user_back()) ? *load.user_back() : load;
+  const DominatorTree dominators(*value.getFunction());
+  Instruction *place = nullptr;
+  for (const Use &use : value.uses()) {
+    auto *user = cast<Instruction>(use.getUser());
+    if (auto *phi = dyn_cast<PHINode>(user)) user = phi->getIncomingBlock(use)->getTerminator();
+    place = place ? dominators.findNearestCommonDominator(place, user) : user;
+  }
+  if (!place || isOnCycle(*place->getParent()) || !isValidAt(place)) return;
+  load.moveBefore(place->getIterator());
+  if (&value != &load) value.moveAfter(&load);
+}
+
 } // namespace
 
 std::optional<unsigned> Arguments::startingAt(unsigned word) const {
@@ -155,7 +172,8 @@ void assumeAliasing(Function &version, const Region &region, const Arguments &ar
   }
 }
 
-void readOldValuesFromParameters(Function &kernel, const Arguments &arguments) {
+bool readOldValuesFromParameters(Function &kernel, const Arguments &arguments) {
+  bool changed = false;
   const DataLayout &layout = kernel.getDataLayout();
   for (const auto [scalar, flags] : zip(arguments.all, arguments.access)) {
     if (scalar.kind != OFFRAMP_ARGUMENT_SCALAR || (flags & OFFRAMP_ACCESS_ESCAPES)) continue;
@@ -168,13 +186,17 @@ void readOldValuesFromParameters(Function &kernel, const Arguments &arguments) {
     for (const Access &read : uses.accesses) {
       auto *load = dyn_cast<LoadInst>(read.instruction);
       const std::optional<int64_t> offset = offsetOf(read);
-      const auto mayChangeIt = [&](const Access &write) {
-        const std::optional<int64_t> other = offsetOf(write);
-        const bool isApart = other && write.size &&
-                             (*other >= *offset + *read.size || *other + *write.size <= *offset);
-        return write.writes && !isApart && isPotentiallyReachable(write.instruction, load);
+      const auto isOldAt = [&](const Instruction *point) {
+        return none_of(uses.accesses, [&](const Access &write) {
+          const std::optional<int64_t> other = offsetOf(write);
+          const bool isApart = other && write.size &&
+                               (*other >= *offset + *read.size || *other + *write.size <= *offset);
+          return write.writes && !isApart && isPotentiallyReachable(write.instruction, point);
+        });
       };
-      if (!load || !offset || any_of(uses.accesses, mayChangeIt)) continue;
+      if (!load || !offset || !isOldAt(load)) continue;
+      if (!(flags & OFFRAMP_ACCESS_EXPOSED)) delay(*load, isOldAt);
+      changed = true;
       Emitter emit(load->getNextNode());
       const auto users = to_vector(make_pointer_range(load->uses()));
       Value *copy = emit.CreatePtrAdd(copyOfValue(kernel, scalar), emit.getInt64(*offset));
@@ -187,6 +209,7 @@ void readOldValuesFromParameters(Function &kernel, const Arguments &arguments) {
       for (Use *use : users) use->set(value);
     }
   }
+  return changed;
 }
 
 } // namespace offramp

@@ -37,7 +37,7 @@ void assumeAliasing(llvm::Function &version, const Region &region, const Argumen
                     Aliasing aliasing);
 
 /// Lets a kernel take the old value of a result from its parameters, where the runtime says that
-/// it may, since the result's address is across the bus.
-void readOldValuesFromParameters(llvm::Function &kernel, const Arguments &arguments);
+/// it may, since the result's address is across the bus. Returns whether there was one.
+bool readOldValuesFromParameters(llvm::Function &kernel, const Arguments &arguments);
 
 } // namespace offramp

@@ -71,8 +71,9 @@ void adoptLocations(Function &kernel, const Place &place) {
 SmallVector<offramp_parameter> packageKernel(const Variant &variant, StringRef name,
                                              const VersionRequest &request) {
   Function &scheduled = *variant.kernel.function;
-  if (variant.forGpu) readOldValuesFromParameters(scheduled, request.arguments);
   request.optimiser.tidy(scheduled);
+  if (variant.forGpu && readOldValuesFromParameters(scheduled, request.arguments))
+    request.optimiser.tidy(scheduled);
 
   IRBuilder<> builder(scheduled.getContext());
   Type *pointer = builder.getPtrTy();

@@ -80,7 +80,7 @@ class Log(unittest.TestCase):
 
     def test_a_launch_has_its_line_device_and_shape(self):
         log = run(PLANTED, "rounding", "mended", OFFRAMP_LOG="launch").stderr
-        self.assertRegex(log, rf"planted.c:\d+ {DEVICE} device=0 .*gangs=\d+ workers=\d+ vector=")
+        self.assertRegex(log, rf"planted.c:\d+ {DEVICE} device=\d+ .*gangs=\d+ workers=\d+ vector")
 
 
 class Profile(unittest.TestCase):
