@@ -41,6 +41,9 @@ void loadDriver() {
   GPUCONTEXT_CUDA_FUNCTIONS(GPUCONTEXT_BIND)
   GPUCONTEXT_BIND(eventElapsedTime, cuEventElapsedTime)
 #undef GPUCONTEXT_BIND
+  // From CUDA 12.8, and some thirty times faster.
+  if (library.find("cuEventElapsedTime_v2"))
+    library.bind(cu.eventElapsedTime.function, "cuEventElapsedTime_v2");
   library.bindIfPresent(cu.funcGetParamInfo.function,
                         cu.funcGetParamInfo.name = "cuFuncGetParamInfo");
   cu.init(0U);

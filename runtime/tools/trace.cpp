@@ -85,11 +85,17 @@ private:
   }
 
   /// A launch adds two spans, for which printf would take a microsecond.
-  template <class Number, class... Format>
-  void addNumber(std::string_view key, Number value, Format... how) {
+  void addNumber(std::string_view key, uint64_t value) {
     std::array<char, 32> text;
-    char *end = std::to_chars(text.data(), text.data() + text.size(), value, how...).ptr;
+    char *end = std::to_chars(text.data(), text.data() + text.size(), value).ptr;
     buffer.append(",\"").append(key).append("\":").append(text.data(), end);
+  }
+
+  void addTime(std::string_view key, uint64_t nanoseconds) {
+    addNumber(key, nanoseconds / 1000);
+    buffer += '.';
+    for (const unsigned place : {100, 10, 1})
+      buffer += static_cast<char>('0' + nanoseconds / place % 10);
   }
 
   void add(int process, int64_t track, const Label &label, const char *verb, int64_t start,
@@ -102,8 +108,8 @@ private:
     buffer += ",\n{\"ph\":\"X\"";
     addNumber("pid", process);
     addNumber("tid", track);
-    addNumber("ts", static_cast<double>(start) / 1000, std::chars_format::fixed, 3);
-    addNumber("dur", static_cast<double>(duration) / 1000, std::chars_format::fixed, 3);
+    addTime("ts", start);
+    addTime("dur", duration);
     buffer += fixed;
     for (const auto &[key, value] : details) addNumber(key, value);
     buffer += "}}";
