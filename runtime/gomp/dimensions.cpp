@@ -41,6 +41,17 @@ uint32_t residentBlocks(Kernel &kernel, uint32_t threads) {
   return blocks;
 }
 
+/// The most workers with which the device holds as many threads as it can.
+uint32_t fillingWorkers(Kernel &kernel, uint32_t lanes, uint32_t most) {
+  const auto resident = [&](uint32_t workers) {
+    return workers * residentBlocks(kernel, workers * lanes);
+  };
+  uint32_t best = most;
+  for (uint32_t workers = most; workers > most / 2; --workers)
+    if (resident(workers) > resident(best)) best = workers;
+  return best;
+}
+
 } // namespace
 
 const Dimensions &dimensionsSetting() {
@@ -61,7 +72,8 @@ gpuctx_launch_config chooseDimensions(Kernel &kernel, const Dimensions &clauses,
   uint32_t mostWorkers = kernel.maxThreads / lanes;
   if (lanes > warp) mostWorkers = std::min(mostWorkers, mostWideWorkers);
   if (kernel.fixed[1] == 0)
-    workers = std::clamp(workers ? workers : mostWorkers, 1U, std::max(mostWorkers, 1U));
+    workers = std::clamp(workers ? workers : fillingWorkers(kernel, lanes, mostWorkers), 1U,
+                         std::max(mostWorkers, 1U));
   if (workers > mostWorkers)
     throw Error(acc_error_invalid_argument,
                 format("kernel %s was compiled for %u workers of %u lanes, but the device can run "
