@@ -32,6 +32,11 @@ bool becomesBranch(const Instruction &instruction) {
   return instruction.isTerminator() || (call && !isa<IntrinsicInst>(call));
 }
 
+bool usesLoad(const Instruction &instruction) {
+  return isa<FPMathOperator>(instruction) && !isa<PHINode>(instruction) &&
+         any_of(instruction.operands(), IsaPred<LoadInst>);
+}
+
 class Hoister {
 public:
   Hoister(Function &function, FunctionAnalysisManager &analyses)
@@ -113,7 +118,8 @@ private:
   void visit(Instruction &instruction) {
     auto *load = dyn_cast<LoadInst>(&instruction);
     if (obstacle && load && load->isSimple()) return hoist(*load);
-    if (!obstacle && becomesBranch(instruction)) obstacle = &instruction;
+    if (!obstacle && (becomesBranch(instruction) || (hasRegisters && usesLoad(instruction))))
+      obstacle = &instruction;
     if (obstacle) pass(instruction);
   }
 
@@ -122,6 +128,8 @@ private:
   DominatorTree &dominators;
   PostDominatorTree &postDominators;
   LoopInfo &loops;
+  /// ptxas uses the registers that it was granted only if the loads come first.
+  const bool hasRegisters = function.hasFnAttribute("nvvm.minctasm");
   /// Loads move to just before this, if it is set.
   Instruction *obstacle = nullptr;
   /// Since the obstacle.

@@ -257,6 +257,8 @@ TargetText emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
     function.setCallingConv(CallingConv::PTX_Kernel);
     function.setConvergent();
     function.addFnAttr("nvvm.maxntid", function.getFnAttribute(kernelAttribute).getValueAsString());
+    // ptxas would keep to 32 registers, to fit eight gangs on a multiprocessor.
+    if (function.hasFnAttribute(manyLoadsAttribute)) function.addFnAttr("nvvm.minctasm", "5");
   }
   if (!linkLibdevice(module)) return {};
 

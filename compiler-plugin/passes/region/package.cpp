@@ -95,8 +95,7 @@ SmallVector<offramp_parameter> packageKernel(const Variant &variant, StringRef n
   kernel.addFnAttr(
       kernelAttribute,
       utostr(std::min(maxGangThreads, variant.kernel.maxLanes * variant.kernel.maxWorkers)));
-  // ptxas would keep to 32 registers, to fit eight gangs on a multiprocessor.
-  if (variant.kernel.wishes.wantsRegisters) kernel.addFnAttr("nvvm.minctasm", "5");
+  if (variant.kernel.wishes.wantsRegisters) kernel.addFnAttr(manyLoadsAttribute);
   if (variant.isRare && !variant.forGpu) compileQuickly(kernel);
   if (variant.flags & OFFRAMP_KERNEL_FIXED_BLOCK) kernel.addFnAttr(fixedBlockAttribute);
   builder.SetInsertPoint(&kernel.getEntryBlock());
