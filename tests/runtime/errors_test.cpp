@@ -24,6 +24,14 @@ TEST_F(Errors, AbsentDataIsNamedWithItsLineItsNeighboursAndARemedy) {
                "'a\\[0:10\\]'.*mapped at hand.c:10.*enter data copyin\\(a\\[20:5\\]\\)");
 }
 
+TEST_F(Errors, AScalarThatCodeCannotUseInPlaceMustHaveOneName) {
+  int x = 0;
+  HandRegion region;
+  region.directive.site.construct = OFFRAMP_KERNELS;
+  region.scalar("x", x, updates).scalar("twin", x, reads);
+  EXPECT_STOPS(region.run(), "writes 'x', and also reaches it as 'twin'");
+}
+
 TEST_F(Errors, PartlyPresentDataNamesWhatItOverlaps) {
   enter(slice(OFFRAMP_COPYIN, "a[0:10]", 0, 10));
   EXPECT_STOPS(enter(slice(OFFRAMP_COPYIN, "a[5:10]", 5, 10)),

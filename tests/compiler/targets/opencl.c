@@ -63,6 +63,21 @@ void unrolled(int n, const float *restrict x, float *restrict y) {
   }
 }
 
+// CHECK: #ifdef OFFRAMP_NVIDIA
+// CHECK-NEXT: reqd_work_group_size(32, 4, 1)
+// CHECK-NEXT: #endif
+// CHECK-NEXT: kernel void acc_rows_in_step_
+void rows_in_step(int n, const float *restrict a, const float *restrict b, float *restrict c) {
+#pragma acc parallel loop collapse(2) deviceptr(a, b, c)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      float sum = 0;
+#pragma acc loop seq
+      for (int k = 0; k < n; k++) sum += a[i * n + k] * b[k * n + j];
+      c[i * n + j] = sum;
+    }
+}
+
 static int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 
 void limits(int *a, double *x, const char *text) {

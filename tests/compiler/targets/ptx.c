@@ -138,3 +138,14 @@ void packed_records(int n, const struct Atom *restrict atoms, float *restrict ou
 #pragma acc parallel loop deviceptr(atoms, out)
   for (int i = 0; i < n; i++) out[i] = atoms[i].x + atoms[i].y + atoms[i].z + atoms[i].charge;
 }
+
+// With many arrays a thread takes one point, not an unrolled strip.
+// CHECK-LABEL: .entry acc_many_arrays_
+// CHECK-NOT: .minnctapersm
+// CHECK: st.global
+// CHECK-NOT: st.global.b64
+void many_arrays(int n, const double *restrict a, const double *restrict b, double *restrict c) {
+#pragma acc parallel loop collapse(2) deviceptr(a, b, c)
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) c[j * n + i] = a[j * n + i] + a[j * n + i + 1] - b[j * n + i];
+}

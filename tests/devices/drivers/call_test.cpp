@@ -50,6 +50,20 @@ TEST_F(Calls, ACudaLaunchIsOneCallEvenWithScratchMemory) {
   EXPECT_TRUE(standin_last_launch().ahead);
 }
 
+TEST_F(Calls, ACudaEventIsUsedAgain) {
+  const Device device("cuda0");
+  const auto mark = [&] {
+    gpuctx_event *event = nullptr;
+    const gpuctx_order order{0, 0, nullptr, &event};
+    gpuctx::check(gpuctx_marker(device.queue.get(), &order));
+    gpuctx_event_release(event);
+  };
+  mark();
+  const std::string calls = callsOf(mark);
+  EXPECT_THAT(calls, testing::HasSubstr("cuEventRecord 1"));
+  EXPECT_THAT(calls, testing::Not(testing::HasSubstr("cuEventCreate")));
+}
+
 TEST_F(Calls, AQueueThatIsKnownToBeIdleCostsNothing) {
   for (const char *id : {"cuda0", "opencl"}) {
     const Device device(id);
