@@ -1,5 +1,6 @@
 #include "targets/aligned_path.h"
 
+#include "passes/analysis/functions.h"
 #include "targets/targets.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -59,10 +60,7 @@ bool pays(const Gain &gain, ScalarEvolution &evolution, const LoopInfo &loops) {
 void addPath(Function &kernel, const Gains &gains) {
   BasicBlock &entry = kernel.getEntryBlock();
   BasicBlock *body = SplitBlock(&entry, entry.begin());
-  for (Instruction &instruction : make_early_inc_range(*body))
-    if (auto *local = dyn_cast<AllocaInst>(&instruction);
-        local && isa<Constant>(local->getArraySize()))
-      local->moveBefore(entry.getTerminator()->getIterator());
+  moveLocalsBefore(*body, *entry.getTerminator());
   ValueToValueMapTy map;
   SmallVector<BasicBlock *> copies;
   for (BasicBlock *block : to_vector(make_pointer_range(drop_begin(kernel))))

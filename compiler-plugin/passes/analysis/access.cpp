@@ -19,6 +19,13 @@ std::optional<int64_t> constantOf(const Value *value, int64_t scale = 1) {
 
 } // namespace
 
+MemoryLocation anywhereIn(const Access &access) {
+  // Scoped `noalias` speaks of one call of an inlined function, not of two iterations.
+  AAMDNodes types;
+  types.TBAA = access.instruction->getAAMetadata().TBAA;
+  return MemoryLocation::getBeforeOrAfter(access.base, types);
+}
+
 Value *baseOf(Value *pointer) {
   SmallVector<const Value *, 2> objects;
   getUnderlyingObjects(pointer, objects, nullptr, 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/IR/Instruction.h>
 
 #include <cstdint>
@@ -26,6 +27,9 @@ struct Access {
 /// A reduction marker reads and writes its original. The other markers touch nothing.
 llvm::SmallVector<Access, 2> accessesOf(llvm::Instruction &instruction);
 llvm::SmallVector<Access, 0> accessesOf(llvm::Function &function);
+
+/// All of the access's base, which must not be null, as memory of the type that it accesses.
+llvm::MemoryLocation anywhereIn(const Access &access);
 
 llvm::Value *baseOf(llvm::Value *pointer);
 

@@ -61,6 +61,13 @@ Function *createFunction(Module &module, ArrayRef<Type *> parameters, const Twin
   return function;
 }
 
+void moveLocalsBefore(BasicBlock &block, Instruction &place) {
+  for (Instruction &instruction : make_early_inc_range(block))
+    if (auto *local = dyn_cast<AllocaInst>(&instruction);
+        local && isa<Constant>(local->getArraySize()))
+      local->moveBefore(place.getIterator());
+}
+
 void compileQuickly(Function &function) {
   for (const auto kind :
        {Attribute::OptimizeForSize, Attribute::MinSize, Attribute::NoImplicitFloat})

@@ -18,6 +18,10 @@ llvm::Function *cloneWithParameters(llvm::Function &function, llvm::ArrayRef<llv
 llvm::Function *createFunction(llvm::Module &module, llvm::ArrayRef<llvm::Type *> parameters,
                                const llvm::Twine &name);
 
+/// Moves the block's locals of constant size, so that they stay static when a new entry precedes
+/// it.
+void moveLocalsBefore(llvm::BasicBlock &block, llvm::Instruction &place);
+
 /// Spares the function LLVM's unrolling and vectorising, which take most of its time.
 void compileQuickly(llvm::Function &function);
 

@@ -56,12 +56,6 @@ bool Loops::mayShareObject(const Access &a, const Access &b) const {
   if (asCallTo(a.base, marker::reduction) || asCallTo(b.base, marker::reduction)) return false;
   BatchAAResults batch(aliases);
   batch.enableCrossIterationMode();
-  const auto anywhereIn = [](const Access &access) {
-    // Scoped `noalias` speaks of one call of an inlined function, not of two iterations.
-    AAMDNodes types;
-    types.TBAA = access.instruction->getAAMetadata().TBAA;
-    return MemoryLocation::getBeforeOrAfter(access.base, types);
-  };
   return !batch.isNoAlias(anywhereIn(a), anywhereIn(b));
 }
 

@@ -59,7 +59,7 @@ public:
     TargetText openCl;
     if (options.emitOpenCl) openCl = emitOpenCl(moduleOf(gpuKernels), options);
     emitCpu(moduleOf(cpuKernels), host, options);
-    for (const CompiledRegion &region : compiled) warnOfLimits(region, openCl, "opencl");
+    for (const CompiledRegion &region : compiled) warnOfLimits(region, openCl);
     GlobalVariable *image = defineDescriptors(host, compiled, openCl);
     keep(host, options, openCl.text, "cl");
     return [job = std::move(job), image, options = options] {
@@ -182,12 +182,12 @@ private:
     return module;
   }
 
-  void warnOfLimits(const CompiledRegion &region, const TargetText &target, StringRef deviceType) {
+  void warnOfLimits(const CompiledRegion &region, const TargetText &openCl) {
     for (const PackagedKernel &kernel : region.kernels) {
-      const std::string limit = target.limits.lookup(kernel.name);
+      const std::string limit = openCl.limits.lookup(kernel.name);
       if (limit.empty()) continue;
       warn(*region.drive, placeOf(*region.region),
-           "this region cannot run on " + deviceType + " devices: " + limit);
+           "this region cannot run on opencl devices: " + limit);
       return;
     }
   }

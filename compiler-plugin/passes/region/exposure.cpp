@@ -12,11 +12,6 @@ namespace {
 
 /// Whether one of the accesses writes what the other could touch, going by their types.
 bool mayConflict(const Access &a, const Access &b, AAResults &aliases) {
-  const auto anywhereIn = [](const Access &access) {
-    AAMDNodes types;
-    types.TBAA = access.instruction->getAAMetadata().TBAA;
-    return MemoryLocation::getBeforeOrAfter(access.base, types);
-  };
   const bool isComparable =
       a.base && b.base && a.instruction->getFunction() == b.instruction->getFunction();
   return (a.writes || b.writes) &&

@@ -68,10 +68,7 @@ private:
     IRBuilder<> builder(BasicBlock::Create(function.getContext(), "start", &function, &body));
     auto *mark = builder.Insert(new FreezeInst(builder.getTrue()));
     builder.CreateBr(&body);
-    for (Instruction &instruction : make_early_inc_range(body))
-      if (auto *local = dyn_cast<AllocaInst>(&instruction);
-          local && isa<Constant>(local->getArraySize()))
-        local->moveBefore(mark->getIterator());
+    moveLocalsBefore(body, *mark);
     return mark;
   }
 
