@@ -30,6 +30,12 @@ TEST_F(Errors, AScalarThatCodeCannotUseInPlaceMustHaveOneName) {
   region.directive.site.construct = OFFRAMP_KERNELS;
   region.scalar("x", x, updates).scalar("twin", x, reads);
   EXPECT_STOPS(region.run(), "writes 'x', and also reaches it as 'twin'");
+
+  int *alias = &x;
+  HandRegion throughPointer;
+  throughPointer.directive.site.construct = OFFRAMP_KERNELS;
+  throughPointer.scalar("x", x, reads).pointer("alias", alias, writes).reaching(0, sizeof x);
+  EXPECT_STOPS(throughPointer.run(), "'x', and also reaches it as 'alias' through a pointer");
 }
 
 TEST_F(Errors, PartlyPresentDataNamesWhatItOverlaps) {

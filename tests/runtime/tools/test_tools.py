@@ -80,7 +80,9 @@ class Log(unittest.TestCase):
 
     def test_a_launch_has_its_line_device_and_shape(self):
         log = run(PLANTED, "rounding", "mended", OFFRAMP_LOG="launch").stderr
-        self.assertRegex(log, rf"planted.c:\d+ {DEVICE} device=\d+ .*gangs=\d+ workers=\d+ vector")
+        # The default OpenCL device is the first GPU, which may follow a CPU.
+        device = r"opencl device=\d+" if DEVICE == "opencl" else f"{DEVICE} device=0"
+        self.assertRegex(log, rf"planted.c:\d+ {device} .*gangs=\d+ workers=\d+ vector=")
 
 
 class Profile(unittest.TestCase):
