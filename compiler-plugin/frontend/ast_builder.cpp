@@ -33,9 +33,9 @@ Expr *AstBuilder::json(llvm::json::Object description) {
 Expr *AstBuilder::sizeOf(QualType type) {
   if (type->isIncompleteType() || type->isFunctionType()) return integer(1);
   if (type->isConstantSizeType()) return integer(context.getTypeSizeInChars(type).getQuantity());
-  return convert(new (context) UnaryExprOrTypeTraitExpr(
-                     UETT_SizeOf, context.getTrivialTypeSourceInfo(type, location),
-                     context.getSizeType(), location, location),
+  // The size of an object: to spell the type would make its size expression a part of this tree.
+  return convert(new (context) UnaryExprOrTypeTraitExpr(UETT_SizeOf, dereference(integer(0), type),
+                                                        context.getSizeType(), location, location),
                  int64);
 }
 

@@ -24,6 +24,23 @@ static void privateArraysAndSections(void) {
   free(part);
 }
 
+static void variableLengthArrays(int n, int m) {
+  int work[n], grid[n][m], table[n], counts[m], out[N];
+  for (int k = 0; k < n; k++) work[k] = -1, table[k] = k * k;
+  for (int k = 0; k < m; k++) counts[k] = 1;
+#pragma acc parallel loop gang private(work, grid) firstprivate(table) reduction(+ : counts)
+  for (int i = 0; i < N; i++) {
+    for (int k = 0; k < n; k++) work[k] = i + table[k];
+    for (int k = 0; k < n; k++)
+      for (int l = 0; l < m; l++) grid[k][l] = work[k] + l;
+    out[i] = grid[i % n][i % m];
+    counts[i % m]++;
+  }
+  CHECK_EACH(i, N, out[i] == i + (i % n) * (i % n) + i % m);
+  CHECK_EACH(k, m, counts[k] == 1 + N / m);
+  CHECK(work[0] == -1);
+}
+
 static void firstprivates(void) {
   int table[100], out[N], scalar = 7;
   struct Tally small = {3, {1, 2}};
@@ -112,6 +129,7 @@ static void presentScalarsStayOnTheDevice(void) {
 
 int main(void) {
   privateArraysAndSections();
+  variableLengthArrays(eight, eight - 3);
   firstprivates();
   reductions();
   innerLoopsJoinAnOuterReduction();
