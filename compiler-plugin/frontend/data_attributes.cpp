@@ -288,8 +288,10 @@ private:
       first.place = place;
       first.dimensions.truncate(1);
       first.dimensions.front().length = builder.integer(1);
-      if (builder.constant(first.dimensions.front().lower) != 0 ||
-          clause->kind == VisibleClause::Kind::NoCreate)
+      // A no_create that is not implicit promises that absent data is left alone.
+      if (clause->kind == VisibleClause::Kind::NoCreate)
+        argument.item = arguments.addItem({first, OFFRAMP_NO_CREATE, 0, true});
+      else if (builder.constant(first.dimensions.front().lower) != 0)
         argument.item = arguments.addItem({first, OFFRAMP_NO_CREATE, OFFRAMP_ITEM_IMPLICIT, true});
     } else if (const Reduction *reduction = findIn(region.results, place)) {
       argument.item = arguments.addItem({reduction->section, OFFRAMP_COPY, OFFRAMP_ITEM_IMPLICIT});
@@ -350,7 +352,7 @@ private:
     Section section{argument.text, place, {}};
     if (argument.type->isIncompleteType()) return;
     if (clause && clause->kind == VisibleClause::Kind::NoCreate) {
-      argument.item = arguments.addItem({section, OFFRAMP_NO_CREATE, OFFRAMP_ITEM_IMPLICIT, true});
+      argument.item = arguments.addItem({section, OFFRAMP_NO_CREATE, 0, true});
       return;
     }
     if (!clause && findIn(region.results, place)) {

@@ -128,6 +128,14 @@ static void hostDataOfMembers(int refresh) {
   CHECK(v.values == values && values[0] == 2);
 }
 
+static void absentUnderEnclosingNoCreate(int isUsed) {
+  int whole[N] = {0}, scalar = 0, there[N] = {0}, *part = whole;
+#pragma acc data no_create(whole, scalar, part[2 : 4], there)
+#pragma acc parallel loop copy(there)
+  for (int i = 0; i < N; i++) there[i] = isUsed ? whole[i] + scalar + part[2] : i;
+  CHECK_EACH(i, N, there[i] == i);
+}
+
 int main(void) {
   int out[2];
   modifiers();
@@ -137,6 +145,7 @@ int main(void) {
   barePointers();
   declaresAndRoutines(out);
   CHECK(out[0] == 15 && out[1] == (acc_get_device_type() != acc_device_host) && onHost() == 0);
+  absentUnderEnclosingNoCreate(0);
   hostData();
   hostDataOfMembers(1);
   return failures != 0;
