@@ -151,10 +151,11 @@ std::optional<Reduction> describe(const Chain &chain, Type &type, const Value &n
   return reduction;
 }
 
-std::optional<Reduction> matchReduction(PHINode &phi, const Loop &loop) {
+std::optional<Reduction> matchReduction(PHINode &phi, const CountedLoop &counted) {
+  const Loop &loop = *counted.loop;
   Chain chain;
   const auto isEnd = [&](const Use &use) {
-    return use.getUser() == &phi || !loop.contains(cast<Instruction>(use.getUser()));
+    return use.getUser() == &phi || !counted.holds(use.getUser());
   };
   if (!chain.grow(&phi, isEnd) ||
       !chain.contains(phi.getIncomingValueForBlock(loop.getLoopLatch())))
@@ -165,7 +166,8 @@ std::optional<Reduction> matchReduction(PHINode &phi, const Loop &loop) {
   return describe(chain, *phi.getType(), phi);
 }
 
-Carried::Kind classifyAssigned(PHINode &phi, const Loop &loop) {
+Carried::Kind classifyAssigned(PHINode &phi, const CountedLoop &counted) {
+  const Loop &loop = *counted.loop;
   const SetVector<Value *> copies = copiesOf(phi, loop);
   Carried::Kind kind = Carried::LastValue;
   for (Value *copy : copies)
@@ -173,7 +175,7 @@ Carried::Kind classifyAssigned(PHINode &phi, const Loop &loop) {
       auto *user = cast<Instruction>(use.getUser());
       const bool passesOn =
           copies.contains(user) && !(isa<SelectInst>(user) && use.getOperandNo() == 0);
-      if (passesOn || !loop.contains(user)) continue;
+      if (passesOn || !counted.holds(user)) continue;
       if (copy == &phi) return Carried::Recurrence;
       kind = Carried::Temporary;
     }
@@ -245,20 +247,19 @@ SetVector<Value *> copiesOf(PHINode &phi, const Loop &loop) {
   return copies;
 }
 
-SmallVector<Carried, 0> classifyCarried(Loop &loop, const CountedLoop &counted) {
+SmallVector<Carried, 0> classifyCarried(const CountedLoop &counted) {
   SmallVector<Carried, 0> all;
-  for (PHINode &phi : loop.getHeader()->phis()) {
+  for (PHINode &phi : counted.loop->getHeader()->phis()) {
     Carried &carried = all.emplace_back();
     carried.phi = &phi;
-    carried.isLiveOut =
-        any_of(phi.users(), [&](User *user) { return !loop.contains(cast<Instruction>(user)); });
-    if (std::optional<Reduction> reduction = matchReduction(phi, loop)) {
+    carried.isLiveOut = any_of(phi.users(), [&](User *user) { return !counted.holds(user); });
+    if (std::optional<Reduction> reduction = matchReduction(phi, counted)) {
       carried.kind = Carried::Reduction;
       carried.reduction = std::move(*reduction);
     } else if (counted.induction(&phi)) {
       carried.kind = Carried::Induction;
     } else if (phi.getDataLayout().getTypeStoreSize(phi.getType()) <= 8) {
-      carried.kind = classifyAssigned(phi, loop);
+      carried.kind = classifyAssigned(phi, counted);
     }
   }
   return all;

@@ -28,7 +28,7 @@ struct Carried {
   offramp::Reduction reduction;
 };
 
-llvm::SmallVector<Carried, 0> classifyCarried(llvm::Loop &loop, const CountedLoop &counted);
+llvm::SmallVector<Carried, 0> classifyCarried(const CountedLoop &counted);
 
 /// The phis and selects of `loop` through which the value of `phi` passes unchanged, and itself.
 llvm::SetVector<llvm::Value *> copiesOf(llvm::PHINode &phi, const llvm::Loop &loop);

@@ -124,6 +124,11 @@ const Induction *CountedLoop::induction(const Value *phi) const {
   return found == inductions.end() ? nullptr : found;
 }
 
+bool CountedLoop::holds(const User *instruction) const {
+  const BasicBlock *block = cast<Instruction>(instruction)->getParent();
+  return loop->contains(block) || is_contained(deadEnds, block);
+}
+
 CallInst *loopMarker(const Loop &loop) {
   for (Instruction &instruction : *loop.getHeader())
     if (CallInst *call = asCallTo(&instruction, marker::loop)) return call;
@@ -137,6 +142,7 @@ std::optional<CountedLoop> analyseCountedLoop(Loop &loop) {
     return std::nullopt;
   const bool exitsIfTrue = !loop.contains(branch->getSuccessor(0));
   CountedLoop counted;
+  counted.loop = &loop;
   counted.exit = branch->getSuccessor(exitsIfTrue ? 0 : 1);
   if (!findDeadEnds(loop, counted)) return std::nullopt;
 

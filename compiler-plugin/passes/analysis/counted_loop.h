@@ -21,6 +21,7 @@ struct Induction {
 /// Its header tests and has no effect. Every other way out ends the kernel, as a failed assert
 /// does.
 struct CountedLoop {
+  const llvm::Loop *loop = nullptr;
   /// An i64 that is available in the preheader.
   llvm::Value *count = nullptr;
   llvm::SmallVector<Induction, 2> inductions;
@@ -29,6 +30,8 @@ struct CountedLoop {
   llvm::SmallVector<llvm::BasicBlock *> deadEnds;
 
   const Induction *induction(const llvm::Value *phi) const;
+  /// Whether the instruction runs as part of an iteration, as those of the dead ends do too.
+  bool holds(const llvm::User *instruction) const;
 };
 
 /// The loop marker of `loop`, or null if it has no directive.

@@ -121,7 +121,7 @@ Verdict judgeIterations(Loop &loop, LoopMode mode, Subscripts &subscripts, Prove
   if (!counted)
     return {Verdict::Serial, "its number of iterations is not known when it starts", trusted, {}};
 
-  for (const Carried &carried : classifyCarried(loop, *counted))
+  for (const Carried &carried : classifyCarried(*counted))
     if (carried.kind == Carried::Recurrence || (carried.kind == Carried::Temporary && !trusted))
       return {trusted ? Verdict::GangsOnly : Verdict::Serial,
               "'" + sourceName(*carried.phi) + "' passes from one iteration to the next",

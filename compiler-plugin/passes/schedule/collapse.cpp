@@ -64,7 +64,7 @@ private:
 
 /// Whether the scalars of `outer` go straight into `inner` and straight out again.
 bool scalarsPassThrough(Loop &outer, Loop &inner, Loops &loops) {
-  for (const Carried &carried : classifyCarried(outer, *loops.counted(outer))) {
+  for (const Carried &carried : classifyCarried(*loops.counted(outer))) {
     if (carried.kind == Carried::Recurrence) return false;
     if (carried.kind != Carried::Reduction) continue;
     auto *next = dyn_cast<PHINode>(carried.phi->getIncomingValueForBlock(outer.getLoopLatch()));
@@ -72,10 +72,10 @@ bool scalarsPassThrough(Loop &outer, Loop &inner, Loops &loops) {
         next->getIncomingValueForBlock(inner.getLoopPreheader()) != carried.phi)
       return false;
   }
-  for (const Carried &carried : classifyCarried(inner, *loops.counted(inner))) {
+  for (const Carried &carried : classifyCarried(*loops.counted(inner))) {
     if (carried.kind == Carried::Recurrence) return false;
     for (User *user : carried.phi->users()) {
-      if (inner.contains(cast<Instruction>(user))) continue;
+      if (loops.counted(inner)->holds(user)) continue;
       auto *next = dyn_cast<PHINode>(user);
       if (!next || next->getParent() != outer.getHeader()) return false;
       // A sum that starts afresh in each outer iteration is not the nest's.
@@ -138,7 +138,7 @@ void enlist(ArrayRef<Loop *> nest, Draft &draft, Loops &loops) {
     member.iteration = new FreezeInst(PoisonValue::get(member.count->getType()), "iteration",
                                       draft.entry->getFirstInsertionPt());
     Hoister hoister(outermost, loops, false);
-    for (const Carried &carried : classifyCarried(*loop, counted)) {
+    for (const Carried &carried : classifyCarried(counted)) {
       if (carried.kind != Carried::Induction) continue;
       Induction induction = *counted.induction(carried.phi);
       if (hoister.can(induction.start) && hoister.can(induction.step)) {

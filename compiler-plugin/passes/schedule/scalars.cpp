@@ -34,8 +34,8 @@ Value *emitAssigned(PHINode &phi, const Loop &loop) {
 
 class Detacher {
 public:
-  Detacher(Loop &loop, Draft &draft)
-      : loop(loop), draft(draft), before(draft.before->getTerminator()),
+  Detacher(const CountedLoop &counted, Draft &draft)
+      : counted(counted), loop(*counted.loop), draft(draft), before(draft.before->getTerminator()),
         top(draft.entry->getTerminator()), latch(loop.getLoopLatch()->getTerminator()),
         after(draft.exit, draft.exit->getFirstInsertionPt()) {
     top.SetInsertPoint(draft.members.front().iteration->getNextNode());
@@ -115,8 +115,7 @@ private:
   }
 
   void replaceOutside(PHINode &phi, Value *value) {
-    phi.replaceUsesWithIf(
-        value, [&](const Use &use) { return !loop.contains(cast<Instruction>(use.getUser())); });
+    phi.replaceUsesWithIf(value, [&](const Use &use) { return !counted.holds(use.getUser()); });
   }
 
   // The phi stays, without users, since the analyses may still name it.
@@ -125,7 +124,8 @@ private:
     for (Use &operand : phi.operands()) operand.set(PoisonValue::get(phi.getType()));
   }
 
-  Loop &loop;
+  const CountedLoop &counted;
+  const Loop &loop;
   Draft &draft;
   IRBuilder<> before;
   IRBuilder<> top;
@@ -146,8 +146,8 @@ void detachScalars(Loop &loop, Draft &draft, Loops &loops) {
       if (access.pointer && access.pointer->get() == each.first) access.pointer->set(each.handle);
   }
   const CountedLoop &counted = *loops.counted(loop);
-  Detacher detacher(loop, draft);
-  for (const Carried &carried : classifyCarried(loop, counted)) {
+  Detacher detacher(counted, draft);
+  for (const Carried &carried : classifyCarried(counted)) {
     PHINode &phi = *carried.phi;
     switch (carried.kind) {
     case Carried::Induction:

@@ -151,3 +151,14 @@ void add_product(const double *a, const double *x, double *restrict y, int n) {
     // CHECK: loop over 'j': vector, implicit reduction(+:y)
     for (int j = 0; j < n; j++) y[i] += a[i * n + j] * x[j];
 }
+
+void inner_loop_never_repeats(int *x, int n) {
+#pragma acc parallel loop gang
+  // CHECK: :[[@LINE+1]]: loop over 'i': gang, vector{{$}}
+  for (int i = 0; i < n; i++)
+#pragma acc loop vector
+    for (int j = 0; j < n; j++) {
+      x[j] = i;
+      __builtin_abort();
+    }
+}
