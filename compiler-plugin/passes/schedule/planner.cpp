@@ -2,6 +2,7 @@
 
 #include "passes/analysis/slice.h"
 #include "passes/schedule/collapse.h"
+#include "passes/schedule/gang_results.h"
 #include "passes/schedule/scalars.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -218,7 +219,24 @@ private:
     const bool implied = position.isOutermost && clauses.ceiling == Level::Gang &&
                          (loopMarker(outermost) || isWholeRegion(outermost)) &&
                          !anyBelow(*nest.back(), [&](Loop &each) { return directive(each).gang; });
-    return implied ? std::optional(0U) : std::nullopt;
+    if (!implied || gangResults.isForEachGang(outermost, clauses, verdict(outermost)))
+      return std::nullopt;
+    return 0;
+  }
+
+  /// For an outermost loop of a `parallel` region.
+  void shareAmongGangs(Loop &loop) {
+    const bool hasNumGangs = request.region.hasNumGangs;
+    for (const Value *variable : gangResults.share(loop, directive(loop), verdict(loop))) {
+      if (directive(loop).gang && hasNumGangs) continue;
+      plan.needsOneGang |= !hasNumGangs;
+      remark(loop,
+             " would leave each gang with only its own part of '" + sourceName(*variable) +
+                 (hasNumGangs ? "'; write 'gang' if that is meant, or split the region in two"
+                              : "', so the region runs as one gang; split it in two to use the "
+                                "whole device"),
+             true);
+    }
   }
 
   void remark(Loop &loop, const Twine &text, bool isWarning = false) {
@@ -275,6 +293,7 @@ private:
     schedule.gangDimension = chooseGangs(nest, position);
     schedule.split = chooseSplit(nest, position, schedule.gangDimension.has_value());
     if (!schedule.gangDimension && schedule.split == Split::None) return false;
+    if (!isKernels && position.isOutermost && schedule.gangDimension) shareAmongGangs(loop);
     schedule.place = place(loop);
     schedule.around = position.team;
     schedule.hasSiblings = hasSiblings && schedule.gangDimension;
@@ -364,6 +383,7 @@ private:
   Loops &loops;
   bool isKernels;
   bool hasSiblings = false;
+  GangResults gangResults{loops};
   std::map<const Loop *, LoopDirective> directives;
   std::map<const Loop *, Verdict> verdicts;
   Plan plan;

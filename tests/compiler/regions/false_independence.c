@@ -33,3 +33,27 @@ void shared_work_array(double *restrict out, double *restrict work, int n, int w
     for (int k = 0; k < width; k++) out[i] += work[width - 1 - k];
   }
 }
+
+void normalise(double *a, int n) {
+#pragma acc parallel
+  {
+    double total = 0;
+    // CHECK: warning: loop over 'i' would leave each gang with only its own part of 'total', so the region runs as one gang
+#pragma acc loop reduction(+ : total)
+    for (int i = 0; i < n; i++) total += a[i];
+#pragma acc loop
+    for (int i = 0; i < n; i++) a[i] /= total;
+  }
+}
+
+void normalise_with_gangs(double *a, int n) {
+#pragma acc parallel num_gangs(8)
+  {
+    double total = 0;
+    // CHECK: warning: {{.*}} only its own part of 'total'; write 'gang' if that is meant
+#pragma acc loop reduction(+ : total)
+    for (int i = 0; i < n; i++) total += a[i];
+#pragma acc loop
+    for (int i = 0; i < n; i++) a[i] /= total;
+  }
+}
