@@ -139,6 +139,14 @@ Verdict judgeIterations(Loop &loop, LoopMode mode, Subscripts &subscripts, Prove
     return {result.obstacle.empty() ? Verdict::Any : Verdict::Serial, result.obstacle, false,
             std::move(result.assumptions)};
   }
+  const auto inPlace = to_vector(make_filter_range(shared, [](const Access &access) {
+    const auto *scalar = dyn_cast_or_null<Argument>(access.base);
+    return scalar && scalar->getAttributes().hasAttribute(inPlaceAttribute);
+  }));
+  if (const Independence result =
+          testIndependence(loop, inPlace, subscripts, Prover::Mode::Outright);
+      !result.obstacle.empty())
+    return {Verdict::Serial, result.obstacle, false, {}};
   if (const Access *race = findSureRace(shared, loop, subscripts))
     return {Verdict::GangsOnly,
             "every iteration reads and writes the same element of '" + sourceName(*race->base) +

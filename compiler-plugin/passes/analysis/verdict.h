@@ -24,6 +24,10 @@ llvm::SmallVector<LoopReduction, 0> reductionsInMemory(llvm::Loop &loop, LoopMod
 /// Whether only `loop` uses the local, so that independent iterations can each have their own.
 bool isUsedOnlyIn(llvm::Value &object, const llvm::Loop &loop);
 
+/// A parameter with this attribute is a scalar that stays in memory, where all iterations share it
+/// even if the user has taken it for a temporary of each.
+inline constexpr llvm::StringLiteral inPlaceAttribute = "offramp-in-place";
+
 struct Verdict {
   enum Freedom : uint8_t {
     Serial,

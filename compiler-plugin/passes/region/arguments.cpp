@@ -3,6 +3,7 @@
 #include "passes/analysis/carried.h"
 #include "passes/analysis/functions.h"
 #include "passes/analysis/pointer_uses.h"
+#include "passes/analysis/verdict.h"
 #include "passes/region/entry.h"
 #include "passes/region/exposure.h"
 #include "passes/schedule/collapse.h"
@@ -119,7 +120,7 @@ std::optional<unsigned> Arguments::startingAt(unsigned word) const {
 }
 
 Arguments settleArguments(Function &entry, const Region &region, ArrayRef<GlobalVariable *> globals,
-                          AAResults &aliases) {
+                          FunctionAnalysisManager &analyses) {
   Arguments result{region.arguments, {}};
   for (const auto [index, global] : enumerate(globals)) {
     Type *type = global->getValueType();
@@ -133,7 +134,7 @@ Arguments settleArguments(Function &entry, const Region &region, ArrayRef<Global
   for (const RegionArgument &argument : result.all)
     if (argument.kind == OFFRAMP_ARGUMENT_OBJECT)
       entry.addParamAttr(argument.word, Attribute::get(entry.getContext(), objectAttribute));
-  const std::vector<uint8_t> exposure = findExposure(entry, result.all, aliases);
+  const std::vector<uint8_t> exposure = findExposure(entry, result.all, analyses);
   result.inPlace = copyWithScalarsInPlace(entry, region, exposure);
 
   unsigned unrestricted = 0;
@@ -163,8 +164,11 @@ void assumeAliasing(Function &version, const Region &region, const Arguments &ar
   for (const auto [argument, access] : zip(arguments.all, arguments.access)) {
     if (!isAddress(argument)) continue;
     if (aliasing != Aliasing::None && !(access & OFFRAMP_ACCESS_RESTRICT)) continue;
-    if (aliasing == Aliasing::WithScalars && (access & OFFRAMP_ACCESS_EXPOSED)) continue;
     Argument &address = *version.getArg(argument.word);
+    if (aliasing == Aliasing::WithScalars && (access & OFFRAMP_ACCESS_EXPOSED)) {
+      address.addAttr(Attribute::get(version.getContext(), inPlaceAttribute));
+      continue;
+    }
     address.addAttr(Attribute::NoAlias);
     if (region.construct == OFFRAMP_KERNELS && argument.kind == OFFRAMP_ARGUMENT_OBJECT &&
         argument.isScalar && (access & OFFRAMP_ACCESS_WRITE) && isPlain(traceUses(address)))

@@ -3,8 +3,8 @@
 
 #include "passes/region/region.h"
 
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/IR/Function.h>
+#include <llvm/IR/PassManager.h>
 
 namespace offramp {
 
@@ -28,7 +28,8 @@ struct Arguments {
 /// Gives the entry its own copies of the scalars that need not stay in memory, and finds out how
 /// the rest is accessed. `globals` are those of its last parameters, without the status.
 Arguments settleArguments(llvm::Function &entry, const Region &region,
-                          llvm::ArrayRef<llvm::GlobalVariable *> globals, llvm::AAResults &aliases);
+                          llvm::ArrayRef<llvm::GlobalVariable *> globals,
+                          llvm::FunctionAnalysisManager &analyses);
 
 enum class Aliasing : uint8_t { WithScalars, AsDeclared, None };
 

@@ -103,8 +103,7 @@ private:
     result.region = &region;
     for (GlobalVariable *global : globals)
       result.hostGlobals.push_back(device.hostGlobals.lookup(global));
-    result.arguments = settleArguments(*entry, region, globals,
-                                       optimiser.freshAnalyses().getResult<AAManager>(*entry));
+    result.arguments = settleArguments(*entry, region, globals, optimiser.freshAnalyses());
     if (any_of(region.arguments, [](auto &each) { return each.kind == OFFRAMP_ARGUMENT_SCALAR; }))
       optimiser.simplify(*entry);
     {

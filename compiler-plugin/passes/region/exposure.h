@@ -3,13 +3,13 @@
 
 #include "passes/region/region.h"
 
-#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/IR/PassManager.h>
 
 namespace offramp {
 
 /// The flags of enum offramp_access that say so, for each argument. In `entry`, every scalar is
 /// still accessed through its address.
 std::vector<uint8_t> findExposure(llvm::Function &entry, llvm::ArrayRef<RegionArgument> arguments,
-                                  llvm::AAResults &aliases);
+                                  llvm::FunctionAnalysisManager &analyses);
 
 } // namespace offramp

@@ -54,6 +54,18 @@ void tell(const Plan &plan, const Version &version, const VersionRequest &reques
            request.options);
 }
 
+/// No launch can rule such a pointer out, so the slow version runs more often than a user expects.
+void tellOfLoadedPointers(const VersionRequest &request) {
+  const Region &region = request.region;
+  for (const auto [scalar, access] : zip(request.arguments.all, request.arguments.access))
+    if (access & OFFRAMP_ACCESS_BEHIND_POINTERS)
+      report(
+          request.entry, {region.file, region.line, region.column},
+          "a pointer that the region loads may point to '" + scalar.text +
+              "', so a slower version runs on multicore or if it is present; use a local variable",
+          request.options);
+}
+
 enum class Ambition : uint8_t { InPlace, Fast, Safe };
 
 std::optional<Version> buildVersion(const VersionRequest &request, StringRef deviceType,
@@ -94,6 +106,7 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   version.hasSerialLoop = plan.hasSerialLoop;
   version.needsOneGang = plan.needsOneGang;
   if (isFast) tell(plan, version, request);
+  if (isInPlace && plan.hasSerialLoop && deviceType.empty()) tellOfLoadedPointers(request);
 
   outlineNests(function, plan.drafts, request.nests);
   for (Function *each : request.nests.tree(function)) request.optimiser.tidy(*each);

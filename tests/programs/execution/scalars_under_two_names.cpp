@@ -100,6 +100,45 @@ static void behindLoadedPointer() {
   EXPECT(seen[0] == 7 && counter == 7);
 }
 
+static int ticks;
+static void pointAtTicks(Holder *holders) { holders[0].target = holders[1].target = &ticks; }
+
+static void pointedToElsewhere() {
+  int seen[count];
+  Holder holders[2];
+  pointAtTicks(holders);
+#pragma acc enter data copyin(ticks, holders)
+#pragma acc enter data attach(holders[0].target, holders[1].target)
+#pragma acc kernels
+  for (int i = 0; i < count; i++) {
+    ticks += 2;
+    seen[i] = *holders[i % 2].target;
+  }
+#pragma acc exit data delete (holders)copyout(ticks)
+  for (int i = 0; i < count; i++) EXPECT(seen[i] == 2 * i + 2);
+}
+
+// Once it stays in memory, the iterations may no longer use it at the same time.
+static void temporaryOfIndependentLoop() {
+  constexpr int length = 200000;
+  static int first[length], second[length];
+  int *rows[2] = {first, second};
+  int temporary = 0;
+  Holder holder = {&temporary};
+#pragma acc enter data copyin(temporary)
+#pragma acc kernels loop independent copy(rows[0 : 2][0 : length])
+  for (int i = 0; i < length; i++)
+    if (rows[0][i] == 0) {
+      temporary = i;
+      rows[0][i] = 1;
+      rows[1][i] = temporary;
+    }
+#pragma acc exit data copyout(temporary)
+  int wrong = 0;
+  for (int i = 0; i < length; i++) wrong += second[i] != i;
+  EXPECT(wrong == 0 && *holder.target == length - 1);
+}
+
 int main() {
   writtenThroughPointer();
   readInFunction();
@@ -107,5 +146,7 @@ int main() {
   referenceToElement();
   twoReferences();
   behindLoadedPointer();
+  pointedToElsewhere();
+  temporaryOfIndependentLoop();
   return failures != 0;
 }
