@@ -98,11 +98,26 @@ private:
 
 std::string quoted(const Value &value) { return "'" + sourceName(value) + "'"; }
 
+/// Their order does not matter, as when iterations raise a flag.
+bool storeOneValue(const Access &a, const Access &b, const Loop &loop) {
+  const auto valueOf = [&](const Access &access) -> const Value * {
+    const auto *store = dyn_cast<StoreInst>(access.instruction);
+    // Aligned scalars either coincide or are apart.
+    const bool isWhole = store && store->isSimple() && access.size <= 8 &&
+                         access.size <= static_cast<int64_t>(store->getAlign().value());
+    return isWhole ? store->getValueOperand() : nullptr;
+  };
+  const Value *value = valueOf(a);
+  return value && value == valueOf(b) && loop.isLoopInvariant(value);
+}
+
 /// Empty if the pair is harmless.
 std::string testPair(Loop &loop, const Access &write, const Access &other, Subscripts &subscripts,
                      Prover::Mode mode, Assumptions &assumptions) {
   Loops &loops = subscripts.loops();
-  if ((write.isAtomic() && other.isAtomic()) || !loops.mayShareObject(write, other)) return {};
+  if ((write.isAtomic() && other.isAtomic()) || storeOneValue(write, other, loop) ||
+      !loops.mayShareObject(write, other))
+    return {};
   for (const Access *access : {&write, &other})
     if (!access->base)
       return "it calls " + quoted(*cast<CallInst>(access->instruction)->getCalledOperand());

@@ -61,7 +61,9 @@ Exact Subscripts::advance(const Induction &induction) {
 std::optional<Exact> Subscripts::arithmetic(Instruction &instruction, bool isSigned,
                                             bool &mayWrap) {
   const auto operand = [&](unsigned index) {
-    return integer(instruction.getOperand(index), isSigned);
+    Value *value = instruction.getOperand(index);
+    // An unsigned `i - 1` is an addition of 0xffffffff that wraps.
+    return integer(value, isSigned || (mayWrap && isa<ConstantInt>(value)));
   };
   if (const Induction *induction = inductionOf(&instruction)) {
     mayWrap = !(isSigned ? induction->noSignedWrap : induction->noUnsignedWrap);

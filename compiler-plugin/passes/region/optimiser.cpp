@@ -1,6 +1,5 @@
 #include "passes/region/optimiser.h"
 
-#include "passes/analysis/access.h"
 #include "passes/analysis/markers.h"
 
 #include <llvm/ADT/SCCIterator.h>
@@ -12,6 +11,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -101,7 +101,11 @@ Optimiser::Optimiser() {
   combining = parse("sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
                     "instcombine<no-verify-fixpoint>");
   promoting = parse("sroa<modify-cfg>,simplifycfg,adce");
-  hoisting = parse("loop-mssa(licm<allowspeculation>)");
+  // Where the bounds are constant, LICM would keep memory in a register across an inner loop. The
+  // load and store would then stand between the loops, and hide a reduction or prevent a collapse.
+  LICMOptions withoutPromotion;
+  withoutPromotion.MssaNoAccForPromotionCap = 0;
+  hoisting.addPass(createFunctionToLoopPassAdaptor(LICMPass(withoutPromotion), true));
   settling = parse("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
                    "loop-simplify,instsimplify");
   tidying = parse("sroa<modify-cfg>,simplifycfg,early-cse,adce,simplifycfg");
@@ -124,17 +128,7 @@ void Optimiser::simplify(Function &function) {
     forgetOldValues(function);
     passes->run(function, freshAnalyses());
   }
-  // LICM would keep a reduction variable in a register across an inner loop. Its load and store
-  // would then stand between the loops, which could no longer be collapsed.
-  SmallVector<StoreInst *> updates;
-  for (Instruction &instruction : instructions(function))
-    if (auto *store = dyn_cast<StoreInst>(&instruction);
-        store && store->isSimple() &&
-        asCallTo(baseOf(store->getPointerOperand()), marker::reduction))
-      updates.push_back(store);
-  for (StoreInst *update : updates) update->setVolatile(true);
   hoisting.run(function, functionAnalyses);
-  for (StoreInst *update : updates) update->setVolatile(false);
   settling.run(function, freshAnalyses());
 }
 

@@ -162,3 +162,40 @@ void inner_loop_never_repeats(int *x, int n) {
       __builtin_abort();
     }
 }
+
+double constant_bounds(const double *a) {
+  double sum = 0;
+#pragma acc kernels
+  // CHECK: :[[@LINE+1]]: loop over 'i': gang, collapse(2), implicit reduction(+:sum)
+  for (int i = 0; i < 600; i++)
+    for (int j = 0; j < 600; j++) sum += a[i * 600 + j];
+  return sum;
+}
+
+void unsigned_neighbours(double *u, unsigned n) {
+#pragma acc kernels
+  for (unsigned j = 1; j < n; j++)
+    // CHECK: :[[@LINE+1]]: loop over 'i': gang, vector
+    for (unsigned i = 0; i < n; i++) u[j * n + i] += u[(j - 1) * n + i];
+}
+
+void marks(const int *restrict where, char *restrict seen, int n) {
+#pragma acc kernels
+  // CHECK: :[[@LINE+1]]: loop over 'i': gang, vector
+  for (int i = 0; i < n; i++) seen[where[i]] = 1;
+#pragma acc kernels
+  // CHECK: :[[@LINE+1]]: loop over 'i' runs serially
+  for (int i = 0; i < n; i++) seen[where[i]] = (char)i;
+#pragma acc kernels
+  // CHECK: :[[@LINE+1]]: loop over 'i' runs serially
+  for (int i = 0; i < n; i++) seen[where[i]] = 1, seen[i] = 2;
+}
+
+double shared_sum;
+
+void sum_of_rows(double **rows, int n) {
+  // OPTIMISED: :[[@LINE+1]]: a pointer that the region loads may point to 'shared_sum'
+#pragma acc kernels
+  // CHECK: :[[@LINE+1]]: loop over 'i': gang, vector, implicit reduction(+:shared_sum)
+  for (int i = 0; i < n; i++) shared_sum += rows[i][0];
+}

@@ -88,6 +88,18 @@ BOTH(
       if (sums) sums[1] += x[i] * x[i];
     })
 
+BOTH(
+    marks, (double *all, int n), for (int i = 0; i < n; i++) all[i * i % 97] = -1;
+    for (int i = 0; i < n; i++) {
+      all[i * i % 89] = -2;
+      all[i * i % 83] = -3;
+    })
+
+BOTH(unsigned_neighbours, (double *all, unsigned n, unsigned back),
+     for (unsigned i = 1; i < n; i++) all[i] += all[i - 1];
+     for (unsigned j = 1; j < n; j++) for (unsigned i = 0; i < n; i++) all[j * n + i] +=
+     all[j * n + i - back];)
+
 // `restrict` says nothing of a pointer that is based on the restricted one.
 static void through_derived_pointer(double *restrict all, int n) {
   double *start = all, *next = start + 1;
@@ -127,6 +139,9 @@ int main(void) {
   COMPARE(elimination, n);
   COMPARE(prefix_sums, cells);
   COMPARE(row_sums, n);
+  COMPARE(marks, cells);
+  COMPARE(unsigned_neighbours, n, 1);
+  COMPARE(unsigned_neighbours, n, n);
   through_derived_pointer(got, cells);
   for (int i = 0; i < cells; i++) want[i + 1] += want[i];
   EXPECT(agree(0, 0));
