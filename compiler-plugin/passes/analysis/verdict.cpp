@@ -49,12 +49,39 @@ bool happensAlike(const Access &access, const Loop &loop, Loops &loops) {
   return loops.runsInEveryIteration(*block, loop);
 }
 
-/// Elements that every iteration both writes and reads, as of a work array that is not private.
+/// Whether the block stands under a test such as `i == 0`, which may pick a single iteration.
+bool isSingledOut(const BasicBlock &block, const Loop &loop, const DominatorTree &dominators) {
+  return any_of(loop.blocks(), [&](const BasicBlock *test) {
+    const auto *branch = dyn_cast<BranchInst>(test->getTerminator());
+    const auto *compare =
+        branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+    return compare && compare->isEquality() && none_of(compare->operands(), IsaPred<LoadInst>) &&
+           dominators.dominates(
+               {test, branch->getSuccessor(compare->getPredicate() == ICmpInst::ICMP_NE)}, &block);
+  });
+}
+
+/// Whether some iterations put a value of their own into one element, and then read it back.
+bool isSharedTemporary(const Access &write, ArrayRef<Access> accesses, const Loop &loop,
+                       const DominatorTree &dominators) {
+  const auto *store = dyn_cast<StoreInst>(write.instruction);
+  const auto readsBack = [&](const Access &read) {
+    return read.reads && read.pointer && read.pointer->get() == store->getPointerOperand() &&
+           dominators.dominates(store, read.instruction);
+  };
+  return store && loop.isLoopInvariant(store->getPointerOperand()) &&
+         !loop.isLoopInvariant(store->getValueOperand()) && any_of(accesses, readsBack) &&
+         !isSingledOut(*store->getParent(), loop, dominators);
+}
+
+/// Elements that many iterations both write and read, as of a work array that is not private.
 const Access *findSureRace(ArrayRef<Access> accesses, const Loop &loop, Subscripts &subscripts) {
   for (const Access &write : accesses) {
     if (!write.writes || write.isAtomic() || !repeats(write, loop, subscripts) ||
-        isa<AllocaInst>(write.base) || !happensAlike(write, loop, subscripts.loops()))
+        isa<AllocaInst>(write.base))
       continue;
+    if (isSharedTemporary(write, accesses, loop, subscripts.loops().dominators())) return &write;
+    if (!happensAlike(write, loop, subscripts.loops())) continue;
     const bool isOneElement = loop.isLoopInvariant(*write.pointer);
     const bool isRead = any_of(accesses, [&](const Access &read) {
       if (!read.reads || read.base != write.base) return false;
@@ -149,8 +176,7 @@ Verdict judgeIterations(Loop &loop, LoopMode mode, Subscripts &subscripts, Prove
     return {Verdict::Serial, result.obstacle, false, {}};
   if (const Access *race = findSureRace(shared, loop, subscripts))
     return {Verdict::GangsOnly,
-            "every iteration reads and writes the same element of '" + sourceName(*race->base) +
-                "'",
+            "its iterations read and write the same element of '" + sourceName(*race->base) + "'",
             true,
             {}};
   erase_if(shared, [&](const Access &access) {

@@ -57,3 +57,23 @@ void normalise_with_gangs(double *a, int n) {
     for (int i = 0; i < n; i++) a[i] /= total;
   }
 }
+
+void shared_temporary(int **rows, int n) {
+  int kept = 0;
+#pragma acc parallel loop copy(kept)
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: loop over 'i' runs serially: {{.*}} 'kept'
+  for (int i = 0; i < n; i++)
+    if (rows[0][i] == 0) {
+      kept = rows[1][i];
+      rows[1][i] = rows[2][i];
+      rows[2][i] = kept;
+    }
+  // CHECK-NOT: warning:
+#pragma acc parallel loop copy(kept)
+  for (int i = 0; i < n; i++)
+    if (i == n / 2) {
+      kept = rows[1][i];
+      rows[1][i] = rows[2][i];
+      rows[2][i] = kept;
+    }
+}
