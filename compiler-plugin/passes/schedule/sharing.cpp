@@ -33,6 +33,10 @@ public:
 
   void run() {
     for (Function *function : reverse(functions)) placeLocals(*function);
+    for (Function *function : functions)
+      for (CallInst *call : nests.callsIn(*function))
+        if (rerun.contains(function) || isOnCycle(*call->getParent()))
+          rerun.insert(nests.calledBy(call)->body);
     for (Argument &parameter : kernel.args())
       if (parameter.hasNoAliasAttr()) findUnobserved(parameter);
     for (Function *function : functions)
@@ -92,13 +96,14 @@ private:
   }
 
   /// The order of accesses does not show in an array that is only read, or only written by one
-  /// team.
+  /// team in one pass. A second pass of a nest may give an element to another thread.
   void findUnobserved(Argument &parameter) {
     SmallVector<Original> originals;
     const PointerUses uses = trace(parameter, originals);
-    const bool inOnePlace = all_equal(map_range(
-        uses.accesses, [](const Access &access) { return access.instruction->getFunction(); }));
-    if (originals.empty() && !uses.isMixed && (!uses.writes() || (!uses.reads() && inOnePlace)))
+    const auto places = map_range(
+        uses.accesses, [](const Access &access) { return access.instruction->getFunction(); });
+    const bool inOnePass = !places.empty() && all_equal(places) && !rerun.contains(*places.begin());
+    if (originals.empty() && !uses.isMixed && (!uses.writes() || (!uses.reads() && inOnePass)))
       for (const Access &access : uses.accesses) unobserved.insert(access.pointer);
   }
 
@@ -147,6 +152,8 @@ private:
   Function &kernel;
   NestTable &nests;
   SmallVector<Function *> functions;
+  /// The bodies of the nests that a sequential loop surrounds.
+  SmallPtrSet<const Function *, 8> rerun;
   SmallPtrSet<const Use *, 32> repeated;
   SmallPtrSet<const Use *, 32> unobserved;
 };

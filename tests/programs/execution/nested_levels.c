@@ -148,6 +148,20 @@ static void counters_take_updates_from_all_gangs(void) {
     EXPECT(all[bin] == (bin > 0 && bin <= BINS ? 2 * N / BINS : 0));
 }
 
+static void a_later_pass_overwrites_an_earlier_one(void) {
+  enum { ROWS = 4, N = 100 };
+  static int latest[ROWS][N];
+  const int passes = length_in;
+#pragma acc parallel loop gang copyout(latest)
+  for (int row = 0; row < ROWS; row++)
+#pragma acc loop seq
+    for (int pass = 1; pass <= passes; pass++)
+#pragma acc loop vector
+      for (int i = 0; i < N; i++) latest[row][(i + pass) % N] = pass;
+  for (int row = 0; row < ROWS; row++)
+    for (int i = 0; i < N; i++) EXPECT(latest[row][i] == passes);
+}
+
 int main(void) {
   effects_between_loops_happen_once();
   lanes_share_their_gangs_array();
@@ -158,5 +172,6 @@ int main(void) {
   a_sum_comes_out_the_same_each_time();
   streams_may_start_and_end_anywhere();
   counters_take_updates_from_all_gangs();
+  a_later_pass_overwrites_an_earlier_one();
   return failures != 0;
 }
