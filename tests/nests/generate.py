@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes a C program that compares random loop nests with their serial twins.
 
-A nest's number is its seed, so `generate.py 137 1` writes nest 137 alone. Every third nest is a
-`kernels` region. The program checks the nests named as its arguments, or all.
+A nest's number is its seed, so `generate.py 137 1` writes nest 137 alone. The program checks the
+nests named as its arguments, or all.
 """
 
 import argparse
@@ -12,11 +12,13 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 from kernels_nest import KernelsNest  # noqa: E402
 from parallel_nest import ParallelNest  # noqa: E402
+from passes_nest import PassesNest  # noqa: E402
+
+KINDS = [KernelsNest, ParallelNest, ParallelNest, KernelsNest, ParallelNest, PassesNest]
 
 
 def program(first: int, count: int) -> str:
-    nests = [KernelsNest(number) if number % 3 == 0 else ParallelNest(number)
-             for number in range(first, first + count)]
+    nests = [KINDS[number % len(KINDS)](number) for number in range(first, first + count)]
     entries = "".join(f"    {nest.entry()},\n" for nest in nests)
     return "\n".join([
         f"// flags: -O{[2, 0, 3][first // count % 3]} -Wno-sign-compare",

@@ -1,4 +1,4 @@
-"""What the two kinds of random nest share: the source being written, and the dice."""
+"""What the kinds of random nest share: the source being written, and the dice."""
 
 import random
 from collections.abc import Iterator, Sequence
