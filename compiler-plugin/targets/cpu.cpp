@@ -1,3 +1,4 @@
+#include "passes/analysis/dependence.h"
 #include "passes/analysis/functions.h"
 #include "passes/device/library_calls.h"
 #include "targets/kernel_module.h"
@@ -5,6 +6,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/X86TargetParser.h>
@@ -95,6 +97,21 @@ void keepGammaSignsPrivate(Module &module) {
     });
 }
 
+/// ThreadSanitizer would report these as a race of the user's, whose loop is serial. Other builds
+/// keep them plain, for the vectoriser.
+void makeOneValueStoresAtomic(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *store = dyn_cast<StoreInst>(&instruction);
+    if (!store || !store->getMetadata(oneValueMetadata)) continue;
+    Type *type = store->getValueOperand()->getType();
+    const uint64_t bits = function.getDataLayout().getTypeSizeInBits(type);
+    if ((type->isIntOrPtrTy() || type->isFloatingPointTy()) && bits >= 8 && isPowerOf2_64(bits))
+      store->setAtomic(AtomicOrdering::Monotonic);
+    else
+      store->setNoSanitizeMetadata();
+  }
+}
+
 /// The attributes that the user's flags gave to the host's functions.
 AttrBuilder hostAttributes(const Module &host) {
   AttrBuilder result(host.getContext());
@@ -144,6 +161,7 @@ void emitCpu(std::unique_ptr<Module> kernels, Module &host, const Options &optio
   for (Function &function : *kernels) {
     if (function.isDeclaration()) continue;
     function.addFnAttrs(attributes);
+    if (attributes.contains(Attribute::SanitizeThread)) makeOneValueStoresAtomic(function);
     if (!function.hasFnAttribute(kernelAttribute)) {
       function.setLinkage(GlobalValue::InternalLinkage);
       continue;

@@ -115,9 +115,7 @@ bool storeOneValue(const Access &a, const Access &b, const Loop &loop) {
 std::string testPair(Loop &loop, const Access &write, const Access &other, Subscripts &subscripts,
                      Prover::Mode mode, Assumptions &assumptions) {
   Loops &loops = subscripts.loops();
-  if ((write.isAtomic() && other.isAtomic()) || storeOneValue(write, other, loop) ||
-      !loops.mayShareObject(write, other))
-    return {};
+  if ((write.isAtomic() && other.isAtomic()) || !loops.mayShareObject(write, other)) return {};
   for (const Access *access : {&write, &other})
     if (!access->base)
       return "it calls " + quoted(*cast<CallInst>(access->instruction)->getCalledOperand());
@@ -152,6 +150,13 @@ Independence testIndependence(Loop &loop, ArrayRef<Access> accesses, Subscripts 
     if (!write.writes) continue;
     for (const Access &other : accesses) {
       if (other.writes && &other < &write) continue;
+      if (storeOneValue(write, other, loop)) {
+        Assumptions unused;
+        if (!testPair(loop, write, other, subscripts, Prover::Mode::Outright, unused).empty())
+          for (Instruction *store : {write.instruction, other.instruction})
+            store->setMetadata(oneValueMetadata, MDNode::get(store->getContext(), {}));
+        continue;
+      }
       result.obstacle = testPair(loop, write, other, subscripts, mode, result.assumptions);
       if (!result.obstacle.empty()) return {result.obstacle, {}};
     }
