@@ -8,10 +8,10 @@ target_link_libraries(offramp_llvm INTERFACE offramp-llvm-headers
   $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${OFFRAMP_LLVM_LIBRARY}>)
 
 # The passes and the targets know nothing of Clang. A main.cpp belongs to a program of its own.
-file(GLOB_RECURSE pass_sources CONFIGURE_DEPENDS passes/*.cpp)
-file(GLOB target_sources CONFIGURE_DEPENDS targets/*.cpp targets/opencl/*.cpp)
-list(FILTER pass_sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(offramp_passes STATIC ${pass_sources} ${target_sources})
+file(GLOB_RECURSE pass_sources CONFIGURE_DEPENDS
+  contract/*.cpp passes/*.cpp targets/*.cpp pipeline/*.cpp)
+list(FILTER pass_sources EXCLUDE REGEX "/main\\.cpp$|/targets/support/[^/]*$")
+add_library(offramp_passes STATIC ${pass_sources})
 target_link_libraries(offramp_passes PUBLIC offramp_llvm)
 target_precompile_headers(offramp_passes PRIVATE
   <llvm/Analysis/LoopInfo.h>
@@ -36,7 +36,7 @@ target_precompile_headers(offramp_passes PRIVATE
   <llvm/Transforms/Utils/ModuleUtils.h>)
 
 # One shared object serves both -fplugin and -fpass-plugin.
-file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
+file(GLOB_RECURSE frontend_sources CONFIGURE_DEPENDS frontend/clang/*.cpp)
 add_library(offramp_plugin MODULE ${frontend_sources})
 set_target_properties(offramp_plugin PROPERTIES OUTPUT_NAME offramp-plugin PREFIX "")
 target_link_libraries(offramp_plugin PRIVATE offramp_passes)
@@ -54,8 +54,5 @@ target_precompile_headers(offramp_plugin PRIVATE
   <clang/Sema/Sema.h>
   <llvm/Support/JSON.h>)
 
-foreach(part targets passes/link)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(targets)
+add_subdirectory(pipeline/link)

@@ -1,4 +1,4 @@
-# The support library is bitcode, which passes/device/support_library.cpp includes as a list of bytes.
+# The support library is bitcode, which passes/extract/support_library.cpp includes as a list of bytes.
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/support_library.bc)
 set(bytes ${CMAKE_CURRENT_BINARY_DIR}/support_library.inc)
 add_custom_command(OUTPUT ${bytes}

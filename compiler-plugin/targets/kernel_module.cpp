@@ -1,9 +1,9 @@
 #include "targets/kernel_module.h"
 
 #include "openacc.h"
-#include "targets/aligned_path.h"
-#include "targets/cuda_toolkit.h"
-#include "targets/early_loads.h"
+#include "targets/gpu/aligned_path.h"
+#include "targets/gpu/early_loads.h"
+#include "targets/ptx/cuda_toolkit.h"
 #include "targets/targets.h"
 
 #include <llvm/IR/InstIterator.h>

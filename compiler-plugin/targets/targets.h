@@ -14,7 +14,7 @@
 // and fences have the scope of the device, unless their sync scope is "block" or "host".
 #pragma once
 
-#include "passes/options.h"
+#include "contract/options.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/Module.h>

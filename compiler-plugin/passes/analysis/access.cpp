@@ -1,6 +1,6 @@
 #include "passes/analysis/access.h"
 
-#include "passes/analysis/markers.h"
+#include "contract/markers.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,8 +1,8 @@
 // Scalars whose values pass from one iteration of a loop to the next, or out of the loop.
 #pragma once
 
+#include "contract/markers.h"
 #include "passes/analysis/loops.h"
-#include "passes/analysis/markers.h"
 
 #include <llvm/ADT/SetVector.h>
 

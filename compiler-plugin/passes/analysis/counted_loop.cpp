@@ -1,6 +1,6 @@
 #include "passes/analysis/counted_loop.h"
 
-#include "passes/analysis/markers.h"
+#include "contract/markers.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/Utils/Local.h>

@@ -1,7 +1,7 @@
 #include "passes/analysis/loops.h"
 
-#include "passes/analysis/markers.h"
-#include "passes/analysis/slice.h"
+#include "contract/markers.h"
+#include "passes/ir/slice.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>

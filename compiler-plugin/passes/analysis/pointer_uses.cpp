@@ -1,6 +1,6 @@
 #include "passes/analysis/pointer_uses.h"
 
-#include "passes/analysis/functions.h"
+#include "passes/ir/functions.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>

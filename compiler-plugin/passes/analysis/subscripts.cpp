@@ -1,6 +1,6 @@
 #include "passes/analysis/subscripts.h"
 
-#include "passes/analysis/slice.h"
+#include "passes/ir/slice.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/Module.h>

@@ -1,7 +1,7 @@
 // Whether one loop may run in parallel.
 #pragma once
 
-#include "passes/analysis/markers.h"
+#include "contract/markers.h"
 #include "passes/analysis/prover.h"
 
 namespace offramp {

@@ -1,7 +1,7 @@
 #include "targets/opencl/expressions.h"
 
-#include "passes/device/maths.h"
-#include "targets/gpu_primitives.h"
+#include "contract/gpu_primitives.h"
+#include "contract/maths.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>

@@ -1,5 +1,5 @@
 #include "openacc.h"
-#include "passes/device/support_library.h"
+#include "passes/extract/support_library.h"
 #include "targets/kernel_module.h"
 #include "targets/opencl/kernel_printer.h"
 #include "targets/opencl/lowering.h"

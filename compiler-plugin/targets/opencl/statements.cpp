@@ -1,8 +1,8 @@
 #include "targets/opencl/statements.h"
 
-#include "targets/gpu_primitives.h"
+#include "contract/gpu_primitives.h"
+#include "targets/gpu/print_format.h"
 #include "targets/opencl/expressions.h"
-#include "targets/print_format.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>

@@ -1,0 +1,60 @@
+#include "contract/report.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Function.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+// LLVM's diagnostics take a position only in the form of debug information.
+DiagnosticLocation locate(LLVMContext &context, const Place &place) {
+  if (place.line == 0) return {};
+  auto *file = DIFile::get(context, place.file, "");
+  auto *scope = DISubprogram::getDistinct(context, file, "", "", file, place.line, nullptr,
+                                          place.line, nullptr, 0, 0, DINode::FlagZero,
+                                          DISubprogram::SPFlagDefinition, nullptr);
+  return {DebugLoc(DILocation::get(context, place.line, place.column, scope))};
+}
+
+void diagnose(const Function &function, const Place &place, const Twine &message,
+              DiagnosticSeverity severity) {
+  LLVMContext &context = function.getContext();
+  context.diagnose(DiagnosticInfoUnsupported(function, message, locate(context, place), severity));
+}
+
+} // namespace
+
+Place placeOf(const DebugLoc &location) {
+  if (!location) return {};
+  // Clang moves what an absolute path shares with the working directory into the directory.
+  SmallString<256> file(location->getFilename());
+  const DICompileUnit *unit = location->getScope()->getSubprogram()->getUnit();
+  if (unit && location->getDirectory() != unit->getDirectory())
+    sys::path::make_absolute(location->getDirectory(), file);
+  return {file.str().str(), location.getLine(), location.getCol()};
+}
+
+void error(const Function &function, const Place &place, const Twine &message) {
+  diagnose(function, place, message, DS_Error);
+}
+
+void warn(const Function &function, const Place &place, const Twine &message) {
+  diagnose(function, place, message, DS_Warning);
+}
+
+void report(const Function &function, const Place &place, const Twine &message,
+            const Options &options) {
+  if (options.report) errs() << place.file << ':' << place.line << ": " << message << '\n';
+  LLVMContext &context = function.getContext();
+  if (!context.getDiagHandlerPtr()->isPassedOptRemarkEnabled("offramp")) return;
+  OptimizationRemark remark("offramp", "Report", locate(context, place), &function.getEntryBlock());
+  remark << message.str();
+  context.diagnose(remark);
+}
+
+} // namespace offramp

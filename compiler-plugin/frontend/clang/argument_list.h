@@ -1,0 +1,68 @@
+// The arguments of a region, and the captured statement that outlines its body.
+#pragma once
+
+#include "frontend/clang/site.h"
+
+namespace offramp::frontend {
+
+struct Argument {
+  std::string text;
+  offramp_argument_kind kind = OFFRAMP_ARGUMENT_VALUE;
+  /// Of the variable.
+  clang::QualType type;
+  /// The variable's address on the host.
+  clang::Expr *slot = nullptr;
+  /// An Item::key.
+  int item = OFFRAMP_NO_ITEM;
+  bool onlyIfReduced = false;
+  bool isLiveOut = false;
+  /// It stands for a data clause that the user wrote.
+  bool isExplicit = false;
+  /// An object that is a whole variable, and not a member or what a reference names.
+  bool isVariable = false;
+  /// A scalar that the region may reach under another name too, and whose address is seen to be
+  /// kept.
+  bool isExposed = false;
+  bool isPointedTo = false;
+  /// A pointer on which another argument may be based, so that `restrict` does not part the two.
+  bool isLent = false;
+};
+
+class ArgumentList {
+public:
+  ArgumentList(Lowering &lowering, Site &site) : lowering(lowering), site(site) {}
+
+  /// Returns the slot as the body sees it.
+  clang::Expr *add(Argument argument);
+  /// Whether `variable` is what `add` made for the body.
+  bool isSlot(const clang::Decl *variable) const { return llvm::is_contained(keys, variable); }
+  /// Returns its key.
+  int addItem(Item item);
+  /// The item for an object that no clause names.
+  int addImplicitItem(Section section, bool mayChange, bool isQuiet = false);
+
+  /// Passes a closure or a functor by value, and what it points to as further arguments, so that
+  /// the kernel sees device addresses. Returns its address in the body.
+  clang::Expr *addClosure(const std::string &text, clang::QualType type, clang::Expr *address);
+  /// Whether `addClosure` keeps the meaning of a call of such an object.
+  static bool isPlainClosure(const clang::ASTContext &context, clang::QualType type);
+
+  /// The statement that runs `body` as a region. `marker` makes the directive's own call, once the
+  /// site is complete.
+  clang::Stmt *outline(clang::Stmt *body, llvm::function_ref<clang::Expr *()> marker);
+
+private:
+  void unpack(const std::string &text, clang::QualType type, clang::Expr *host, clang::Expr *copy);
+  clang::Expr *addReferent(const std::string &text, clang::QualType type, clang::Expr *address);
+  llvm::json::Object describe(const Argument &argument) const;
+
+  Lowering &lowering;
+  Site &site;
+  std::vector<Argument> arguments;
+  llvm::SmallVector<clang::VarDecl *> keys;
+  /// Runs at the start of the body.
+  Statements prologue;
+  int nextKey = 0;
+};
+
+} // namespace offramp::frontend

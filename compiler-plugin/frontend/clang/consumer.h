@@ -1,0 +1,14 @@
+// Lowers each declaration's directives just before CodeGen sees it.
+#pragma once
+
+#include "frontend/clang/settings.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+
+namespace offramp::frontend {
+
+std::unique_ptr<clang::ASTConsumer> makeConsumer(clang::CompilerInstance &compiler,
+                                                 Settings settings);
+
+} // namespace offramp::frontend

@@ -1,0 +1,222 @@
+#include "frontend/clang/pragma_filter.h"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <llvm/ADT/StringSwitch.h>
+
+using namespace clang;
+
+namespace offramp::frontend {
+
+static StringRef nameOf(const Token &token) {
+  return token.isAnnotation() || !token.getIdentifierInfo() ? ""
+                                                            : token.getIdentifierInfo()->getName();
+}
+
+static bool isOneOf(const Token &token, std::initializer_list<StringRef> names) {
+  return llvm::is_contained(names, nameOf(token));
+}
+
+static Token punctuation(tok::TokenKind kind, SourceLocation location) {
+  Token token;
+  token.startToken();
+  token.setKind(kind);
+  token.setLocation(location);
+  return token;
+}
+
+PragmaFilter::PragmaFilter(Preprocessor &preprocessor)
+    : PragmaHandler("acc"), preprocessor(preprocessor) {
+  // After each of these Sema leaves an AST that the lowering either handles or refuses.
+  for (const diag::kind ignored : std::initializer_list<diag::kind>{
+           diag::err_acc_clause_in_clause_region, diag::err_acc_int_arg_invalid,
+           diag::err_acc_construct_one_clause_of, diag::err_acc_intervening_code,
+           diag::err_acc_not_a_var_ref_cache, diag::err_acc_routine_overload_set,
+           diag::err_acc_loop_variable, diag::err_acc_loop_variable_type,
+           diag::err_acc_loop_not_monotonic, diag::err_acc_loop_terminating_condition,
+           diag::warn_acc_deprecated_alias_name, diag::ext_acc_array_section_use_device_declare,
+           diag::warn_acc_var_referenced_lacks_op, diag::warn_acc_var_referenced_non_const_array})
+    preprocessor.getDiagnostics().setSeverity(ignored, diag::Severity::Ignored, {});
+}
+
+void PragmaFilter::install() {
+  // Handlers are removed by name and released, never deleted, so the parser's own removal at its
+  // end takes this one out again.
+  preprocessor.RemovePragmaHandler(this);
+  preprocessor.AddPragmaHandler(this);
+}
+
+std::string PragmaFilter::spelling(SourceLocation location) const {
+  SmallString<32> buffer;
+  return preprocessor.getSpelling(preprocessor.getSourceManager().getSpellingLoc(location), buffer)
+      .str();
+}
+
+Token PragmaFilter::word(StringRef name, SourceLocation location) {
+  Token token = punctuation(tok::identifier, location);
+  token.setIdentifierInfo(preprocessor.getIdentifierInfo(name));
+  return token;
+}
+
+std::optional<std::string> PragmaFilter::reductionOperator(const OpenACCClause &clause) const {
+  const auto *list = dyn_cast<OpenACCPrivateClause>(&clause);
+  if (!list || spelling(clause.getBeginLoc()) != "reduction") return std::nullopt;
+  const std::string written = spelling(list->getLParenLoc());
+  // Partial differences are summed.
+  return llvm::StringSwitch<std::string>(written)
+      .Case("-", "+")
+      .Case("and", "&&")
+      .Case("or", "||")
+      .Case("bitand", "&")
+      .Case("bitor", "|")
+      .Case("xor", "^")
+      .Default(written);
+}
+
+std::string PragmaFilter::deviceTypeName(const DeviceTypeArgument &argument) const {
+  if (!argument.getIdentifierInfo()) return "*";
+  const std::string written = StringRef(spelling(argument.getLoc())).lower();
+  StringRef name = written;
+  name.consume_front("acc_device_");
+  return name.str();
+}
+
+ArrayRef<WrittenLevel> PragmaFilter::writtenLevels(SourceLocation directive) const {
+  const auto found = levels.find(directive);
+  return found == levels.end() ? ArrayRef<WrittenLevel>() : ArrayRef(found->second);
+}
+
+void PragmaFilter::noteLevel(ArrayRef<Token> clause, SourceLocation directive) {
+  WrittenLevel level{nameOf(clause[0]).str(), clause[0].getLocation(), false, std::nullopt};
+  if (clause.size() > 3) {
+    level.hasArgument = !isOneOf(clause[2], {"dim", "static"});
+    const Token &last = clause[clause.size() - 2];
+    int64_t value = 0;
+    if (level.hasArgument && last.is(tok::numeric_constant) &&
+        clause[clause.size() - 3].isOneOf(tok::l_paren, tok::colon) &&
+        !StringRef(preprocessor.getSpelling(last)).getAsInteger(0, value))
+      level.constant = value;
+  }
+  levels[directive].push_back(std::move(level));
+}
+
+/// The number of tokens in the clause that `tokens` starts with.
+static size_t clauseLength(ArrayRef<Token> tokens) {
+  if (tokens.size() < 2 || tokens[1].isNot(tok::l_paren)) return 1;
+  int depth = 0;
+  for (size_t i = 1; i < tokens.size(); ++i) {
+    depth += tokens[i].is(tok::l_paren) - tokens[i].is(tok::r_paren);
+    if (depth == 0) return i + 1;
+  }
+  return tokens.size();
+}
+
+static bool isReduction(ArrayRef<Token> clause) {
+  return nameOf(clause[0]) == "reduction" && clause.size() > 5 && clause[3].is(tok::colon) &&
+         (isOneOf(clause[2], {"max", "min"}) ||
+          clause[2].isOneOf(tok::plus, tok::minus, tok::star, tok::amp, tok::pipe, tok::caret,
+                            tok::ampamp, tok::pipepipe));
+}
+
+void PragmaFilter::adaptClauses(Tokens &tokens) {
+  const Token directive = tokens.front();
+  const bool mayReduce = isOneOf(directive, {"parallel", "serial", "loop"}) ||
+                         (tokens.size() > 1 && nameOf(tokens[1]) == "loop");
+  bool hasLevel = false;
+  Tokens adapted;
+  for (MutableArrayRef<Token> rest = tokens; !rest.empty();) {
+    MutableArrayRef<Token> clause = rest.take_front(clauseLength(rest));
+    rest = rest.drop_front(clause.size());
+    hasLevel |= isOneOf(clause[0], {"gang", "worker", "vector", "seq"});
+    if (isOneOf(clause[0], {"gang", "worker", "vector"}))
+      noteLevel(clause, directive.getLocation());
+    if (isOneOf(clause[0], {"device_type", "dtype"})) {
+      // Sema knows a fixed list of names, so ours borrow two of them.
+      for (Token &name : clause.drop_front()) {
+        if (isOneOf(name, {"opencl", "acc_device_opencl"}))
+          name = word("radeon", name.getLocation());
+        if (isOneOf(name, {"emulated", "acc_device_emulated"}))
+          name = word("acc_device_nvidia", name.getLocation());
+      }
+    }
+    if (mayReduce && isReduction(clause)) {
+      // Sema refuses reductions of complex numbers, but lets any variable be private.
+      adapted.push_back(word("private", clause[0].getLocation()));
+      adapted.push_back(punctuation(tok::l_paren, clause[2].getLocation()));
+      clause = clause.drop_front(4);
+    }
+    llvm::append_range(adapted, clause);
+  }
+  if (nameOf(directive) == "routine" && clauseLength(tokens) == 4)
+    routineNames[directive.getLocation()] = nameOf(tokens[2]);
+  if (nameOf(directive) == "routine" && !hasLevel)
+    adapted.insert(adapted.begin() + clauseLength(adapted), word("seq", directive.getLocation()));
+  tokens = std::move(adapted);
+}
+
+/// Sema allows no member in use_device, so such a directive becomes `data present`, or
+/// `data no_create` if it has if_present.
+void PragmaFilter::disguiseHostData(Tokens &tokens) {
+  if (llvm::none_of(tokens,
+                    [](const Token &token) { return token.isOneOf(tok::period, tok::arrow); }))
+    return;
+  bool ifPresent = false;
+  Tokens adapted{word("data", tokens.front().getLocation())};
+  SmallVector<size_t, 1> lists;
+  for (ArrayRef<Token> rest = ArrayRef(tokens).drop_front(); !rest.empty();) {
+    const ArrayRef<Token> clause = rest.take_front(clauseLength(rest));
+    rest = rest.drop_front(clause.size());
+    if (!isOneOf(clause[0], {"use_device", "if", "if_present"}) && clause[0].isNot(tok::comma))
+      return;
+    if (nameOf(clause[0]) == "use_device") lists.push_back(adapted.size());
+    if (nameOf(clause[0]) == "if_present")
+      ifPresent = true;
+    else if (clause[0].isNot(tok::comma))
+      llvm::append_range(adapted, clause);
+  }
+  for (const size_t list : lists)
+    adapted[list] = word(ifPresent ? "no_create" : "present", adapted[list].getLocation());
+  tokens = std::move(adapted);
+}
+
+/// Sema wants a function right after `routine`, so a following `extern "C"` goes in front.
+void PragmaFilter::moveLinkageAhead(Tokens &tokens) {
+  Tokens next(1);
+  preprocessor.Lex(next.back());
+  if (next.back().is(tok::kw_extern)) preprocessor.Lex(next.emplace_back());
+  const bool isLinkage = next.size() == 2 && next.back().is(tok::string_literal);
+  if (isLinkage) preprocessor.Lex(next.emplace_back());
+  if (isLinkage && next.back().is(tok::l_brace)) {
+    tokens.insert(tokens.begin(), next.begin(), next.end());
+    return;
+  }
+  const auto moved = next.begin() + (isLinkage ? 2 : 0);
+  tokens.insert(tokens.begin(), next.begin(), moved);
+  tokens.append(moved, next.end());
+}
+
+void PragmaFilter::HandlePragma(Preprocessor &, PragmaIntroducer introducer, Token &) {
+  seen = true;
+  Tokens tokens;
+  Token token;
+  for (preprocessor.Lex(token); !token.isOneOf(tok::eod, tok::eof); preprocessor.Lex(token))
+    tokens.push_back(token);
+  if (!tokens.empty()) adaptClauses(tokens);
+  if (!tokens.empty() && nameOf(tokens[0]) == "host_data") disguiseHostData(tokens);
+  const bool isUnnamedRoutine =
+      tokens.size() > 1 && nameOf(tokens[0]) == "routine" && tokens[1].isNot(tok::l_paren);
+
+  tokens.insert(tokens.begin(), punctuation(tok::annot_pragma_openacc, introducer.Loc));
+  tokens.push_back(punctuation(tok::annot_pragma_openacc_end, token.getLocation()));
+  // Reading on past the end of a file would destroy the lexer that called this handler.
+  if (isUnnamedRoutine && preprocessor.getLangOpts().CPlusPlus && introducer.Kind == PIK_HashPragma)
+    if (const auto next = Lexer::findNextToken(token.getLocation(), preprocessor.getSourceManager(),
+                                               preprocessor.getLangOpts());
+        next && next->isNot(tok::eof))
+      moveLinkageAhead(tokens);
+
+  auto stream = std::make_unique<Token[]>(tokens.size());
+  llvm::copy(tokens, stream.get());
+  preprocessor.EnterTokenStream(std::move(stream), tokens.size(), true, false);
+}
+
+} // namespace offramp::frontend

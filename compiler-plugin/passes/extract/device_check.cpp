@@ -1,0 +1,190 @@
+#include "passes/extract/device_code.h"
+
+#include "contract/report.h"
+#include "passes/extract/library_calls.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <set>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+std::string quoted(const GlobalValue &value) { return "'" + demangle(value.getName()) + "'"; }
+
+bool isInLibrary(const DILocation *location) {
+  const StringRef file = location->getFilename();
+  return file.starts_with("/usr/include/") || file.contains("/include/c++/");
+}
+
+bool holds(const Type *type, Type::TypeID id) {
+  return type->getTypeID() == id ||
+         any_of(type->subtypes(), [&](const Type *part) { return holds(part, id); });
+}
+
+std::string typeProblem(const Type *type) {
+  if (holds(type, Type::X86_FP80TyID)) return "device code cannot use 'long double'; use 'double'";
+  if (holds(type, Type::FP128TyID)) return "device code cannot use '__float128'; use 'double'";
+  return {};
+}
+
+std::string undefinedFunctionProblem(const Function &callee) {
+  const StringRef name = callee.getName();
+  const StringRef known =
+      StringSwitch<StringRef>(name)
+          .Cases({"__cxa_throw", "__cxa_rethrow"}, "device code cannot throw an exception")
+          .Case("__cxa_guard_acquire",
+                "device code cannot initialise a local static variable; make it constexpr, or move "
+                "it out of the function")
+          .Case("__dynamic_cast", "device code cannot use dynamic_cast")
+          .Case("__errno_location", "device code cannot use errno")
+          .Cases({"fprintf", "__fprintf_chk", "fputs", "fputc", "putc", "fflush"},
+                 "device code can write only to stdout and stderr, named in the call itself")
+          .StartsWith("_ZTH", "device code cannot use a thread-local variable")
+          .StartsWith("_ZTW", "device code cannot use a thread-local variable")
+          .StartsWith("__atomic_", "an atomic object on a device must be aligned, and 1 to 8 bytes")
+          .StartsWith("llvm.va_", "device code cannot call a function with variable arguments")
+          .StartsWith("llvm.x86.", "device code cannot use x86 intrinsics")
+          .StartsWith("llvm.experimental.constrained.",
+                      "device code cannot use the floating-point environment; compile it without "
+                      "-frounding-math, -ftrapping-math and -ffp-model=strict")
+          .Default("");
+  if (!known.empty()) return known.str();
+  // These accompany one of the above.
+  if (isLibraryFunction(callee) || name == "__cxa_allocate_exception" ||
+      name == "__cxa_guard_release" || name == "__cxa_atexit")
+    return {};
+  if (callee.hasFnAttribute(routineAttribute))
+    return "the routine " + quoted(callee) +
+           " is called on the device, but no file of this link defines it as a routine; a "
+           "definition in another shared library cannot be used";
+  if (StringRef(demangle(name)).starts_with("std::") || name.starts_with("acc_"))
+    return quoted(callee) + " cannot be called on a device";
+  return quoted(callee) +
+         " is called on the device, but is not defined in this file; if it is yours, put '#pragma "
+         "acc routine seq' before its declaration and its definition";
+}
+
+class Checker {
+public:
+  bool run(Function &root) {
+    visited.insert(&root);
+    functions.push_back(&root);
+    while (!functions.empty()) check(*functions.pop_back_val());
+    return reported.empty();
+  }
+
+private:
+  void check(Function &function) {
+    // One line can hold many uses, so the report is made once for each function.
+    std::set<std::string> typeProblems;
+    for (Instruction &instruction : instructions(function)) {
+      std::string problem = typeProblem(instruction.getType());
+      for (const Value *operand : instruction.operands())
+        if (problem.empty()) problem = typeProblem(operand->getType());
+      if (!problem.empty()) {
+        if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine())
+          report(instruction, problem, typeProblems.insert(problem).second);
+        else
+          unplaced.push_back({&instruction, problem});
+        continue;
+      }
+      if (auto *call = dyn_cast<CallBase>(&instruction)) checkCall(*call);
+      if (isa<IndirectBrInst>(instruction))
+        report(instruction, "device code cannot use a computed goto");
+      for (Value *operand : instruction.operands())
+        if (auto *constant = dyn_cast<Constant>(operand)) checkConstant(instruction, *constant);
+    }
+    for (const auto &[instruction, problem] : unplaced)
+      report(*instruction, problem, typeProblems.insert(problem).second);
+    unplaced.clear();
+  }
+
+  void checkCall(CallBase &call) {
+    if (call.isInlineAsm()) return report(call, "device code cannot hold inline assembly");
+    const auto *callee = dyn_cast<Function>(call.getCalledOperand());
+    if (!callee)
+      return report(call, "device code cannot call a virtual function or through a function "
+                          "pointer, unless the compiler can tell which function that is");
+    if (callee->getFunctionType() != call.getFunctionType() && !callee->isDeclaration())
+      report(call, "the arguments of this call do not match the definition of " + quoted(*callee));
+  }
+
+  void checkConstant(Instruction &user, Constant &constant, const GlobalVariable *table = nullptr) {
+    if (auto *function = dyn_cast<Function>(&constant)) {
+      if (function->isDeclaration())
+        report(user, undefinedFunctionProblem(*function));
+      else if (visited.insert(function).second) {
+        functions.push_back(function);
+        firstUsers[function] = &user;
+      }
+    } else if (auto *global = dyn_cast<GlobalVariable>(&constant)) {
+      if (global->isDeclaration())
+        report(user, globalProblem(*global, table));
+      else if (visited.insert(global).second)
+        checkConstant(user, *global->getInitializer(), global);
+    } else if (isa<ConstantExpr, ConstantAggregate>(constant)) {
+      for (Value *operand : constant.operands())
+        checkConstant(user, *cast<Constant>(operand), table);
+    }
+  }
+
+  static std::string globalProblem(const GlobalVariable &global, const GlobalVariable *table) {
+    if (global.isThreadLocal())
+      return "device code cannot use the thread-local variable " + quoted(global);
+    if (table)
+      return "device code cannot use the constant " + quoted(*table) +
+             ", which holds the host address of " + quoted(global);
+    Type *type = global.getValueType();
+    if (!type->isSized() || (type->isArrayTy() && type->getArrayNumElements() == 0))
+      return "the size of " + quoted(global) +
+             " is not known in this file, so a routine cannot use it; give the size in its "
+             "declaration";
+    return {};
+  }
+
+  void report(const Instruction &at, const std::string &problem, bool isNew = true) {
+    if (problem.empty() || !isNew) return;
+    const DILocation *location = at.getDebugLoc().get();
+    if (reported.insert({location ? location->getLine() : 0, problem}).second)
+      reportWithCallChain(at, problem);
+  }
+
+  /// The message stands at the innermost line that is the user's own.
+  void reportWithCallChain(const Instruction &at, std::string message) {
+    SmallVector<const DILocation *> frames;
+    for (const Instruction *user = &at; user; user = firstUsers.lookup(user->getFunction()))
+      for (const DILocation *frame = user->getDebugLoc(); frame; frame = frame->getInlinedAt())
+        if (frame->getLine()) frames.push_back(frame);
+    if (frames.empty()) return error(*at.getFunction(), {}, message);
+
+    const auto *own = std::find_if_not(frames.begin(), frames.end() - 1, isInLibrary);
+    for (const auto *frame = own == frames.begin() ? own : own - 1; frame + 1 != frames.end();
+         ++frame) {
+      const Place caller = placeOf(frame[1]);
+      const StringRef name = (*frame)->getScope()->getSubprogram()->getName();
+      if (name.empty() || name.starts_with("__captured") || name.starts_with("__offramp")) continue;
+      message += formatv("\n  in '{0}', called from {1}:{2}", name, caller.file, caller.line);
+    }
+    error(*at.getFunction(), placeOf(*own), message);
+  }
+
+  SmallVector<Function *> functions;
+  DenseMap<const Function *, const Instruction *> firstUsers;
+  SmallPtrSet<const GlobalObject *, 16> visited;
+  SmallVector<std::pair<const Instruction *, std::string>> unplaced;
+  std::set<std::pair<unsigned, std::string>> reported;
+};
+
+} // namespace
+
+bool checkDeviceCode(Function &root) { return Checker().run(root); }
+
+} // namespace offramp

@@ -1,0 +1,44 @@
+// The part of a host module that regions reach, as a module of its own that is fit for devices.
+#pragma once
+
+#include "contract/options.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/IR/Module.h>
+
+#include <memory>
+#include <vector>
+
+namespace offramp {
+
+/// A global of type offramp_status that failing device code writes to. Like every global that
+/// stays a declaration, the region compiler turns it into a kernel parameter.
+inline constexpr llvm::StringLiteral statusSymbol = "__offramp_status";
+
+/// See docs/markers.md.
+inline constexpr llvm::StringLiteral routineAttribute = "offramp-routine";
+inline constexpr llvm::StringLiteral bindAttribute = "offramp-bind";
+
+struct DeviceCode {
+  /// Has the host's context, triple and data layout, and debug locations but no other debug
+  /// information. Exceptions are gone, `bind` is resolved, assert and abort end in __offramp_stop,
+  /// memory is never errno, and maths calls are marked as touching none. Markers are kept. Small
+  /// constant globals are copied with their initialisers; other globals are declarations.
+  std::unique_ptr<llvm::Module> module;
+  /// The clone of each root, in order.
+  std::vector<llvm::Function *> roots;
+  /// The host's global for each one that `module` only declares.
+  llvm::DenseMap<const llvm::GlobalVariable *, llvm::GlobalVariable *> hostGlobals;
+};
+
+DeviceCode extractDeviceCode(llvm::Module &host, llvm::ArrayRef<llvm::Function *> roots,
+                             const Options &options);
+
+/// Reports, at the user's line and with the call chain, what no device can do in `root` or its
+/// callees: throwing, long double, an undefined function. It runs after inlining and
+/// simplification, so that dead code is forgiven. Returns false if it reported an error.
+bool checkDeviceCode(llvm::Function &root);
+
+} // namespace offramp

@@ -1,0 +1,168 @@
+#include "passes/extract/optimiser.h"
+
+#include "contract/markers.h"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+/// Says what the marker says in terms that LLVM knows.
+void lowerFresh(Function &function) {
+  const auto calls = callsTo(function, marker::fresh);
+  if (calls.empty()) return;
+  const DominatorTree dominators(function);
+  for (CallInst *call : calls) {
+    auto *local = dyn_cast<AllocaInst>(call->getArgOperand(0)->stripPointerCasts());
+    if (local && local->isStaticAlloca()) {
+      // The marker may follow the object's initialisation.
+      Instruction *first = call;
+      SmallVector<Instruction *> pending{local};
+      while (!pending.empty())
+        for (User *user : pending.pop_back_val()->users()) {
+          auto *use = cast<Instruction>(user);
+          if (isa<GetElementPtrInst>(use)) pending.push_back(use);
+          if (dominators.dominates(use, first)) first = use;
+        }
+      if (!first->isLifetimeStartOrEnd()) IRBuilder<>(first).CreateLifetimeStart(local);
+    }
+    call->eraseFromParent();
+  }
+}
+
+/// SROA takes no notice of where a local's life starts. Without a store there, a variable that is
+/// set under a condition, or in an inner loop, would seem to pass from one iteration to the next.
+void forgetOldValues(Function &function) {
+  constexpr uint64_t largestPromoted = 128;
+  for (Instruction &instruction : instructions(function)) {
+    auto *start = dyn_cast<LifetimeIntrinsic>(&instruction);
+    auto *local = start ? dyn_cast<AllocaInst>(start->getArgOperand(0)) : nullptr;
+    if (!local || start->getIntrinsicID() != Intrinsic::lifetime_start ||
+        local->isArrayAllocation())
+      continue;
+    Type *type = local->getAllocatedType();
+    if (function.getDataLayout().getTypeAllocSize(type) <= largestPromoted)
+      IRBuilder<>(start->getNextNode())
+          .CreateAlignedStore(UndefValue::get(type), local, local->getAlign());
+  }
+}
+
+/// LLVM numbers the second local of one name, and a report should say `i`, not `i27`. The numbers
+/// count all clashes of a function, so a small one is more likely the user's own.
+void restoreNames(Function &function) {
+  constexpr unsigned smallestClash = 4;
+  StringSet<> names;
+  for (Instruction &instruction : function.getEntryBlock()) {
+    if (!isa<AllocaInst>(instruction)) continue;
+    const std::string name = instruction.getName().str();
+    const StringRef stem = StringRef(name).rtrim("0123456789");
+    unsigned number = 0;
+    if (to_integer(name.substr(stem.size()), number, 10) && number >= smallestClash &&
+        names.contains(stem))
+      instruction.setName(stem + ".");
+    names.insert(name);
+  }
+}
+
+bool inlineCalls(Function &function, const SmallPtrSetImpl<Function *> &inlinable) {
+  SmallVector<CallInst *> calls;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction);
+        call && inlinable.contains(call->getCalledFunction()))
+      calls.push_back(call);
+  bool changed = false;
+  for (CallInst *call : calls) {
+    InlineFunctionInfo inlined;
+    changed |= InlineFunction(*call, inlined).isSuccess();
+  }
+  return changed;
+}
+
+} // namespace
+
+Optimiser::Optimiser() {
+  builder.registerModuleAnalyses(moduleAnalyses);
+  builder.registerCGSCCAnalyses(callAnalyses);
+  builder.registerFunctionAnalyses(functionAnalyses);
+  builder.registerLoopAnalyses(loopAnalyses);
+  builder.crossRegisterProxies(loopAnalyses, functionAnalyses, callAnalyses, moduleAnalyses);
+  combining = parse("sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+                    "instcombine<no-verify-fixpoint>");
+  promoting = parse("sroa<modify-cfg>,simplifycfg,adce");
+  // Where the bounds are constant, LICM would keep memory in a register across an inner loop. The
+  // load and store would then stand between the loops, and hide a reduction or prevent a collapse.
+  LICMOptions withoutPromotion;
+  withoutPromotion.MssaNoAccForPromotionCap = 0;
+  hoisting.addPass(createFunctionToLoopPassAdaptor(LICMPass(withoutPromotion), true));
+  settling = parse("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+                   "loop-simplify,instsimplify");
+  tidying = parse("sroa<modify-cfg>,simplifycfg,early-cse,adce,simplifycfg");
+}
+
+FunctionPassManager Optimiser::parse(StringRef pipeline) {
+  FunctionPassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  return passes;
+}
+
+FunctionAnalysisManager &Optimiser::freshAnalyses() {
+  loopAnalyses.clear();
+  functionAnalyses.clear();
+  return functionAnalyses;
+}
+
+void Optimiser::simplify(Function &function) {
+  for (FunctionPassManager *passes : {&combining, &promoting}) {
+    forgetOldValues(function);
+    passes->run(function, freshAnalyses());
+  }
+  hoisting.run(function, functionAnalyses);
+  settling.run(function, freshAnalyses());
+}
+
+void Optimiser::tidy(Function &function) { tidying.run(function, freshAnalyses()); }
+
+void Optimiser::flatten(Module &module) {
+  declareMarkerEffects(module);
+  SmallVector<Function *> calleesFirst;
+  SmallPtrSet<Function *, 32> inlinable;
+  {
+    CallGraph graph(module);
+    for (auto group = scc_begin(&graph); !group.isAtEnd(); ++group)
+      for (const CallGraphNode *node : *group) {
+        Function *function = node->getFunction();
+        if (!function || function->isDeclaration()) continue;
+        calleesFirst.push_back(function);
+        if (!group.hasCycle()) inlinable.insert(function);
+      }
+  }
+  for (Function *function : calleesFirst) {
+    restoreNames(*function);
+    lowerFresh(*function);
+    inlineCalls(*function, inlinable);
+    if (function->hasLocalLinkage() && inlinable.contains(function)) {
+      forgetOldValues(*function);
+      tidy(*function);
+      continue;
+    }
+    // A call through a pointer may turn out to be a direct one.
+    constexpr unsigned maxRounds = 8;
+    unsigned round = 0;
+    do simplify(*function);
+    while (++round < maxRounds && inlineCalls(*function, inlinable));
+  }
+}
+
+} // namespace offramp

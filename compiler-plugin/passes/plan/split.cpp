@@ -1,0 +1,266 @@
+#include "passes/plan/split.h"
+
+#include "passes/analysis/pointer_uses.h"
+#include "passes/ir/functions.h"
+#include "passes/ir/slice.h"
+#include "passes/plan/residence.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+/// Instructions of one block, in order, that run in one kernel.
+using Group = SmallVector<Instruction *, 0>;
+
+/// An address inside a local, which any piece can form for itself.
+bool isLocalAddress(const Value *value) {
+  const auto *element = dyn_cast<GetElementPtrInst>(value);
+  return isa<AllocaInst>(value) || (element && element->hasAllConstantIndices() &&
+                                    isLocalAddress(element->getPointerOperand()));
+}
+
+CallInst *callPiece(Function &piece, Function &region, ArrayRef<Value *> extra, IRBuilder<> &at) {
+  auto operands = to_vector_of<Value *>(make_pointer_range(region.args()));
+  operands.push_back(PoisonValue::get(at.getPtrTy()));
+  append_range(operands, extra);
+  return at.CreateCall(&piece, operands);
+}
+
+/// All the gangs store the same value, which ThreadSanitizer must not take for a race.
+StoreInst *storeFromEveryGang(Value *value, AllocaInst *slot, Instruction *before) {
+  StoreInst *store = IRBuilder<>(before).CreateStore(value, slot);
+  store->setNoSanitizeMetadata();
+  return store;
+}
+
+class Splitter {
+public:
+  Splitter(Function &region, NestTable &nests, Optimiser &optimiser)
+      : region(region), nests(nests), residence(settleResidence(region, nests, optimiser)),
+        aliases(optimiser.freshAnalyses().getResult<AAManager>(region)) {}
+
+  Pieces run() {
+    for (BasicBlock &block : region) formGroups(block);
+    passValuesThroughSlots();
+    placeLocals();
+    for (const Group &group : groups) outline(group);
+    for (const auto &[slot, fetch] : residence.fetches)
+      fetch->setArgOperand(0, ConstantInt::get(fetch->getType(), carried.lookup(slot)));
+    for (BasicBlock &block : region)
+      for (Instruction &instruction : make_early_inc_range(block))
+        if (isLocalAddress(&instruction)) leftovers.push_back(&instruction);
+    for (Instruction *address : leftovers) address->dropAllReferences();
+    for (Instruction *address : leftovers) address->eraseFromParent();
+    return std::move(pieces);
+  }
+
+private:
+  bool mayWrite(CallInst &nest, const Access &read) {
+    const auto *parameter = dyn_cast_or_null<Argument>(read.base);
+    if (isa_and_nonnull<AllocaInst>(read.base) || (parameter && parameter->hasNoAliasAttr()))
+      return any_of(nest.args(), [&](Use &operand) {
+        return operand->getType()->isPointerTy() && baseOf(operand) == read.base &&
+               traceUses(*nest.getCalledFunction()->getArg(operand.getOperandNo())).writes();
+      });
+    const auto typed = [&](const Access &access) {
+      return MemoryLocation::getBeforeOrAfter(*access.pointer, access.instruction->getAAMetadata());
+    };
+    SimpleAAQueryInfo query(aliases);
+    for (Function *body : nests.tree(*nest.getCalledFunction()))
+      for (const Access &write : accessesOf(*body))
+        if (write.writes && !nests.calledBy(write.instruction) &&
+            !isa_and_nonnull<AllocaInst>(write.base) &&
+            (!write.pointer || TypeBasedAAResult(false).alias(typed(read), typed(write), query,
+                                                              nullptr) != AliasResult::NoAlias))
+          return true;
+    return false;
+  }
+
+  /// Whether every gang of `nest` can run `instruction` for itself first.
+  bool canPrecede(Instruction &instruction, CallInst &nest) {
+    return all_of(accessesOf(instruction), [&](const Access &access) {
+      if (!access.pointer || access.isAtomic()) return false;
+      if (const CallInst *owner = residence.originals.lookup(access.base)) return owner == &nest;
+      return !access.writes && !mayWrite(nest, access);
+    });
+  }
+
+  void formGroups(BasicBlock &block) {
+    Group run;
+    bool lastGangGoesOn = false;
+    const auto settle = [&](ArrayRef<Instruction *> serial) {
+      if (serial.empty()) return;
+      if (!lastGangGoesOn) groups.emplace_back();
+      append_range(groups.back(), serial);
+    };
+    for (Instruction &instruction : block) {
+      if (!residence.onDevice.contains(&instruction) || isLocalAddress(&instruction)) continue;
+      const Nest *nest = nests.calledBy(&instruction);
+      if (!nest) {
+        run.push_back(&instruction);
+        continue;
+      }
+      size_t cut = run.size();
+      while (cut > 0 && canPrecede(*run[cut - 1], cast<CallInst>(instruction))) --cut;
+      settle(ArrayRef(run).take_front(cut));
+      groups.emplace_back(drop_begin(run, cut)).push_back(&instruction);
+      lastGangGoesOn = nest->joinsGangs;
+      run.clear();
+    }
+    settle(run);
+  }
+
+  void passValuesThroughSlots() {
+    DenseMap<Value *, size_t> home;
+    for (const auto [index, group] : enumerate(groups))
+      for (Instruction *instruction : group) home[instruction] = index;
+    DenseMap<Value *, AllocaInst *> slots;
+    std::vector<Group> loads(groups.size());
+    std::vector<Group> stores(groups.size());
+    for (const auto [index, group] : enumerate(groups))
+      for (Instruction *user : group)
+        for (Use &operand : user->operands()) {
+          const size_t source = home.lookup_or(operand, index);
+          if (source == index) continue;
+          AllocaInst *&slot = slots[operand];
+          if (!slot) {
+            slot = createSlot(region, operand->getType());
+            stores[source].push_back(storeFromEveryGang(operand, slot, user));
+          }
+          loads[index].push_back(IRBuilder<>(user).CreateLoad(operand->getType(), slot));
+          operand.set(loads[index].back());
+        }
+    for (const auto [group, first, last] : zip(groups, loads, stores)) {
+      positions.push_back(group.back());
+      group.insert(group.begin(), first.begin(), first.end());
+      append_range(group, last);
+    }
+  }
+
+  /// A local stays one if a single run of a single kernel uses it. The others go into the carry.
+  void placeLocals() {
+    MapVector<AllocaInst *, SmallPtrSet<const Group *, 2>> users;
+    for (const Group &group : groups)
+      for (Instruction *instruction : group)
+        for (Value *operand : instruction->operands())
+          if (isLocalAddress(operand)) users[cast<AllocaInst>(baseOf(operand))].insert(&group);
+    for (const auto &[local, sharers] : users) {
+      const Group *only = sharers.size() == 1 ? *sharers.begin() : nullptr;
+      const bool isFetched = is_contained(make_first_range(residence.fetches), local);
+      if (only && !isFetched && !traceUses(*local).escapes &&
+          !isOnCycle(*positions[only - groups.data()]->getParent()))
+        continue;
+      if (residence.originals.contains(local)) continue;
+      carried[local] = alignTo(pieces.carryBytes, std::max(local->getAlign(), Align(8)));
+      pieces.carryBytes =
+          carried[local] + local->getAllocationSize(region.getDataLayout()).value().getFixedValue();
+    }
+    pieces.carryBytes = alignTo(pieces.carryBytes, 8);
+  }
+
+  /// The host's phis and fetched values, which the group needs and cannot work out again.
+  SetVector<Value *> extraValuesOf(const Group &group) const {
+    SetVector<Value *> needed;
+    SetVector<Value *> extra;
+    for (Instruction *instruction : group) needed.insert_range(instruction->operand_values());
+    for (size_t next = 0; next < needed.size(); ++next) {
+      auto *instruction = dyn_cast<Instruction>(needed[next]);
+      if (!instruction || residence.onDevice.contains(instruction) ||
+          is_contained(group, instruction))
+        continue;
+      if (isPortableArithmetic(*instruction))
+        needed.insert_range(instruction->operand_values());
+      else if (!isLocalAddress(instruction))
+        extra.insert(instruction);
+    }
+    return extra;
+  }
+
+  void outline(const Group &group) {
+    const SetVector<Value *> extra = extraValuesOf(group);
+    SmallVector<Type *> types(region.getFunctionType()->params());
+    types.push_back(PointerType::getUnqual(region.getContext()));
+    for (Value *value : extra) types.push_back(value->getType());
+    Function &piece = *createFunction(*region.getParent(), types, "piece");
+    piece.setAttributes(region.getAttributes());
+    IRBuilder<> atCall(positions[&group - groups.data()]);
+    pieces.calls.push_back(callPiece(piece, region, extra.getArrayRef(), atCall));
+
+    IRBuilder<> builder(&piece.getEntryBlock());
+    builder.SetInsertPoint(builder.CreateRetVoid());
+    DenseMap<Value *, Value *> inside;
+    for (const auto [operand, parameter] : zip(pieces.calls.back()->args(), piece.args())) {
+      if (!isa<PoisonValue>(operand)) inside[operand] = &parameter;
+      parameter.setName(operand->getName());
+    }
+    const auto leaf = [&](Value *value) -> Value * {
+      if (isa<Constant>(value)) return value;
+      auto *local = dyn_cast<AllocaInst>(value);
+      if (local && !inside.contains(local))
+        inside[local] = carried.contains(local)
+                            ? builder.CreatePtrAdd(piece.getArg(region.arg_size()),
+                                                   builder.getInt64(carried[local]))
+                            : builder.Insert(local->clone(), local->getName());
+      return inside.lookup(value);
+    };
+    for (Instruction *instruction : group) {
+      for (Use &operand : instruction->operands())
+        if (isa<Instruction, Argument>(operand)) operand.set(recompute(operand, builder, leaf));
+      instruction->moveBefore(builder.GetInsertPoint());
+      inside[instruction] = instruction;
+    }
+    for (Instruction *instruction : group)
+      if (auto *call = dyn_cast<CallInst>(instruction);
+          call && call->hasFnAttr(Attribute::AlwaysInline) && !nests.calledBy(call)) {
+        InlineFunctionInfo inlined;
+        InlineFunction(*call, inlined);
+      }
+  }
+
+  Function &region;
+  NestTable &nests;
+  Residence residence;
+  AAResults &aliases;
+  std::vector<Group> groups;
+  /// Where each group's kernel is launched.
+  SmallVector<Instruction *> positions;
+  SmallVector<Instruction *> leftovers;
+  DenseMap<AllocaInst *, uint64_t> carried;
+  Pieces pieces;
+};
+
+} // namespace
+
+Pieces keepWhole(Function &region) {
+  Function *piece = cloneWithParameters(region, PointerType::getUnqual(region.getContext()));
+  region.dropAllReferences();
+  IRBuilder<> builder(BasicBlock::Create(region.getContext(), "", &region));
+  CallInst *call = callPiece(*piece, region, {}, builder);
+  builder.CreateRetVoid();
+  return {{call}, 0};
+}
+
+std::optional<Pieces> splitAtNests(Function &region, NestTable &nests, Optimiser &optimiser,
+                                   const Place &place) {
+  if (nests.callsIn(region).empty()) return keepWhole(region);
+  for (Instruction &instruction : instructions(region))
+    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && !local->isStaticAlloca()) {
+      error(region, place,
+            "the variable-length array '" + sourceName(*local) +
+                "' is shared by the loops of a kernels region; declare it before the region and "
+                "name it in a create clause");
+      return std::nullopt;
+    }
+  return Splitter(region, nests, optimiser).run();
+}
+
+} // namespace offramp

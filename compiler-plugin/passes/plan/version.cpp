@@ -1,0 +1,141 @@
+#include "passes/plan/version.h"
+
+#include "passes/ir/functions.h"
+#include "passes/plan/outline.h"
+#include "passes/plan/region_reductions.h"
+
+#include <llvm/IR/Module.h>
+
+#include <set>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+Function *buildCheck(const VersionRequest &request,
+                     function_ref<Value *(IRBuilder<> &, ArrayRef<Value *> words)> emit) {
+  IRBuilder<> builder(request.host.getContext());
+  Function *check = Function::Create(
+      FunctionType::get(builder.getInt1Ty(), request.entry.getFunctionType()->params(), false),
+      GlobalValue::InternalLinkage, "offramp.check", request.host);
+  builder.SetInsertPoint(BasicBlock::Create(builder.getContext(), "", check));
+  builder.CreateRet(emit(builder, to_vector_of<Value *>(make_pointer_range(check->args()))));
+  return check;
+}
+
+Function *buildInPlaceCheck(const VersionRequest &request) {
+  const Arguments &arguments = request.arguments;
+  const auto exposed =
+      find_if(arguments.access, [](uint8_t access) { return access & OFFRAMP_ACCESS_EXPOSED; });
+  const unsigned word = arguments.all[exposed - arguments.access.begin()].word;
+  return buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
+    return builder.CreateICmpEQ(words[word + 1], builder.getInt64(OFFRAMP_IN_PLACE));
+  });
+}
+
+void tell(const Plan &plan, const Version &version, const VersionRequest &request) {
+  const std::string prefix = version.deviceType.empty() ? "" : "on " + version.deviceType + ", ";
+  const Region &region = request.region;
+  const Place whole{region.file, region.line, region.column};
+  for (const LoopRemark &remark : plan.remarks) {
+    const Place &place = remark.place.line != 0 ? remark.place : whole;
+    if (remark.isWarning)
+      warn(request.entry, place, prefix + remark.text);
+    else
+      report(request.entry, place, prefix + remark.text, request.options);
+  }
+  if (version.isConditional())
+    report(request.entry, whole,
+           prefix + "a second version runs if " +
+               (version.needsDisjoint ? "the arrays may overlap" : "") +
+               (version.needsDisjoint && version.check ? " or " : "") +
+               (version.check ? "the sizes let iterations meet" : ""),
+           request.options);
+}
+
+/// No launch can rule such a pointer out, so the slow version runs more often than a user expects.
+void tellOfLoadedPointers(const VersionRequest &request) {
+  const Region &region = request.region;
+  for (const auto [scalar, access] : zip(request.arguments.all, request.arguments.access))
+    if (access & OFFRAMP_ACCESS_BEHIND_POINTERS)
+      report(
+          request.entry, {region.file, region.line, region.column},
+          "a pointer that the region loads may point to '" + scalar.text +
+              "', so a slower version runs on multicore or if it is present; use a local variable",
+          request.options);
+}
+
+enum class Ambition : uint8_t { InPlace, Fast, Safe };
+
+std::optional<Version> buildVersion(const VersionRequest &request, StringRef deviceType,
+                                    Ambition ambition) {
+  const Region &region = request.region;
+  const Arguments &arguments = request.arguments;
+  const bool isFast = ambition == Ambition::Fast;
+  Version version;
+  version.deviceType = deviceType;
+  version.isFallback = !isFast;
+  version.needsDisjoint = isFast && arguments.canBeChecked && arguments.mayOverlap &&
+                          region.construct != OFFRAMP_SERIAL;
+  const bool isInPlace = ambition == Ambition::InPlace;
+  Function &function =
+      *(version.function = cloneWithParameters(isInPlace ? *arguments.inPlace : request.entry, {}));
+  if (isInPlace) version.check = buildInPlaceCheck(request);
+  const bool isDisjoint =
+      version.needsDisjoint || (arguments.canBeChecked && !arguments.mayOverlap);
+  assumeAliasing(function, region, arguments,
+                 isInPlace    ? Aliasing::WithScalars
+                 : isDisjoint ? Aliasing::None
+                              : Aliasing::AsDeclared);
+  request.optimiser.simplify(function);
+
+  Plan plan;
+  if (region.construct != OFFRAMP_SERIAL) {
+    Loops loops(function, request.optimiser.freshAnalyses());
+    Subscripts subscripts(loops);
+    plan =
+        planNests({region, deviceType, isFast ? Prover::Mode::MayAssume : Prover::Mode::Outright},
+                  subscripts);
+    if (!plan.assumptions.empty())
+      version.check = buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
+        return emitCheck(plan.assumptions, subscripts, builder, words);
+      });
+  }
+  if (region.construct == OFFRAMP_PARALLEL) gatherRegionReductions(function, plan, region);
+  version.hasSerialLoop = plan.hasSerialLoop;
+  version.needsOneGang = plan.needsOneGang;
+  if (isFast) tell(plan, version, request);
+  if (isInPlace && plan.hasSerialLoop && deviceType.empty()) tellOfLoadedPointers(request);
+
+  outlineNests(function, plan.drafts, request.nests);
+  for (Function *each : request.nests.tree(function)) request.optimiser.tidy(*each);
+  const std::optional<Pieces> pieces =
+      region.construct == OFFRAMP_KERNELS ? splitAtNests(function, request.nests, request.optimiser,
+                                                         {region.file, region.line, region.column})
+                                          : keepWhole(function);
+  if (!pieces) return std::nullopt;
+  version.pieces = *pieces;
+  return version;
+}
+
+} // namespace
+
+std::vector<Version> buildVersions(const VersionRequest &request) {
+  std::set<std::string, std::greater<>> deviceTypes{""};
+  for (const CallInst *call : callsTo(request.entry, marker::loop))
+    for (const std::string &name : deviceTypesNamedBy(*call)) deviceTypes.insert(name);
+  std::vector<Version> versions;
+  for (const std::string &deviceType : deviceTypes)
+    for (const Ambition ambition : {Ambition::InPlace, Ambition::Fast, Ambition::Safe}) {
+      if (ambition == Ambition::InPlace && !request.arguments.inPlace) continue;
+      std::optional<Version> version = buildVersion(request, deviceType, ambition);
+      if (!version) return {};
+      version->isRare = ambition == Ambition::Safe && !versions.back().needsDisjoint;
+      versions.push_back(std::move(*version));
+      if (!versions.back().isConditional()) break;
+    }
+  return versions;
+}
+
+} // namespace offramp

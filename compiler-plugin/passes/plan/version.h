@@ -1,0 +1,42 @@
+// One way to run a region, and the conditions under which it is right.
+#pragma once
+
+#include "passes/arguments/arguments.h"
+#include "passes/plan/planner.h"
+#include "passes/plan/split.h"
+
+namespace offramp {
+
+struct Version {
+  /// The host's part. It calls the pieces, and takes the entry's parameters.
+  llvm::Function *function = nullptr;
+  Pieces pieces;
+  /// The key of the loops' `device_types` that it is for; empty for every other device type.
+  std::string deviceType;
+  bool needsDisjoint = false;
+  /// Of the host, with the entry's parameters: whether its assumptions hold. May be null.
+  llvm::Function *check = nullptr;
+  bool hasSerialLoop = false;
+  bool needsOneGang = false;
+  /// It runs only when the fast one may not.
+  bool isFallback = false;
+  /// And only for odd sizes, so its speed matters less than the time to compile it.
+  bool isRare = false;
+
+  bool isConditional() const { return needsDisjoint || check; }
+};
+
+struct VersionRequest {
+  llvm::Function &entry;
+  const Region &region;
+  const Arguments &arguments;
+  llvm::Module &host;
+  NestTable &nests;
+  Optimiser &optimiser;
+  const Options &options;
+};
+
+/// In the order in which a launch tries them; the last has no condition. Empty after an error.
+std::vector<Version> buildVersions(const VersionRequest &request);
+
+} // namespace offramp

@@ -1,0 +1,31 @@
+// The region compiler: from marked IR to kernels, and to the host code that launches them.
+#pragma once
+
+#include "contract/options.h"
+#include "contract/region.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/FunctionExtras.h>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace offramp {
+
+/// Builds `void (ptr words)`, the serial host version. It calls the body, markers and all.
+llvm::Function *buildHostVersion(const Region &region);
+
+/// Waits for the PTX and puts it into the image. The module may be optimised before that.
+using ImageCompletion = llvm::unique_function<void()>;
+
+/// Defines each region's `code` in `module`, with one image for all. Every function that the
+/// regions call must be defined in `module`, or be known to the targets. Returns null after
+/// reporting an error.
+[[nodiscard]] ImageCompletion compileRegions(llvm::Module &module, llvm::ArrayRef<Region> regions,
+                                             const Options &options);
+
+/// Gives the markers inside regions and routines their serial meaning. Runs last.
+void lowerMarkersSerially(llvm::Module &module);
+
+} // namespace offramp

@@ -1,0 +1,64 @@
+// The entry point of the passes, which run before any optimisation of the host code.
+#include "pipeline/compile_regions.h"
+#include "pipeline/host/host_lowering.h"
+#include "pipeline/link/deferral.h"
+
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+struct OfframpPass : PassInfoMixin<OfframpPass> {
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
+    const std::optional<LoweredModule> lowered = lowerHostMarkers(module);
+    if (!lowered) return PreservedAnalyses::all();
+    const std::vector<Region> complete = deferRegions(module, lowered->regions, lowered->options);
+    *completion = compileRegions(module, complete, lowered->options);
+    lowerMarkersSerially(module);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  std::shared_ptr<ImageCompletion> completion;
+};
+
+/// Runs after the host code's optimisation, and before the sanitizers' passes.
+struct CompleteImagePass : PassInfoMixin<CompleteImagePass> {
+  PreservedAnalyses run(Module &, ModuleAnalysisManager &) const {
+    if (!*completion) return PreservedAnalyses::all();
+    std::exchange(*completion, nullptr)();
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  std::shared_ptr<ImageCompletion> completion;
+};
+
+void registerPass(PassBuilder &builder) {
+  const auto completion = std::make_shared<ImageCompletion>();
+  const auto start = [=](ModulePassManager &passes, auto...) {
+    passes.addPass(OfframpPass{{}, completion});
+  };
+  const auto finish = [=](ModulePassManager &passes, auto...) {
+    passes.addPass(CompleteImagePass{{}, completion});
+  };
+  builder.registerPipelineStartEPCallback(start);
+  builder.registerOptimizerLastEPCallback(finish);
+  builder.registerPipelineParsingCallback(
+      [=](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name != "offramp") return false;
+        start(passes);
+        finish(passes);
+        return true;
+      });
+}
+
+} // namespace
+} // namespace offramp
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "offramp", "1", offramp::registerPass};
+}

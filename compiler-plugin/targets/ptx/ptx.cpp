@@ -1,0 +1,280 @@
+#include "contract/gpu_primitives.h"
+#include "openacc.h"
+#include "passes/extract/library_calls.h"
+#include "passes/extract/support_library.h"
+#include "targets/gpu/print_format.h"
+#include "targets/kernel_module.h"
+#include "targets/ptx/cuda_toolkit.h"
+#include "targets/ptx/ptx_text.h"
+#include "targets/targets.h"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+void lowerPrimitives(Module &module) {
+  const auto read = [&](StringRef name, ArrayRef<Intrinsic::ID> registers) {
+    replaceCalls(module, name, [&](IRBuilder<> &builder, CallInst &call) {
+      const uint64_t dimension =
+          call.arg_empty() ? 0 : cast<ConstantInt>(call.getArgOperand(0))->getZExtValue();
+      return builder.CreateIntrinsic(registers[dimension], {});
+    });
+  };
+  using namespace Intrinsic;
+  read(gpu::lane, {nvvm_read_ptx_sreg_tid_x});
+  read(gpu::worker, {nvvm_read_ptx_sreg_tid_y});
+  read(gpu::lanes, {nvvm_read_ptx_sreg_ntid_x});
+  read(gpu::workers, {nvvm_read_ptx_sreg_ntid_y});
+  read(gpu::gang,
+       {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z});
+  read(gpu::gangs,
+       {nvvm_read_ptx_sreg_nctaid_x, nvvm_read_ptx_sreg_nctaid_y, nvvm_read_ptx_sreg_nctaid_z});
+  replaceCalls(module, gpu::hasWarps,
+               [](IRBuilder<> &builder, CallInst &) { return builder.getTrue(); });
+  replaceCalls(module, gpu::gangBarrier, [](IRBuilder<> &builder, CallInst &) {
+    return builder.CreateIntrinsic(nvvm_barrier_cta_sync_aligned_all, {builder.getInt32(0)});
+  });
+  replaceCalls(module, gpu::warpBarrier, [](IRBuilder<> &builder, CallInst &call) {
+    return builder.CreateIntrinsic(nvvm_bar_warp_sync, {call.getArgOperand(0)});
+  });
+  replaceCalls(module, gpu::shuffleXor, [](IRBuilder<> &builder, CallInst &call) {
+    return builder.CreateIntrinsic(nvvm_shfl_sync_bfly_i32,
+                                   {call.getArgOperand(0), call.getArgOperand(1),
+                                    call.getArgOperand(2), builder.getInt32(31)});
+  });
+  // A trap would lose the message, and leave the context unusable.
+  replaceCalls(module, stopSymbol, [](IRBuilder<> &builder, CallInst &) {
+    return builder.CreateIntrinsic(nvvm_exit, {});
+  });
+  answerOnDevice(module, acc_device_nvidia);
+}
+
+/// The driver's vprintf takes the arguments as one naturally aligned struct.
+void lowerPrintf(Module &module) {
+  replaceCalls(module, "printf", [&](IRBuilder<> &builder, CallInst &call) {
+    Value *format = call.getArgOperand(0);
+    SmallVector<Value *> arguments(drop_begin(call.args()));
+    if (std::optional<PrintCall> simple = simplifyPrintCall(call)) {
+      format = builder.CreateGlobalString(simple->format, "format");
+      arguments = std::move(simple->arguments);
+      for (const auto [argument, conversion] : zip(arguments, simple->conversions))
+        if (conversion == 'b' || conversion == 'B')
+          argument = builder.CreateIntCast(builder.CreateTrunc(argument, builder.getInt8Ty()),
+                                           builder.getInt32Ty(), conversion == 'b');
+    }
+    PointerType *pointer = builder.getPtrTy();
+    Value *buffer = ConstantPointerNull::get(pointer);
+    if (!arguments.empty()) {
+      auto *type = StructType::get(module.getContext(),
+                                   map_to_vector(arguments, [](Value *v) { return v->getType(); }));
+      AllocaInst *storage =
+          IRBuilder<>(&*call.getFunction()->getEntryBlock().begin()).CreateAlloca(type);
+      storage->setAlignment(Align(8));
+      for (const auto [index, argument] : enumerate(arguments))
+        builder.CreateStore(argument, builder.CreateStructGEP(type, storage, index));
+      buffer = storage;
+    }
+    CallInst *result = builder.CreateCall(
+        module.getOrInsertFunction("vprintf", builder.getInt32Ty(), pointer, pointer),
+        {format, buffer});
+    for (const unsigned index : {0, 1})
+      result->addParamAttr(index,
+                           Attribute::getWithCaptureInfo(module.getContext(), CaptureInfo::none()));
+    result->setDoesNotThrow();
+    return result;
+  });
+}
+
+/// LLVM's default scope is the whole system, which is slower than the device.
+void setAtomicScopes(Function &function) {
+  LLVMContext &context = function.getContext();
+  for (Instruction &instruction : instructions(function)) {
+    if (!instruction.isAtomic()) continue;
+    const SyncScope::ID scope = *getAtomicSyncScopeID(&instruction);
+    if (scope == context.getOrInsertSyncScopeID("host"))
+      setAtomicSyncScopeID(&instruction, SyncScope::System);
+    else if (scope != context.getOrInsertSyncScopeID("block"))
+      setAtomicSyncScopeID(&instruction, context.getOrInsertSyncScopeID("device"));
+  }
+}
+
+/// Whether the address of private or shared memory may be put in memory or in an integer.
+bool leaksLocalAddress(Function &kernel) {
+  const auto isLocal = [](const Value *pointer) {
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(pointer, objects, nullptr, 0);
+    return any_of(objects, [](const Value *object) {
+      return isa<GlobalVariable>(object)
+                 ? object->getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED
+                 : !isa<Argument, LoadInst, IntToPtrInst, ConstantData>(object);
+    });
+  };
+  for (Instruction &instruction : instructions(kernel))
+    for (const Use &use : instruction.operands()) {
+      const auto *expression = dyn_cast<ConstantExpr>(use.get());
+      if (expression && !expression->getType()->isPointerTy()) return true;
+      if (!use->getType()->isPointerTy() || isa<Function>(use.get()) ||
+          isa<GetElementPtrInst, PHINode, SelectInst, AddrSpaceCastInst, ICmpInst, LoadInst,
+              IntrinsicInst>(instruction))
+        continue;
+      if (capturesAnything(DetermineUseCaptureKind(use, nullptr).UseCC) && isLocal(use.get()))
+        return true;
+    }
+  return false;
+}
+
+/// The back end propagates a cast to the global address space and back. InstCombine would remove
+/// the pair, so this runs after it.
+void markLoadedPointersGlobal(Function &kernel) {
+  if (leaksLocalAddress(kernel)) return;
+  auto *generic = PointerType::get(kernel.getContext(), NVPTXAS::ADDRESS_SPACE_GENERIC);
+  auto *global = PointerType::get(kernel.getContext(), NVPTXAS::ADDRESS_SPACE_GLOBAL);
+  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
+    if (!isa<LoadInst, IntToPtrInst>(instruction) || instruction.getType() != generic) continue;
+    IRBuilder<> builder(instruction.getNextNode());
+    Value *specific = builder.CreateAddrSpaceCast(&instruction, global);
+    instruction.replaceUsesWithIf(builder.CreateAddrSpaceCast(specific, generic),
+                                  [&](Use &use) { return use.getUser() != specific; });
+  }
+}
+
+/// The back end would send even an atomic or volatile load of read-only memory through the
+/// non-coherent cache, and crashes on the former.
+void keepOrderedLoadsCoherent(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *load = dyn_cast<LoadInst>(&instruction);
+    if (!load || load->isSimple()) continue;
+    load->setMetadata(LLVMContext::MD_invariant_load, nullptr);
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(load->getPointerOperand(), objects, nullptr, 0);
+    for (const Value *object : objects)
+      if (const auto *parameter = dyn_cast<Argument>(object))
+        function.removeParamAttr(parameter->getArgNo(), Attribute::NoAlias);
+      else if (const auto *table = dyn_cast<GlobalVariable>(object))
+        const_cast<GlobalVariable *>(table)->setConstant(false);
+  }
+}
+
+/// A string in PTX has no escapes, so what would need one becomes '?'.
+DIFile *plainFile(const DIFile &file) {
+  const auto plain = [](StringRef path) {
+    std::string text = path.str();
+    std::ranges::replace_if(text, [](char c) { return !isPrint(c) || c == '"' || c == '\\'; }, '?');
+    return text;
+  };
+  return DIFile::get(file.getContext(), plain(file.getFilename()), plain(file.getDirectory()));
+}
+
+/// PTX wants .loc directives alone: full debug sections would turn off ptxas's optimisations.
+void keepOnlyLineDirectives(Module &module) {
+  SmallDenseMap<DICompileUnit *, DICompileUnit *> units;
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  if (NamedMDNode *list = module.getNamedMetadata("llvm.dbg.cu")) module.eraseNamedMetadata(list);
+  for (DICompileUnit *unit : finder.compile_units()) {
+    DIBuilder builder(module);
+    units[unit] = builder.createCompileUnit(unit->getSourceLanguage(), plainFile(*unit->getFile()),
+                                            unit->getProducer(), true, "", 0, "",
+                                            DICompileUnit::DebugDirectivesOnly);
+    builder.finalize();
+  }
+  // The subprograms are shared with the other targets' modules, so each location gets a new one.
+  for (Function &function : module) {
+    DISubprogram *old = function.getSubprogram();
+    if (!old) continue;
+    DISubprogram *fresh = MDNode::replaceWithDistinct(old->clone());
+    fresh->replaceUnit(units[old->getUnit()]);
+    for (const auto [index, operand] : enumerate(fresh->operands()))
+      if (const auto *file = dyn_cast_or_null<DIFile>(operand.get()))
+        fresh->replaceOperandWith(index, plainFile(*file));
+    function.setSubprogram(fresh);
+    LLVMContext &context = module.getContext();
+    for (Instruction &instruction : instructions(function)) {
+      updateLoopMetadataDebugLocations(instruction, [](Metadata *operand) {
+        return isa<DILocation>(operand) ? nullptr : operand;
+      });
+      if (const DILocation *old = instruction.getDebugLoc())
+        instruction.setDebugLoc(DILocation::get(
+            context, old->getLine(), old->getColumn(),
+            DILexicalBlockFile::get(context, fresh, plainFile(*old->getFile()), 0)));
+    }
+  }
+}
+
+bool hasRecursion(Module &module) {
+  CallGraph graph(module);
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
+    if (component.hasCycle()) return true;
+  return false;
+}
+
+std::string generate(Module &module, TargetMachine &machine) {
+  SmallString<0> text;
+  raw_svector_ostream stream(text);
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile);
+  passes.run(module);
+  return text.str().str();
+}
+
+} // namespace
+
+TargetText emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
+  if (!hasCudaToolkit()) return {};
+  Module &module = *kernels;
+  if (!options.lineTables) StripDebugInfo(module);
+  defineSupportFunctions(module);
+
+  const std::unique_ptr<TargetMachine> machine = retargetToGpu(module);
+  thawPointers(module);
+  lowerPrimitives(module);
+  lowerPrintf(module);
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    setAtomicScopes(function);
+    if (!function.hasFnAttribute(kernelAttribute)) {
+      function.setLinkage(GlobalValue::InternalLinkage);
+      continue;
+    }
+    function.setCallingConv(CallingConv::PTX_Kernel);
+    function.setConvergent();
+    function.addFnAttr("nvvm.maxntid", function.getFnAttribute(kernelAttribute).getValueAsString());
+    // ptxas would keep to 32 registers, to fit eight gangs on a multiprocessor.
+    if (function.hasFnAttribute(manyLoadsAttribute)) function.addFnAttr("nvvm.minctasm", "5");
+  }
+  if (!linkLibdevice(module)) return {};
+
+  runPipeline(module, machine.get(), "function(aligned-path),default<O3>,function(early-loads)");
+  for (Function *kernel : kernelsOf(module)) markLoadedPointersGlobal(*kernel);
+  for (Function &function : module) keepOrderedLoadsCoherent(function);
+  if (options.lineTables) keepOnlyLineDirectives(module);
+
+  TargetText result;
+  const bool needsStack = hasRecursion(module);
+  result.text = finishPtx(generate(module, *machine));
+  // The runtime then gives each thread more than the driver's 1 KiB.
+  if (needsStack) result.text += "// offramp: recursive\n";
+  if (options.cubinArchitecture)
+    result.binary = assemblePtx(result.text, options.cubinArchitecture, module.getContext());
+  return result;
+}
+
+} // namespace offramp

@@ -1,0 +1,47 @@
+#include "targets/ptx/ptx_job.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+void collectError(const DiagnosticInfo *diagnostic, void *errors) {
+  if (diagnostic->getSeverity() != DS_Error) return;
+  raw_string_ostream text(static_cast<std::vector<std::string> *>(errors)->emplace_back());
+  DiagnosticPrinterRawOStream printer(text);
+  diagnostic->print(printer);
+}
+
+} // namespace
+
+PtxJob::PtxJob(const Module &kernels, Options options) : options(std::move(options)) {
+  constexpr std::optional<unsigned> stackBytes = 8 << 20; // what Clang wants for itself
+  raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(kernels, stream, true);
+  worker = thread(stackBytes, [this] { run(); });
+}
+
+PtxJob::~PtxJob() {
+  if (worker.joinable()) worker.join();
+}
+
+void PtxJob::run() {
+  LLVMContext context;
+  context.setDiagnosticHandlerCallBack(collectError, &errors);
+  Expected<std::unique_ptr<Module>> kernels = parseBitcodeFile({bitcode, "kernels"}, context);
+  if (!kernels) return errors.push_back(toString(kernels.takeError()));
+  result = emitPtx(std::move(*kernels), options);
+}
+
+TargetText PtxJob::finish(LLVMContext &context) {
+  worker.join();
+  for (const std::string &error : errors) context.emitError(error);
+  return std::move(result);
+}
+
+} // namespace offramp
