@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp checks/*.cpp tools/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS base/*.cpp table/*.cpp device/*.cpp data/*.cpp compute/*.cpp
+  checks/*.cpp tools/*.cpp entry/abi/*.cpp entry/api/*.cpp)
 add_library(offramp SHARED ${sources})
 offramp_public_library(offramp exports.map)
 set_target_properties(offramp PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -24,7 +25,7 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
 cmake_path(REPLACE_FILENAME backtrace include/backtrace.h OUTPUT_VARIABLE backtrace_header)
 if(EXISTS ${backtrace} AND EXISTS ${backtrace_header})
   target_link_libraries(offramp PRIVATE ${backtrace})
-  set_source_files_properties(caller.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  set_source_files_properties(base/caller.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS OFFRAMP_BACKTRACE_HEADER="${backtrace_header}")
 else()
   message(STATUS "No libbacktrace: errors will give a caller's address, not its source line")
@@ -35,6 +36,4 @@ add_library(offramp-internals INTERFACE)
 target_include_directories(offramp-internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(offramp-internals INTERFACE offramp gpucontext)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gomp/CMakeLists.txt)
-  add_subdirectory(gomp)
-endif()
+add_subdirectory(entry/gomp)

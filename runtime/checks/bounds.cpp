@@ -1,6 +1,6 @@
 #include "checks/checks.h"
-#include "data_errors.h"
-#include "mapping_life.h"
+#include "data/data_errors.h"
+#include "data/mapping_life.h"
 
 #include <algorithm>
 #include <cinttypes>

@@ -1,6 +1,6 @@
 #include "checks/checks.h"
 
-#include "thread_state.h"
+#include "device/thread_state.h"
 
 #include <cinttypes>
 #include <set>

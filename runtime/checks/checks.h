@@ -1,8 +1,8 @@
 #pragma once
 
-#include "callbacks.h"
-#include "region.h"
-#include "settings.h"
+#include "base/settings.h"
+#include "compute/region.h"
+#include "device/callbacks.h"
 
 /// OFFRAMP_CHECK. A check waits for the queue whenever it looks at device memory, and leaves alone
 /// a queue that is being recorded.

@@ -1,6 +1,6 @@
 #include "checks/differences.h"
 
-#include "text.h"
+#include "base/text.h"
 
 #include <offramp/abi.h>
 

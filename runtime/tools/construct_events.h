@@ -1,6 +1,6 @@
 #pragma once
 
-#include "callbacks.h"
+#include "device/callbacks.h"
 
 namespace offramp {
 

@@ -1,8 +1,8 @@
 #include "tools/device_timer.h"
 
-#include "callbacks.h"
-#include "context.h"
-#include "launch.h"
+#include "device/callbacks.h"
+#include "device/context.h"
+#include "device/launch.h"
 
 #include <chrono>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "origin.h"
+#include "base/origin.h"
 
 namespace offramp {
 

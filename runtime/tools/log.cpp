@@ -1,6 +1,6 @@
-#include "callbacks.h"
-#include "context.h"
-#include "launch.h"
+#include "device/callbacks.h"
+#include "device/context.h"
+#include "device/launch.h"
 #include "tools/tools.h"
 
 namespace offramp {

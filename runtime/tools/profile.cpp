@@ -1,6 +1,6 @@
-#include "callbacks.h"
-#include "context.h"
-#include "settings.h"
+#include "base/settings.h"
+#include "device/callbacks.h"
+#include "device/context.h"
 #include "tools/device_timer.h"
 #include "tools/tools.h"
 

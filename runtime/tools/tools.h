@@ -1,6 +1,6 @@
 #pragma once
 
-#include "settings.h"
+#include "base/settings.h"
 
 /// The tools that settings switch on. Each is a client of the callback interface.
 namespace offramp {

@@ -1,4 +1,4 @@
-#include "context.h"
+#include "device/context.h"
 #include "tools/construct_events.h"
 #include "tools/device_timer.h"
 #include "tools/tools.h"

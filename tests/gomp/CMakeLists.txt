@@ -3,7 +3,7 @@ if(NOT TARGET offramp-gomp)
 endif()
 
 set(readers argument_uses.cpp ptx_text.cpp sum_reductions.cpp)
-list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/runtime/gomp/)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/runtime/entry/gomp/)
 offramp_add_gtest(gomp_ptx LOCAL SOURCES ptx_test.cpp ${readers} LIBRARIES offramp-internals)
 
 if(TARGET standin_cuda)

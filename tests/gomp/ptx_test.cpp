@@ -1,7 +1,7 @@
 // What the runtime reads from GCC's PTX, what it changes there, and how it paces a kernel.
-#include "gomp/argument_uses.h"
-#include "gomp/gang_pacer.h"
-#include "gomp/sum_reductions.h"
+#include "entry/gomp/argument_uses.h"
+#include "entry/gomp/gang_pacer.h"
+#include "entry/gomp/sum_reductions.h"
 
 #include <gmock/gmock.h>
 

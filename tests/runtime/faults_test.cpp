@@ -1,7 +1,7 @@
 #include "fixture.h"
 
-#include "device.h"
-#include "error.h"
+#include "base/error.h"
+#include "device/device.h"
 
 #include <offramp/replay.h>
 #include <standin.h>

@@ -1,4 +1,4 @@
-#include "launch_shape.h"
+#include "compute/launch_shape.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "present_table.h"
+#include "table/present_table.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>

@@ -1,6 +1,6 @@
-#include "error.h"
-#include "image_registry.h"
-#include "settings.h"
+#include "base/error.h"
+#include "base/settings.h"
+#include "compute/image_registry.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

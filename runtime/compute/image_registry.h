@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compute/launch_shape.h"
+#include "device/context.h"
+
+namespace offramp {
+
+/// One kernel on one device. It is reused when the device starts again, and dies with its image.
+struct LoadedKernel {
+  /// Context::serial of the context that the rest is for, or 0.
+  std::atomic<uint64_t> contextSerial = 0;
+  const Device *device = nullptr;
+  LoadedKernel *next = nullptr; // the same kernel on another device
+
+  KernelHandle handle;
+  offramp_cpu_kernel *cpu = nullptr;
+  const Label *label = nullptr;
+  ShapeTraits traits;
+  uint32_t launchFlags = 0;
+  bool launchesAhead = false;
+};
+
+const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
+                               const offramp_source &region);
+
+/// The kernel on this context, which is built at its first launch there.
+inline const LoadedKernel &kernelFor(Context &context, offramp_kernel &kernel,
+                                     const offramp_source &region) {
+  void *first = std::atomic_ref(kernel.runtime).load(std::memory_order_acquire);
+  for (auto *each = static_cast<const LoadedKernel *>(first); each; each = each->next)
+    if (each->contextSerial.load(std::memory_order_acquire) == context.serial) return *each;
+  return loadKernel(context, kernel, region);
+}
+
+/// The device is shutting down.
+void unloadImages(const Device &device);
+/// The image's object is being unloaded, with every kernel descriptor in it.
+void unregisterImage(offramp_image &image);
+
+/// PTX with the lines for compute capability 9.0 switched on.
+OFFRAMP_SHARED std::string ptxForHopper(std::string_view ptx);
+
+} // namespace offramp

@@ -1,0 +1,181 @@
+#include "compute/region.h"
+
+#include "compute/image_registry.h"
+#include "data/data_errors.h"
+#include "device/launch.h"
+#include "entry/entry.h"
+
+#include <bit>
+#include <cinttypes>
+
+namespace offramp {
+namespace {
+
+/// Scratch beyond this goes back to the pool after its region, where others can use it.
+constexpr uint64_t largestKeptScratch = uint64_t{32} << 20;
+
+gpuctx_status grow(Queue &queue, WorkArea &area, uint64_t size) {
+  queue.releaseWorkArea(area);
+  if (size <= largestKeptScratch) size = std::bit_ceil(std::max<uint64_t>(size, 4096));
+  gpuctx_address address = 0;
+  gpuctx_status status = gpuctx_allocate(queue.context.handle(), queue.handle(), size, &address);
+  if (status == GPUCTX_OK) area = {address, size};
+  return status;
+}
+
+bool takesScratch(const offramp_kernel &kernel) {
+  for (uint32_t i = 0; i < kernel.parameter_count; ++i)
+    if (kernel.parameters[i].kind == OFFRAMP_PARAMETER_SCRATCH) return true;
+  return false;
+}
+
+/// Chooses a shape whose scratch the queue has. When memory is short, fewer gangs do the work.
+LaunchShape shapeWithScratch(Queue &queue, const offramp_kernel &kernel,
+                             const offramp_launch_request &request, const LoadedKernel &loaded) {
+  uint64_t budget = std::min(queue.context.info.memory_bytes / 4, uint64_t{4} << 30);
+  for (uint64_t failed = UINT64_MAX;;) {
+    LaunchShape shape = chooseShape(kernel, request, loaded.traits, budget);
+    if (shape.scratchBytes <= queue.scratch.size || !takesScratch(kernel)) [[likely]]
+      return shape;
+    gpuctx_status status = shape.scratchBytes < failed
+                               ? grow(queue, queue.scratch, shape.scratchBytes)
+                               : GPUCTX_ERROR_OUT_OF_MEMORY;
+    if (status == GPUCTX_OK) {
+      check(gpuctx_fill(queue.submit(), gpuctx_at(queue.scratch.address), 0, 4,
+                        OFFRAMP_SCRATCH_HEADER, nullptr),
+            "zero a kernel's scratch");
+      return shape;
+    }
+    if (status != GPUCTX_ERROR_OUT_OF_MEMORY || shape.scratchBytes >= failed)
+      failAllocation(queue.context, status, shape.scratchBytes,
+                     format("the private and reduction copies of %" PRIu64 " gangs",
+                            shape.gangs[0] * shape.gangs[1] * shape.gangs[2]));
+    failed = shape.scratchBytes;
+    budget = failed / 2;
+  }
+}
+
+void checkGrid(const Context &context, const LaunchShape &shape) {
+  for (size_t d = 0; d < 3; ++d)
+    if (shape.gangs[d] > context.info.max_grid[d]) [[unlikely]]
+      throw Error(acc_error_invalid_argument,
+                  format("num_gangs is %" PRIu64 " in dimension %zu, but %s takes at most %" PRIu64,
+                         shape.gangs[d], d + 1, context.device.name().c_str(),
+                         context.info.max_grid[d]));
+}
+
+gpuctx_argument word(uint64_t value) { return {GPUCTX_ARGUMENT_VALUE, sizeof value, value, 0}; }
+gpuctx_argument address(gpuctx_address anchor, gpuctx_address value) {
+  return {GPUCTX_ARGUMENT_ADDRESS, 0, anchor, static_cast<int64_t>(value - anchor)};
+}
+gpuctx_argument address(gpuctx_address value) { return address(value, value); }
+
+/// Each launch of a region gets a word of its own, as an earlier kernel's says nothing of a later.
+uint32_t *takeDoneWord(Region &region, const LaunchShape &shape) {
+  Mail &mail = region.queue->slot.mail();
+  if (!region.mayPoll || !shape.worthPolling || region.doneWords == mail.done.size())
+    return nullptr;
+  uint32_t *done = &mail.done[region.doneWords++];
+  std::atomic_ref(*done).store(0, std::memory_order_relaxed);
+  return done;
+}
+
+void launchKernel(Region &region, offramp_kernel &kernel, const offramp_launch_request &request) {
+  Queue &queue = *region.queue;
+  const LoadedKernel &loaded = kernelFor(queue.context, kernel, region.site->site.source);
+  LaunchShape shape = shapeWithScratch(queue, kernel, request, loaded);
+  checkGrid(queue.context, shape);
+
+  if (region.parameters.size() <= kernel.parameter_count)
+    region.parameters.resize(kernel.parameter_count + 1);
+  gpuctx_argument *next = region.parameters.data();
+  if (loaded.cpu) *next++ = word(reinterpret_cast<uintptr_t>(loaded.cpu));
+  uint32_t *done = nullptr;
+  bool reports = false;
+  for (auto [kind, index] : std::span(kernel.parameters, kernel.parameter_count)) {
+    switch (kind) {
+    case OFFRAMP_PARAMETER_WORD: *next++ = word(region.words[index]); break;
+    case OFFRAMP_PARAMETER_ARGUMENT:
+      *next++ = address(region.bindings[index].anchor, region.words[region.bindings[index].word]);
+      break;
+    case OFFRAMP_PARAMETER_EXTRA: *next++ = word(request.extra[index]); break;
+    case OFFRAMP_PARAMETER_STRIP: *next++ = word(shape.strip); break;
+    case OFFRAMP_PARAMETER_SCRATCH: *next++ = address(queue.scratch.address); break;
+    case OFFRAMP_PARAMETER_CARRY: *next++ = address(queue.carry.address); break;
+    case OFFRAMP_PARAMETER_STATUS:
+      reports = true;
+      *next++ = address(queue.slot.deviceAddress(&queue.slot.mail().status));
+      break;
+    case OFFRAMP_PARAMETER_DONE:
+      done = takeDoneWord(region, shape);
+      *next++ = address(done ? queue.slot.deviceAddress(done) : 0);
+      break;
+    default:
+      throw Error(acc_error_other,
+                  format("kernel %s has a parameter of unknown kind %u", kernel.name, kind));
+    }
+  }
+
+  Launch described{loaded.handle.get(),
+                   loaded.label,
+                   {{shape.gangs[0], shape.gangs[1], shape.gangs[2]},
+                    {shape.vector, shape.workers, 1},
+                    loaded.launchFlags,
+                    {}},
+                   {region.parameters.data(), next},
+                   (kernel.flags & OFFRAMP_KERNEL_SERIAL_LOOP) != 0,
+                   loaded.cpu ? 0 : uint64_t{loaded.traits.residentBlocks[7]} << 7};
+  if (loaded.launchesAhead && !queue.synchronous()) described.config.flags |= GPUCTX_LAUNCH_AHEAD;
+  launch(queue, described);
+  if (reports) queue.expectMail(sizeof(offramp_status));
+  if (queue.synchronous()) queue.finishOn(done);
+}
+
+uint64_t fetchWord(Region &region, uint64_t offset) {
+  Queue &queue = *region.queue;
+  if (queue.recording)
+    throw Error(acc_error_invalid_async,
+                "this region cannot be recorded: the host must read a result between its kernels");
+  uint64_t value = 0;
+  check(gpuctx_read(queue.handle(), &value, gpuctx_at(queue.carry.address + offset), sizeof value,
+                    &blockingOrder),
+        "read a result between two kernels");
+  // A kernel that has failed may never produce the value that ends the host's loop.
+  if (std::atomic_ref(queue.slot.mail().status.failure).load() != OFFRAMP_NO_FAILURE)
+    queue.finish();
+  return value;
+}
+
+/// No exception may pass through `drive`, which is the compiler's code.
+template <class Work> decltype(auto) fromDrive(offramp_region *region, Work work) {
+  try {
+    return work(*static_cast<Region *>(region));
+  } catch (const std::exception &error) {
+    stopProgram(error, *thisThread().origin);
+  }
+}
+
+} // namespace
+
+void driveKernels(Region &region) {
+  Queue &queue = *region.queue;
+  std::unique_lock turn(queue.launchMutex, std::defer_lock);
+  if (!queue.synchronous()) turn.lock();
+  if (uint64_t size = region.code->carry_bytes; size > queue.carry.size)
+    if (gpuctx_status status = grow(queue, queue.carry, size); status != GPUCTX_OK)
+      failAllocation(queue.context, status, size, "the variables that the region's kernels share");
+  region.doneWords = 0;
+  region.code->drive(&region);
+  if (queue.scratch.size > largestKeptScratch) queue.releaseWorkArea(queue.scratch);
+}
+
+OFFRAMP_PUBLIC void offramp_launch(offramp_region *region, offramp_kernel *kernel,
+                                   const offramp_launch_request *request) {
+  fromDrive(region, [&](Region &run) { launchKernel(run, *kernel, *request); });
+}
+
+OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {
+  return fromDrive(region, [&](Region &run) { return fetchWord(run, offset); });
+}
+
+} // namespace offramp

@@ -1,0 +1,105 @@
+#include "device/context.h"
+
+namespace offramp {
+namespace {
+
+std::atomic<uint64_t> contextsStarted = 0;
+
+/// A queue costs a stream or a thread, and programs do write async(i) in long loops.
+constexpr size_t mostNumberedQueues = 100;
+constexpr uint64_t mailboxBytes = 16 * sizeof(Mail);
+
+} // namespace
+
+Context::Context(Device &device, ContextHandle handle)
+    : device(device), info(*gpuctx_context_describe(handle.get())),
+      sharedMemory((info.flags & GPUCTX_DEVICE_SHARED_MEMORY) != 0), serial(++contextsStarted),
+      native(std::move(handle)) {}
+
+void Context::close() {
+  if (isClosed.exchange(true)) return;
+  for (Queue *queue = firstQueue(); queue; queue = queue->next) queue->close();
+  attachments.clear();
+  // The context's last reference frees all device memory, so only host records are left to free.
+  for (const MappingSummary &mapping : table.summarise())
+    if (mapping.sharedBlock && --mapping.sharedBlock->mappings == 0) delete mapping.sharedBlock;
+  table.clear();
+  userBlocks.clear();
+  native.reset();
+}
+
+Queue &Context::addQueue(int number) {
+  if (!nextMail.mailbox || nextMail.offset == mailboxBytes) {
+    const gpuctx_mailbox *mailbox = nullptr;
+    check(gpuctx_mailbox_create(handle(), mailboxBytes, &mailbox), "allocate pinned memory");
+    nextMail = {mailbox, 0};
+  }
+  gpuctx_queue *created = nullptr;
+  check(gpuctx_queue_create(handle(), 0, &created), "create a queue");
+  Queue &queue = *queues.emplace_back(std::make_unique<Queue>(
+      *this, number, static_cast<uint32_t>(queues.size()), QueueHandle(created), nextMail));
+  nextMail.offset += sizeof(Mail);
+  if (!queue.synchronous()) asyncQueues |= queue.bit;
+  queue.next = firstQueue();
+  head.store(&queue, std::memory_order_release);
+  return queue;
+}
+
+Queue *Context::findAsyncQueue(int number) {
+  std::lock_guard lock(queueMutex);
+  auto found = numbered.find(number);
+  return found != numbered.end() ? found->second : pooled[number % pooled.size()];
+}
+
+Queue &Context::asyncQueue(int number) {
+  std::lock_guard lock(queueMutex);
+  if (auto found = numbered.find(number); found != numbered.end()) return *found->second;
+  if (numbered.size() < mostNumberedQueues)
+    return *numbered.emplace(number, &addQueue(number)).first->second;
+  Queue *&shared = pooled[number % pooled.size()];
+  if (!shared) shared = &addQueue(number);
+  return *shared;
+}
+
+Queue &Context::unsharedAsyncQueue(int number) {
+  std::lock_guard lock(queueMutex);
+  if (auto found = numbered.find(number); found != numbered.end()) return *found->second;
+  Queue &queue = addQueue(number);
+  if (Queue *shared = pooled[number % pooled.size()]) queue.waitFor(*shared);
+  numbered.emplace(number, &queue);
+  ++queueEpoch;
+  return queue;
+}
+
+Queue &Context::takeSynchronousQueue() {
+  std::lock_guard lock(queueMutex);
+  if (spareSynchronous.empty()) return addQueue(acc_async_sync);
+  Queue &queue = *spareSynchronous.back();
+  spareSynchronous.pop_back();
+  return queue;
+}
+
+void Context::returnSynchronousQueue(Queue &queue) {
+  std::lock_guard lock(queueMutex);
+  spareSynchronous.push_back(&queue);
+}
+
+void Context::finishAsyncQueues() {
+  for (Queue *queue = firstQueue(); queue; queue = queue->next)
+    if (!queue->synchronous() && !queue->recording) queue->finish();
+}
+
+bool Context::mayBeWritten(uintptr_t host, uint64_t size) const {
+  if (queuesLent) return true;
+  if (downloadingQueues.load(std::memory_order_relaxed) == 0) return false;
+  for (Queue *queue = firstQueue(); queue; queue = queue->next)
+    if (!queue->synchronous() && queue->isDownloading(host, size)) return true;
+  return false;
+}
+
+void Context::finishDownloads(uintptr_t host, uint64_t size) {
+  for (Queue *queue = firstQueue(); queue; queue = queue->next)
+    if (!queue->synchronous() && queue->isDownloading(host, size)) queue->finish();
+}
+
+} // namespace offramp

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "data/attachments.h"
+#include "device/device.h"
+#include "device/queue.h"
+#include "table/present_table.h"
+
+#include <unordered_map>
+
+namespace offramp {
+
+/// One life of a device, from its start to its shutdown. Threads may keep the closed shell.
+class OFFRAMP_SHARED Context {
+public:
+  Context(Device &device, ContextHandle handle);
+  ~Context() { close(); }
+
+  Device &device;
+  const gpuctx_device_info info; // a copy, since its strings are the device's
+  const bool sharedMemory;
+  /// Tells this life of the device from every other context there has been.
+  const uint64_t serial;
+
+  PresentTable table;
+  Attachments attachments;
+
+  /// Async queues with kernels in flight that may reach any mapping through pointers they load.
+  alignas(64) std::atomic<QueueSet> indirectUsers = 0;
+  std::atomic<QueueSet> asyncQueues = 0;
+  std::atomic<int> downloadingQueues = 0;
+
+  gpuctx_context *handle() const { return native.get(); }
+  bool closed() const { return isClosed.load(std::memory_order_acquire); }
+  void close();
+
+  /// The queue of an async number, from 0 up. Beyond the first hundred, numbers share queues.
+  Queue &asyncQueue(int number);
+  /// The same, but one that no other number shares.
+  Queue &unsharedAsyncQueue(int number);
+  /// Null if the number has never been used.
+  Queue *findAsyncQueue(int number);
+  /// Changes when a number moves to another queue.
+  std::atomic<uint32_t> queueEpoch = 0;
+
+  Queue &takeSynchronousQueue();
+  void returnSynchronousQueue(Queue &queue);
+
+  /// The list of all queues, which only grows, at its head.
+  Queue *firstQueue() const { return head.load(std::memory_order_acquire); }
+  void finishAsyncQueues();
+  /// Waits for any async download into the range, so that the host may read it.
+  void awaitDownloads(uintptr_t host, uint64_t size) {
+    if (downloadingQueues.load(std::memory_order_relaxed) != 0) finishDownloads(host, size);
+  }
+
+  /// Whether queued work might yet write to a host range.
+  bool mayBeWritten(uintptr_t host, uint64_t size) const;
+  /// The program can queue work of its own, which may write anywhere.
+  std::atomic<bool> queuesLent = false;
+
+  /// What the program has taken with acc_malloc, or wrapped.
+  struct UserBlock {
+    uint64_t size;
+    const Label *label;
+    BufferHandle wrapped;
+  };
+  std::mutex userBlockMutex;
+  std::map<gpuctx_address, UserBlock> userBlocks;
+
+  /// Threads that map the same large range take turns, so that only one of them copies it.
+  std::mutex &creationMutex(uintptr_t host) {
+    return creationMutexes[(host * 0x9e3779b97f4a7c15) >> 58];
+  }
+
+private:
+  Queue &addQueue(int number);
+  void finishDownloads(uintptr_t host, uint64_t size);
+
+  ContextHandle native;
+  std::atomic<bool> isClosed = false;
+  std::array<std::mutex, 64> creationMutexes;
+
+  std::mutex queueMutex;
+  std::vector<std::unique_ptr<Queue>> queues;
+  std::atomic<Queue *> head = nullptr;
+  std::unordered_map<int, Queue *> numbered;
+  std::array<Queue *, 31> pooled{};
+  std::vector<Queue *> spareSynchronous;
+  MailSlot nextMail;
+};
+
+} // namespace offramp

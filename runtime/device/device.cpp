@@ -1,0 +1,202 @@
+#include "device/device.h"
+
+#include "base/settings.h"
+#include "compute/image_registry.h"
+#include "data/declarations.h"
+#include "device/context.h"
+#include "device/events.h"
+#include "device/process_life.h"
+
+#include <deque>
+
+namespace offramp {
+
+std::atomic<uint64_t> contextEpoch = 1;
+
+namespace {
+
+struct Devices {
+  std::mutex mutex;
+  std::deque<Device> all;
+};
+
+std::atomic<acc_device_t> preferredType = acc_device_default;
+
+/// The number of the first OpenCL device that is a GPU, or -1.
+int firstOpenclGpu() {
+  const DeviceType &kind = deviceTypes[GPUCTX_OPENCL];
+  for (int number = 0, count = countDevices(kind); number < count; ++number)
+    if (gpuctx_device_describe(findDevice(kind, number).handle)->flags & GPUCTX_DEVICE_GPU)
+      return number;
+  return -1;
+}
+
+const DeviceType &bestAvailableType() {
+  if (countDevices(deviceTypes[GPUCTX_CUDA]) > 0) return deviceTypes[GPUCTX_CUDA];
+  return deviceTypes[firstOpenclGpu() >= 0 ? GPUCTX_OPENCL : GPUCTX_MULTICORE];
+}
+
+acc_device_t requestedType() {
+  acc_device_t type = settings().deviceType;
+  return type == acc_device_default ? preferredType.load() : type;
+}
+
+ContextHandle openContext(const Device &device, void *native) {
+  const Settings &wanted = settings();
+  gpuctx_context_options options{};
+  options.struct_size = sizeof options;
+  if (wanted.profile || !wanted.traceFile.empty()) options.queue_flags = GPUCTX_QUEUE_PROFILING;
+  options.threads = wanted.cores;
+  options.memory_limit = wanted.memoryLimit;
+  gpuctx_context *context = nullptr;
+  gpuctx_status status = native ? gpuctx_context_adopt(device.handle, native, &options, &context)
+                                : gpuctx_context_create(device.handle, &options, &context);
+  if (status != GPUCTX_OK)
+    throw Error(acc_error_device_init, "cannot start " + device.name() + ": " + gpuctx_last_error(),
+                status);
+  return ContextHandle(context);
+}
+
+/// Sets a flag for the length of a scope.
+struct Raised {
+  explicit Raised(bool &flag) : flag(flag) { flag = true; }
+  ~Raised() { flag = false; }
+  bool &flag;
+};
+
+} // namespace
+
+std::string Device::name() const { return format("%s device %d", kind.name, number); }
+
+std::shared_ptr<Context> Device::running() {
+  if (!devicesUsable()) return nullptr;
+  std::lock_guard lock(contextMutex);
+  return context;
+}
+
+std::shared_ptr<Context> Device::start(void *native) {
+  requireUsableDevices();
+  std::lock_guard life(lifeMutex);
+  if (std::shared_ptr<Context> started = running()) {
+    if (!native) return started;
+    throw Error(acc_error_device_init,
+                name() + " has started already, so it cannot adopt another context\n"
+                         "adopt it before any other use of the device, or call acc_shutdown first");
+  }
+  if (changing)
+    throw Error(acc_error_device_init,
+                "a callback uses " + name() + " while it is starting or shutting down");
+
+  EventPair events = [&] {
+    Raised busy(changing);
+    return EventPair(acc_ev_device_init_start, this);
+  }();
+  {
+    Raised busy(changing);
+    auto started = std::make_shared<Context>(*this, openContext(*this, native));
+    noteDeviceStarted();
+    mapDeclarations(started, [&] {
+      std::lock_guard lock(contextMutex);
+      context = started;
+    });
+  }
+  events.end();
+  return running();
+}
+
+void Device::shutDown() {
+  if (!devicesUsable()) return;
+  std::lock_guard life(lifeMutex);
+  std::shared_ptr<Context> ending = running();
+  if (!ending || changing) return;
+  Raised busy(changing);
+  ending->finishAsyncQueues();
+  EventPair events(acc_ev_device_shutdown_start, this);
+  {
+    std::lock_guard lock(contextMutex);
+    context.reset();
+  }
+  ++contextEpoch;
+  unloadImages(*this);
+  stopDeviceGuest(*this);
+  ending->close();
+  events.end();
+}
+
+int countDevices(const DeviceType &kind, std::string *why) {
+  uint32_t count = 0;
+  gpuctx_status status = gpuctx_device_count(kind.backend, &count);
+  if (status == GPUCTX_ERROR_FORKED) failDevice(status, format("use %s devices", kind.name));
+  if (status != GPUCTX_OK && why) *why = gpuctx_last_error();
+  return static_cast<int>(count);
+}
+
+Device &findDevice(const DeviceType &kind, int number) {
+  Devices &devices = immortal<Devices>();
+  auto known = [&]() -> Device * {
+    for (Device &device : devices.all)
+      if (device.kind.type == kind.type && device.number == number) return &device;
+    return nullptr;
+  };
+  requireUnforked();
+  if (std::lock_guard lock(devices.mutex); Device *device = known()) return *device;
+
+  std::string why;
+  int count = countDevices(kind, &why);
+  if (count == 0)
+    throw Error(acc_error_device_type_unavailable,
+                format("there is no %s device: %s\n"
+                       "offramp-info lists this machine's devices, and ACC_DEVICE_TYPE selects one",
+                       kind.name, why.c_str()));
+  if (number < 0 || number >= count)
+    throw Error(acc_error_device_unavailable,
+                format("there is no %s device %d: the device numbers are 0 to %d%s", kind.name,
+                       number, count - 1,
+                       settings().deviceNumber == number ? "\ncheck ACC_DEVICE_NUM" : ""));
+  gpuctx_device *handle = nullptr;
+  check(gpuctx_device_get(kind.backend, number, &handle), "open a device");
+  std::lock_guard lock(devices.mutex);
+  if (Device *device = known()) return *device;
+  return devices.all.emplace_back(kind, number, devices.all.size(), handle);
+}
+
+std::vector<std::shared_ptr<Context>> runningContexts() {
+  std::vector<std::shared_ptr<Context>> contexts;
+  if (!devicesUsable()) return contexts;
+  Devices &devices = immortal<Devices>();
+  std::lock_guard lock(devices.mutex);
+  for (Device &device : devices.all)
+    if (std::shared_ptr<Context> context = device.running()) contexts.push_back(std::move(context));
+  return contexts;
+}
+
+const DeviceType &defaultDeviceType() {
+  const DeviceType *requested = findDeviceType(requestedType());
+  return requested ? *requested : bestAvailableType();
+}
+
+const DeviceType &acceleratorType() {
+  const DeviceType &kind = defaultDeviceType();
+  return kind.type == acc_device_host ? bestAvailableType() : kind;
+}
+
+int defaultDeviceNumber(const DeviceType &kind) {
+  const Settings &wanted = settings();
+  // A program that turns to the CPU for a while does not mean its GPU's number there.
+  bool single = kind.type == acc_device_host || kind.type == acc_device_multicore;
+  if (wanted.deviceNumber && (!single || kind.type == defaultDeviceType().type))
+    return *wanted.deviceNumber;
+
+  std::vector<int> candidates;
+  bool gpusOnly = kind.type == acc_device_opencl && firstOpenclGpu() >= 0;
+  if (!gpusOnly && !wanted.localRank) return 0;
+  for (int number = 0, count = countDevices(kind); number < count; ++number)
+    if (!gpusOnly ||
+        gpuctx_device_describe(findDevice(kind, number).handle)->flags & GPUCTX_DEVICE_GPU)
+      candidates.push_back(number);
+  return candidates.empty() ? 0 : candidates[wanted.localRank.value_or(0) % candidates.size()];
+}
+
+void preferDeviceType(acc_device_t type) { preferredType = type; }
+
+} // namespace offramp

@@ -1,0 +1,30 @@
+#include "device/device_control.h"
+
+#include "device/process_life.h"
+
+namespace offramp {
+
+void selectDevice(ThreadState &thread, int type, int number) {
+  const DeviceType &kind = thread.resolveType(type);
+  if (number != OFFRAMP_NO_DEVICE_NUM) thread.selectNumber(kind, number);
+  thread.selectType(kind);
+}
+
+void initDevice(ThreadState &thread, int type, int number) {
+  selectDevice(thread, type, number);
+  thread.connection().synchronousQueue();
+}
+
+void shutDownDevice(ThreadState &thread, int type, int number) {
+  if (!devicesUsable()) return;
+  const DeviceType &kind = thread.resolveType(type);
+  if (number != OFFRAMP_NO_DEVICE_NUM) return findDevice(kind, number).shutDown();
+  for (const std::shared_ptr<Context> &context : runningContexts())
+    if (context->device.kind.type == kind.type) context->device.shutDown();
+}
+
+void setDefaultAsync(ThreadState &thread, int async) {
+  thread.defaultAsync = thread.resolveAsync(async);
+}
+
+} // namespace offramp

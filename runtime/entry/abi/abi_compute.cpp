@@ -1,0 +1,153 @@
+#include "compute/image_registry.h"
+#include "compute/region.h"
+#include "data/data_environment.h"
+#include "device/events.h"
+#include "device/launch.h"
+#include "device/ordering.h"
+#include "entry/entry.h"
+
+#include <algorithm>
+#include <cinttypes>
+
+namespace offramp {
+namespace {
+
+/// Borrows the thread's Region. A region nested in a callback or in host code gets a new one.
+class RegionLease {
+public:
+  explicit RegionLease(ThreadState &thread)
+      : thread(thread), region(std::move(thread.spareRegion)) {
+    if (!region) region = std::make_unique<Region>();
+  }
+  ~RegionLease() { thread.spareRegion = std::move(region); }
+  Region &operator*() const { return *region; }
+
+private:
+  ThreadState &thread;
+  std::unique_ptr<Region> region;
+};
+
+uint64_t positive(int64_t value, const char *clause) {
+  if (value > 0) return value;
+  throw Error(acc_error_invalid_argument,
+              format("%s is %" PRId64 ", but must be positive", clause, value));
+}
+
+void readOptions(Region &region, const offramp_compute_options *options) {
+  uint64_t flags = options ? options->flags : 0;
+  for (size_t d = 0; d < 3; ++d)
+    region.num_gangs[d] =
+        flags & OFFRAMP_COMPUTE_NUM_GANGS ? positive(options->num_gangs[d], "num_gangs") : 0;
+  // These two are preferences, which OpenACC 2.5.11 and 2.5.12 let a device lower.
+  auto preference = [](int64_t value, const char *clause) {
+    return static_cast<uint32_t>(std::min<uint64_t>(positive(value, clause), 1U << 20));
+  };
+  region.num_workers =
+      flags & OFFRAMP_COMPUTE_NUM_WORKERS ? preference(options->num_workers, "num_workers") : 0;
+  region.vector_length = flags & OFFRAMP_COMPUTE_VECTOR_LENGTH
+                             ? preference(options->vector_length, "vector_length")
+                             : 0;
+}
+
+void runOnHost(Region &region) {
+  const offramp_compute_site &site = *region.site;
+  EventPair events(acc_ev_compute_construct_start,
+                   observed() ? &findDevice(deviceTypes[GPUCTX_HOST], 0) : nullptr);
+  region.hostWords.resize(site.word_count);
+  writeHostWords(site, region.slots, region.hostWords.data());
+  site.host(region.hostWords.data());
+  events.end();
+}
+
+/// The host device runs the region as one gang on this thread. Tools see that as its launch.
+void runOnHostDevice(Region &region, const offramp_item_value *values) {
+  const offramp_compute_site &site = *region.site;
+  Queue &queue = *region.queue;
+  if (queue.recording)
+    throw Error(acc_error_wrong_device_type, "the host device cannot record a compute construct");
+  EventPair events(acc_ev_compute_construct_start, queue);
+  decodeItems(site.site, values, Rows::Skip, region.actions); // for its checks of the sections
+  region.hostWords.resize(site.word_count);
+  writeHostWords(site, region.slots, region.hostWords.data());
+  Launch described{nullptr,
+                   &internLabel(site.site.source.function, {&site.site.source}),
+                   {{1, 1, 1}, {1, 1, 1}, 0, {}},
+                   {}};
+  EventPair launched(acc_ev_enqueue_launch_start, queue, described);
+  site.host(region.hostWords.data());
+  launched.end();
+  events.end();
+}
+
+bool copiesOut(const Region &region) {
+  return std::any_of(region.actions.begin(), region.actions.end(), [](const DataAction &action) {
+    return action.copiesOut() && (action.created || action.has(OFFRAMP_ITEM_ALWAYS_OUT));
+  });
+}
+
+void runOnDevice(Region &region, const offramp_item_value *values) {
+  Connection &connection = *region.connection;
+  Queue &queue = *region.queue;
+  region.code = region.site->code;
+  if (!region.code)
+    throw Error(
+        acc_error_other,
+        "this region calls a routine of another file, so its kernels are finished at link time\n"
+        "link the program with offramp-cc or offramp-c++");
+  region.device_type = connection.context.device.kind.type;
+
+  EventPair construct(acc_ev_compute_construct_start, queue);
+  EventPair entering(acc_ev_enter_data_start, queue, &region);
+  bindArguments(region, values);
+  entering.end();
+
+  findAliasing(region);
+  region.mayPoll = queue.synchronous() && queue.slot.mailbox->coherent && !copiesOut(region);
+  driveKernels(region);
+  if (!region.assembledParts.empty()) returnParts(region);
+
+  EventPair leaving(acc_ev_exit_data_start, queue, &region);
+  leaveData(connection, queue, region.actions, Attachments::Detach::Lazily);
+  leaving.end();
+  queue.settle();
+  if (region.resultBytes != 0) deliverResults(region);
+  construct.end();
+}
+
+} // namespace
+
+OFFRAMP_PUBLIC void offramp_compute(const offramp_compute_site *site,
+                                    const offramp_item_value *values, void *const *slots,
+                                    const offramp_order *order,
+                                    const offramp_compute_options *options) {
+  enterRuntime(originOf(site->site), [&](ThreadState &thread) {
+    RegionLease lease(thread);
+    Region &region = *lease;
+    region.site = site;
+    region.slots = slots;
+    readOptions(region, options);
+    if (options && (options->flags & OFFRAMP_COMPUTE_ON_HOST)) {
+      // The local thread runs it now, so it is the one that must wait.
+      if (order)
+        wait(thread,
+             {acc_async_sync, order->wait_count, order->wait_queues, order->wait_device, 0});
+      return runOnHost(region);
+    }
+    region.connection = &thread.connection();
+    region.queue = &queueFor(thread, *region.connection, order);
+    if (region.connection->context.info.backend == GPUCTX_HOST)
+      runOnHostDevice(region, values);
+    else
+      runOnDevice(region, values);
+  });
+}
+
+OFFRAMP_PUBLIC void offramp_unregister_image(offramp_image *image) {
+  try {
+    unregisterImage(*image);
+  } catch (const std::exception &error) {
+    stopProgram(error, {nullptr, acc_construct_runtime_api, "the unloading of a library"});
+  }
+}
+
+} // namespace offramp
