@@ -1,6 +1,6 @@
 find_path(OFFRAMP_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp host/*.cpp libraries/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp host/*.cpp libraries/*.cpp)
 add_library(gpucontext SHARED ${sources})
 offramp_public_library(gpucontext exports.map)
 target_include_directories(gpucontext PRIVATE .)

@@ -1,8 +1,8 @@
 // What a back end implements. Everything else is written once, above these classes.
 #pragma once
 
-#include "core/error.h"
-#include "core/function_ref.h"
+#include "core/support/error.h"
+#include "core/support/function_ref.h"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,9 +1,9 @@
 #include "core/context.h"
 
-#include "core/buffer.h"
 #include "core/device_registry.h"
-#include "core/queue.h"
-#include "core/thread_team.h"
+#include "core/memory/buffer.h"
+#include "core/queue/queue.h"
+#include "core/support/thread_team.h"
 
 #include <algorithm>
 #include <cinttypes>

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/backend.h"
-#include "core/counted.h"
-#include "core/disk_cache.h"
-#include "core/host_memory.h"
-#include "core/memory_pool.h"
-#include "core/stager.h"
+#include "core/memory/host_memory.h"
+#include "core/memory/memory_pool.h"
+#include "core/memory/stager.h"
+#include "core/program/disk_cache.h"
+#include "core/support/counted.h"
 
 #include <map>
 #include <mutex>

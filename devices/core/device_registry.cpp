@@ -1,6 +1,6 @@
 #include "core/device_registry.h"
 
-#include "core/counted.h"
+#include "core/support/counted.h"
 
 #include <algorithm>
 #include <array>

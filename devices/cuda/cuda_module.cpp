@@ -1,6 +1,6 @@
 #include "cuda/cuda_module.h"
 
-#include "core/build_log.h"
+#include "core/program/build_log.h"
 
 #include <array>
 #include <cstring>

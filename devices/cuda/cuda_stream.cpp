@@ -1,6 +1,6 @@
 #include "cuda/cuda_stream.h"
 
-#include "core/polling.h"
+#include "core/support/polling.h"
 #include "cuda/cuda_module.h"
 
 #include <array>

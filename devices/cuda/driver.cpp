@@ -1,6 +1,6 @@
 #include "cuda/driver.h"
 
-#include "core/shared_library.h"
+#include "core/support/shared_library.h"
 
 namespace gpucontext::cuda {
 

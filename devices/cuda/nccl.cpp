@@ -1,4 +1,4 @@
-#include "core/shared_library.h"
+#include "core/support/shared_library.h"
 #include "cuda/cuda_stream.h"
 #include "libraries/transport.h"
 

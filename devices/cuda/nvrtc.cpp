@@ -1,5 +1,5 @@
-#include "core/build_log.h"
-#include "core/shared_library.h"
+#include "core/program/build_log.h"
+#include "core/support/shared_library.h"
 #include "cuda/cuda_module.h"
 
 #include <iomanip>

@@ -1,5 +1,5 @@
 // The multicore, emulated and host back ends. They differ only in their threads and traits.
-#include "core/thread.h"
+#include "core/support/thread.h"
 #include "host/host_stream.h"
 
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/backend.h"
-#include "core/thread_team.h"
+#include "core/support/thread_team.h"
 
 namespace gpucontext {
 

@@ -1,6 +1,6 @@
 #include "libraries/blas.h"
 
-#include "core/queue.h"
+#include "core/queue/queue.h"
 
 #include <cinttypes>
 #include <gpucontext_blas.h>

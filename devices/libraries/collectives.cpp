@@ -1,4 +1,4 @@
-#include "core/event.h"
+#include "core/queue/event.h"
 #include "libraries/transport.h"
 
 #include <cinttypes>

@@ -1,7 +1,7 @@
 #include "libraries/mpi_library.h"
 
 #include "core/backend.h"
-#include "core/shared_library.h"
+#include "core/support/shared_library.h"
 
 namespace gpucontext {
 

@@ -4,8 +4,8 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
-#include "core/error.h"
-#include "core/shared_library.h"
+#include "core/support/error.h"
+#include "core/support/shared_library.h"
 
 #include <memory>
 #include <type_traits>

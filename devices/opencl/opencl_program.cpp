@@ -1,6 +1,6 @@
 #include "opencl/opencl_function.h"
 
-#include "core/build_log.h"
+#include "core/program/build_log.h"
 
 #include <algorithm>
 

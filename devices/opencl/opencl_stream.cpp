@@ -1,4 +1,4 @@
-#include "core/polling.h"
+#include "core/support/polling.h"
 #include "opencl/opencl_function.h"
 
 #include <array>

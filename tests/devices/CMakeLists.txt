@@ -31,7 +31,7 @@ add_device_gtest(gpucontext_libraries SOURCES libraries/blas_test.cpp libraries/
 
 set(core ${PROJECT_SOURCE_DIR}/devices/core)
 add_device_gtest(gpucontext_units LOCAL SOURCES unit/disk_cache_test.cpp unit/slab_allocator_test.cpp
-  ${core}/disk_cache.cpp ${core}/error.cpp ${core}/slab_allocator.cpp)
+  ${core}/program/disk_cache.cpp ${core}/support/error.cpp ${core}/memory/slab_allocator.cpp)
 target_include_directories(gpucontext_units PRIVATE . ${core}/.. ${PROJECT_SOURCE_DIR}/include)
 
 if(TARGET standin_cuda AND TARGET standin_opencl)

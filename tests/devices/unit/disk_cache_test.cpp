@@ -1,4 +1,4 @@
-#include "core/disk_cache.h"
+#include "core/program/disk_cache.h"
 #include "scratch_directory.h"
 
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "core/slab_allocator.h"
+#include "core/memory/slab_allocator.h"
 
 #include <gtest/gtest.h>
 #include <malloc.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/command.h"
 #include "core/context.h"
+#include "core/queue/command.h"
 
 #include <deque>
 #include <map>

@@ -1,7 +1,7 @@
-#include "core/buffer.h"
+#include "core/memory/buffer.h"
 
-#include "core/queue.h"
-#include "core/transfer.h"
+#include "core/memory/transfer.h"
+#include "core/queue/queue.h"
 
 #include <algorithm>
 #include <cinttypes>

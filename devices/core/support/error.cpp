@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <cstdarg>
 #include <cstdio>

@@ -1,6 +1,6 @@
-#include "core/buffer.h"
-#include "core/program.h"
-#include "core/queue.h"
+#include "core/memory/buffer.h"
+#include "core/program/program.h"
+#include "core/queue/queue.h"
 
 #include <array>
 #include <bit>

@@ -1,7 +1,7 @@
-#include "core/transfer.h"
+#include "core/memory/transfer.h"
 
-#include "core/event.h"
-#include "core/queue.h"
+#include "core/queue/event.h"
+#include "core/queue/queue.h"
 
 #include <bit>
 #include <cinttypes>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/progress.h"
-#include "core/slab_allocator.h"
+#include "core/memory/slab_allocator.h"
+#include "core/queue/progress.h"
 
 #include <deque>
 #include <list>

@@ -1,4 +1,4 @@
-#include "core/queue.h"
+#include "core/queue/queue.h"
 
 using namespace gpucontext;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/race_detector.h"
+#include "core/support/race_detector.h"
 
 #include <atomic>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/backend.h"
-#include "core/counted.h"
+#include "core/support/counted.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
-#include "core/disk_cache.h"
+#include "core/program/disk_cache.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 #include <cinttypes>

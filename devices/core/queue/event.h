@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/queue.h"
+#include "core/queue/queue.h"
 
 /// A command's completion. Until its queue has issued the ticket there is nothing native behind it.
 struct gpuctx_event final : gpucontext::Counted {

@@ -1,7 +1,7 @@
-#include "core/command.h"
+#include "core/queue/command.h"
 
-#include "core/event.h"
-#include "core/program.h"
+#include "core/program/program.h"
+#include "core/queue/event.h"
 
 #include <cstring>
 

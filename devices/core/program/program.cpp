@@ -1,4 +1,4 @@
-#include "core/program.h"
+#include "core/program/program.h"
 
 #include <cstring>
 

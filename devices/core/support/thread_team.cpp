@@ -1,6 +1,6 @@
-#include "core/thread_team.h"
+#include "core/support/thread_team.h"
 
-#include "core/race_detector.h"
+#include "core/support/race_detector.h"
 
 #include <climits>
 #include <linux/futex.h>

@@ -1,6 +1,6 @@
-#include "core/shared_library.h"
+#include "core/support/shared_library.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <dlfcn.h>
 

@@ -1,7 +1,7 @@
-#include "core/recording.h"
+#include "core/queue/recording.h"
 
-#include "core/buffer.h"
-#include "core/queue.h"
+#include "core/memory/buffer.h"
+#include "core/queue/queue.h"
 
 using namespace gpucontext;
 

@@ -1,7 +1,7 @@
-#include "core/queue.h"
+#include "core/queue/queue.h"
 
-#include "core/event.h"
-#include "core/recording.h"
+#include "core/queue/event.h"
+#include "core/queue/recording.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/command.h"
 #include "core/context.h"
-#include "core/polling.h"
-#include "core/progress.h"
-#include "core/thread.h"
+#include "core/queue/command.h"
+#include "core/queue/progress.h"
+#include "core/support/polling.h"
+#include "core/support/thread.h"
 
 #include <condition_variable>
 #include <deque>

@@ -1,6 +1,6 @@
-#include "core/build_log.h"
+#include "core/program/build_log.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
 #include <algorithm>
 #include <charconv>

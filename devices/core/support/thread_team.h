@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/function_ref.h"
-#include "core/polling.h"
-#include "core/thread.h"
+#include "core/support/function_ref.h"
+#include "core/support/polling.h"
+#include "core/support/thread.h"
 
 #include <atomic>
 #include <exception>

@@ -1,4 +1,4 @@
-#include "core/thread.h"
+#include "core/support/thread.h"
 
 #include "core/backend.h"
 

@@ -1,6 +1,6 @@
-#include "core/stager.h"
+#include "core/memory/stager.h"
 
-#include "core/thread_team.h"
+#include "core/support/thread_team.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
-#include "core/host_memory.h"
+#include "core/memory/host_memory.h"
 
-#include "core/queue.h"
-#include "core/transfer.h"
+#include "core/memory/transfer.h"
+#include "core/queue/queue.h"
 
 #include <cinttypes>
 #include <cstring>
