@@ -26,6 +26,13 @@ MemoryLocation anywhereIn(const Access &access) {
   return MemoryLocation::getBeforeOrAfter(access.base, types);
 }
 
+bool areApart(const Access &a, const Access &b) {
+  if (!a.size || !b.size) return false;
+  const auto distance =
+      (*b.pointer)->getPointerOffsetFrom(*a.pointer, a.instruction->getDataLayout());
+  return distance && (*distance >= *a.size || -*distance >= *b.size);
+}
+
 Value *baseOf(Value *pointer) {
   SmallVector<const Value *, 2> objects;
   getUnderlyingObjects(pointer, objects, nullptr, 0);

@@ -31,6 +31,9 @@ llvm::SmallVector<Access, 0> accessesOf(llvm::Function &function);
 /// All of the access's base, which must not be null, as memory of the type that it accesses.
 llvm::MemoryLocation anywhereIn(const Access &access);
 
+/// Whether the two lie at a constant distance that keeps them apart, as two members of a struct do.
+bool areApart(const Access &a, const Access &b);
+
 llvm::Value *baseOf(llvm::Value *pointer);
 
 /// The user's name for a value, as far as it has survived optimisation.

@@ -102,6 +102,7 @@ public:
   }
 
   std::optional<Operation> operation;
+  SmallVector<Update, 1> updates;
   /// The running value is a `bool`, which is a byte at rest and a bit in operations.
   bool isBool = false;
 
@@ -116,7 +117,7 @@ private:
     }
     values.insert(user);
     if (const std::optional<Operation> next = operationAt(use)) {
-      operations.insert(user);
+      updates.push_back({cast<Instruction>(user), use.getOperandNo()});
       return agree(*next);
     }
     if (match(user, m_NUWTrunc(m_Value())) && user->getType()->isIntegerTy(1)) return isBool = true;
@@ -128,12 +129,12 @@ private:
   /// An operation takes the running value once, and a choice has it on every side.
   bool isSound(User &user) const {
     const size_t running = count_if(user.operands(), [&](Value *each) { return contains(each); });
-    if (operations.contains(&user)) return running == 1;
+    if (any_of(updates, [&](const Update &each) { return each.operation == &user; }))
+      return running == 1;
     return running == user.getNumOperands() - (isa<SelectInst>(user) ? 1 : 0);
   }
 
   SetVector<Value *> values;
-  SmallPtrSet<const Value *, 8> operations;
 };
 
 std::optional<Reduction> describe(const Chain &chain, Type &type, const Value &named) {
@@ -151,9 +152,8 @@ std::optional<Reduction> describe(const Chain &chain, Type &type, const Value &n
   return reduction;
 }
 
-std::optional<Reduction> matchReduction(PHINode &phi, const CountedLoop &counted) {
+std::optional<Reduction> matchReduction(PHINode &phi, const CountedLoop &counted, Chain &chain) {
   const Loop &loop = *counted.loop;
-  Chain chain;
   const auto isEnd = [&](const Use &use) {
     return use.getUser() == &phi || !counted.holds(use.getUser());
   };
@@ -253,7 +253,9 @@ SmallVector<Carried, 0> classifyCarried(const CountedLoop &counted) {
     Carried &carried = all.emplace_back();
     carried.phi = &phi;
     carried.isLiveOut = any_of(phi.users(), [&](User *user) { return !counted.holds(user); });
-    if (std::optional<Reduction> reduction = matchReduction(phi, counted)) {
+    Chain chain;
+    if (std::optional<Reduction> reduction = matchReduction(phi, counted, chain)) {
+      carried.updates = std::move(chain.updates);
       carried.kind = Carried::Reduction;
       carried.reduction = std::move(*reduction);
     } else if (counted.induction(&phi)) {
@@ -265,7 +267,8 @@ SmallVector<Carried, 0> classifyCarried(const CountedLoop &counted) {
   return all;
 }
 
-std::optional<Reduction> matchMemoryReduction(ArrayRef<Access> accesses) {
+std::optional<Reduction> matchMemoryReduction(ArrayRef<Access> accesses,
+                                              SmallVectorImpl<Update> *updates) {
   std::optional<Reduction> result;
   const auto agree = [&](std::optional<Reduction> next) {
     if (!next || (result && !result->combinesLike(*next))) return false;
@@ -286,6 +289,7 @@ std::optional<Reduction> matchMemoryReduction(ArrayRef<Access> accesses) {
       StoreInst *store = matchUpdate(*load, chain);
       if (!store || !agree(describe(chain, *load->getType(), *access.base))) return std::nullopt;
       explained.insert(store);
+      if (updates) updates->append(chain.updates);
       for (const Access &other : accesses)
         if (isa<StoreInst>(other.instruction) && chain.contains(other.instruction->getOperand(0)))
           explained.insert(other.instruction);

@@ -1,4 +1,8 @@
 // Scalars whose values pass from one iteration of a loop to the next, or out of the loop.
+//
+// A value is a reduction only if every use of the running value is accounted for: it takes part in
+// one operation, once, or a choice passes it on whichever way it goes. LLVM's RecurrenceDescriptor
+// does not serve, because it wants an innermost loop and fast-math flags.
 #pragma once
 
 #include "contract/markers.h"
@@ -7,6 +11,13 @@
 #include <llvm/ADT/SetVector.h>
 
 namespace offramp {
+
+/// One operation of a reduction, such as the addition in `sum + x`.
+struct Update {
+  llvm::Instruction *operation = nullptr;
+  /// The operand that is the running value.
+  unsigned running = 0;
+};
 
 /// What a header phi does.
 struct Carried {
@@ -26,6 +37,7 @@ struct Carried {
   bool isLiveOut = false;
   /// For a Reduction.
   offramp::Reduction reduction;
+  llvm::SmallVector<Update, 1> updates;
 };
 
 llvm::SmallVector<Carried, 0> classifyCarried(const CountedLoop &counted);
@@ -41,8 +53,9 @@ struct MemoryReduction {
 
 llvm::SmallVector<MemoryReduction, 0> findMemoryReductions(const llvm::Loop &loop, Loops &loops);
 
-/// The reduction that `accesses`, all to one address, make up.
-std::optional<Reduction> matchMemoryReduction(llvm::ArrayRef<Access> accesses);
+/// The reduction that `accesses`, all to one address, make up. Its operations go to `updates`.
+std::optional<Reduction> matchMemoryReduction(llvm::ArrayRef<Access> accesses,
+                                              llvm::SmallVectorImpl<Update> *updates = nullptr);
 
 /// The leaf that holds a value of `type`, if reductions know that type.
 std::optional<Leaf> leafFor(llvm::Type &type);

@@ -66,8 +66,16 @@ Value *countOf(CmpInst::Predicate predicate, Value *tested, Value *bound,
                                 : ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
   // A variable that wraps by a power of two either meets its bound first or never does.
   const bool cannotWrap = isPointer || induction->noSignedWrap || induction->noUnsignedWrap ||
-                          induction->step->getType() == word ||
+                          (induction->step->getType() == word &&
+                           (!constant || constant->getValue().isSignedIntN(32))) ||
                           (constant && constant->getValue().abs().isPowerOf2());
+  // A narrow variable may wrap on its way to the value that ends the loop.
+  const bool isWidened = tested->getType() != induction->phi->getType();
+  if (untilEqual && isWidened && !(induction->noSignedWrap && isa<SExtInst>(tested)) &&
+      !(isa<ZExtInst>(tested) &&
+        (induction->noUnsignedWrap ||
+         (induction->noSignedWrap && cast<Instruction>(tested)->hasNonNeg()))))
+    return nullptr;
   if (!cannotWrap || (constant ? constant->isNegative() == rises : untilEqual)) return nullptr;
 
   Value *one = builder.getInt64(1);
@@ -85,6 +93,12 @@ Value *countOf(CmpInst::Predicate predicate, Value *tested, Value *bound,
   Value *span = builder.CreateSub(builder.CreateIntCast(high, word, isSigned),
                                   builder.CreateIntCast(low, word, isSigned));
   if (CmpInst::isStrictPredicate(predicate)) span = builder.CreateSub(span, one);
+  if (!constant && !isSigned && !isPointer && rises) {
+    // With a negative step, an unsigned `i < n` holds until the variable passes below zero.
+    Value *falls = builder.CreateIsNeg(stride);
+    span = builder.CreateSelect(falls, builder.CreateZExt(first, word), span);
+    stride = builder.CreateSelect(falls, builder.CreateNeg(stride), stride);
+  }
   return builder.CreateSelect(builder.CreateICmp(predicate, first, bound),
                               builder.CreateAdd(divide(span), one), builder.getInt64(0));
 }

@@ -10,14 +10,33 @@ struct Side {
   Exact offset;
   int64_t size = 0;
   Loop *innermost = nullptr;
+  /// The loop whose iterations are compared.
+  Loop *loop = nullptr;
 };
+
+/// The loop directly inside `outside` that holds `inner`; null if that is `outside` itself.
+Loop *outermostIn(Loop *outside, Loop *inner) {
+  while (inner != outside && inner->getParentLoop() != outside) inner = inner->getParentLoop();
+  return inner == outside ? nullptr : inner;
+}
+
+/// Whether the polynomial has one value while `inner` and the loops around it run, up to `outside`.
+bool isFixedAround(const Polynomial &polynomial, Loop *inner, Loop *outside,
+                   Subscripts &subscripts) {
+  const Loop *loop = outermostIn(outside, inner);
+  return !loop || all_of(polynomial.symbols(), [&](Polynomial::Symbol symbol) {
+    const Subscripts::Meaning meaning = subscripts.meaning(symbol);
+    return meaning.loop ? !loop->contains(meaning.loop)
+                        : subscripts.loops().isInvariant(meaning.value, *loop);
+  });
+}
 
 /// Shows that one iteration's first access never meets another iteration's second.
 class PairTest {
 public:
-  PairTest(Loop &loop, Subscripts &subscripts, Side a, Side b)
-      : loop(loop), outside(loop.getParentLoop()), subscripts(subscripts), a(std::move(a)),
-        b(std::move(b)) {}
+  /// The loops around `outside`, and that loop itself, stay in one iteration.
+  PairTest(Loop *outside, Subscripts &subscripts, Side a, Side b)
+      : outside(outside), subscripts(subscripts), a(std::move(a)), b(std::move(b)) {}
 
   bool prove(Prover &prover) {
     if (!prover.holds(a.offset, a.innermost) || !prover.holds(b.offset, b.innermost)) return false;
@@ -27,18 +46,21 @@ public:
       prover = std::move(trial);
       return true;
     };
-    if (attempt([&](Prover &trial) { return stepsApart(trial, 0); })) return true;
-    for (const Polynomial &pitch : innerStrides())
-      if (attempt([&](Prover &trial) { return stepsApart(trial, pitch); })) return true;
+    if (a.loop && b.loop) {
+      if (attempt([&](Prover &trial) { return stepsApart(trial, 0); })) return true;
+      for (const Polynomial &pitch : otherStrides())
+        if (attempt([&](Prover &trial) { return stepsApart(trial, pitch); })) return true;
+    }
     return attempt([&](Prover &trial) { return liesBelow(trial, a, b); }) ||
            attempt([&](Prover &trial) { return liesBelow(trial, b, a); });
   }
 
 private:
-  SmallVector<Polynomial, 0> innerStrides() {
+  SmallVector<Polynomial, 0> otherStrides() {
     SmallVector<Polynomial, 0> strides;
     for (const Side *side : {&a, &b})
-      for (Loop *inner = side->innermost; inner != &loop; inner = inner->getParentLoop()) {
+      for (Loop *inner = side->innermost; inner != outside; inner = inner->getParentLoop()) {
+        if (inner == side->loop) continue;
         const auto stride = side->offset.value.slope(subscripts.counter(*inner));
         if (stride && *stride != 0 && !is_contained(strides, *stride)) strides.push_back(*stride);
       }
@@ -48,13 +70,13 @@ private:
   /// Both move by one stride, and what else separates them is less than that. With a `pitch`, this
   /// holds within rows of that many bytes, and the whole loop stays inside one row.
   bool stepsApart(Prover &prover, const Polynomial &pitch) {
-    const Polynomial::Symbol counter = subscripts.counter(loop);
-    const std::optional<Polynomial> stride = a.offset.value.slope(counter);
-    if (!stride || *stride == 0 || stride != b.offset.value.slope(counter)) return false;
+    const std::optional<Polynomial> stride = a.offset.value.slope(subscripts.counter(*a.loop));
+    if (!stride || *stride == 0 || stride != b.offset.value.slope(subscripts.counter(*b.loop)))
+      return false;
     if (!isFixed(*stride) || !isFixed(pitch)) return false;
     prover.expectSmallSizes();
     const auto rest = [&](const Side &side) {
-      const Polynomial moving = *stride * Polynomial::symbol(counter);
+      const Polynomial moving = *stride * Polynomial::symbol(subscripts.counter(*side.loop));
       return prover.range((side.offset.value - moving).remainder(pitch), side.innermost, outside);
     };
     const std::optional<Polynomial> step = prover.magnitude(*stride, outside);
@@ -71,8 +93,9 @@ private:
     if (!allWithin(*step)) return false;
     if (pitch == 0) return true;
     const std::optional<Polynomial> row = prover.magnitude(pitch, outside);
-    const Exact count = subscripts.count(loop);
-    return row && prover.holds(count, outside) && allWithin(*row - *step * (count.value - 1));
+    const Exact count = subscripts.count(*a.loop);
+    return row && isFixed(count.value) && prover.holds(count, outside) &&
+           allWithin(*row - *step * (count.value - 1));
   }
 
   bool liesBelow(Prover &prover, const Side &lower, const Side &upper) {
@@ -82,19 +105,42 @@ private:
   }
 
   bool isFixed(const Polynomial &polynomial) {
-    return all_of(polynomial.symbols(), [&](Polynomial::Symbol symbol) {
-      const Subscripts::Meaning meaning = subscripts.meaning(symbol);
-      return meaning.loop ? !loop.contains(meaning.loop)
-                          : subscripts.loops().isInvariant(meaning.value, loop);
-    });
+    return isFixedAround(polynomial, a.innermost, outside, subscripts) &&
+           isFixedAround(polynomial, b.innermost, outside, subscripts);
   }
 
-  Loop &loop;
   Loop *outside;
   Subscripts &subscripts;
   Side a;
   Side b;
 };
+
+/// Whether the accesses never meet while the `compared` loops are in different iterations, or with
+/// null loops, at all.
+bool proveApart(const Access &a, const Access &b, std::array<Loop *, 2> compared, Loop *outside,
+                Subscripts &subscripts, Prover::Mode mode, Assumptions &assumptions) {
+  if (!a.size || !b.size) return false;
+  Loops &loops = subscripts.loops();
+  const Address first = subscripts.address(*a.pointer);
+  const Address second = subscripts.address(*b.pointer);
+  const std::array<Loop *, 2> innermost = {loops.loopOf(*a.instruction),
+                                           loops.loopOf(*b.instruction)};
+  const auto keepsBase = [&](Loop *inner) {
+    const Loop *loop = outermostIn(outside, inner);
+    return !loop || loops.isInvariant(first.base, *loop);
+  };
+  if (first.base != second.base || !all_of(innermost, keepsBase)) return false;
+  PairTest test(outside, subscripts, {first.offset, *a.size, innermost[0], compared[0]},
+                {second.offset, *b.size, innermost[1], compared[1]});
+  for (const Prover::Mode each : {Prover::Mode::Outright, mode}) {
+    Prover prover(subscripts, each, innermost);
+    if (!test.prove(prover)) continue;
+    for (const Polynomial &assumption : prover.assumptions())
+      if (!is_contained(assumptions, assumption)) assumptions.push_back(assumption);
+    return true;
+  }
+  return false;
+}
 
 std::string quoted(const Value &value) { return "'" + sourceName(value) + "'"; }
 
@@ -121,22 +167,8 @@ std::string testPair(Loop &loop, const Access &write, const Access &other, Subsc
       return "it calls " + quoted(*cast<CallInst>(access->instruction)->getCalledOperand());
   if (write.base != other.base) return quoted(*write.base) + " may overlap " + quoted(*other.base);
 
-  const Address first = subscripts.address(*write.pointer);
-  const Address second = subscripts.address(*other.pointer);
-  const std::array<Loop *, 2> innermost = {loops.loopOf(*write.instruction),
-                                           loops.loopOf(*other.instruction)};
-  if (write.size && other.size && first.base == second.base &&
-      loops.isInvariant(first.base, loop)) {
-    PairTest test(loop, subscripts, {first.offset, *write.size, innermost[0]},
-                  {second.offset, *other.size, innermost[1]});
-    for (const Prover::Mode each : {Prover::Mode::Outright, mode}) {
-      Prover prover(subscripts, each, innermost);
-      if (!test.prove(prover)) continue;
-      for (const Polynomial &assumption : prover.assumptions())
-        if (!is_contained(assumptions, assumption)) assumptions.push_back(assumption);
-      return {};
-    }
-  }
+  if (proveApart(write, other, {&loop, &loop}, loop.getParentLoop(), subscripts, mode, assumptions))
+    return {};
   return "one iteration may write an element of " + quoted(*write.base) + " that another " +
          (other.reads ? "reads" : "writes");
 }
@@ -162,6 +194,24 @@ Independence testIndependence(Loop &loop, ArrayRef<Access> accesses, Subscripts 
     }
   }
   return result;
+}
+
+bool meetOnlyInEqualIterations(const NestedAccess &a, const NestedAccess &b, Loop *outside,
+                               Subscripts &subscripts, Prover::Mode mode,
+                               Assumptions &assumptions) {
+  const auto isAligned = [&](const auto &pair) {
+    const auto [first, second] = pair;
+    if (!subscripts.loops().counted(*first) || !subscripts.loops().counted(*second)) return false;
+    const Polynomial count = subscripts.count(*first).value;
+    return count == subscripts.count(*second).value &&
+           isFixedAround(count, first, outside, subscripts) &&
+           proveApart(a.access, b.access, {first, second}, outside, subscripts, mode, assumptions);
+  };
+  Assumptions before = assumptions;
+  if (!a.nest.empty() && a.nest.size() == b.nest.size() && all_of(zip(a.nest, b.nest), isAligned))
+    return true;
+  assumptions = std::move(before);
+  return proveApart(a.access, b.access, {}, outside, subscripts, mode, assumptions);
 }
 
 } // namespace offramp

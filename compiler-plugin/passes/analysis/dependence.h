@@ -20,4 +20,15 @@ inline constexpr llvm::StringLiteral oneValueMetadata = "offramp.one_value";
 Independence testIndependence(llvm::Loop &loop, llvm::ArrayRef<Access> accesses,
                               Subscripts &subscripts, Prover::Mode mode);
 
+/// An access, with the loops around it whose iterations are being compared, outermost first.
+struct NestedAccess {
+  llvm::ArrayRef<llvm::Loop *> nest;
+  const Access &access;
+};
+
+/// Whether the two touch the same byte only where their nests have equal counts and are in equal
+/// iterations, whatever the other loops inside `outside` do. Adds what the proof assumes.
+bool meetOnlyInEqualIterations(const NestedAccess &a, const NestedAccess &b, llvm::Loop *outside,
+                               Subscripts &subscripts, Prover::Mode mode, Assumptions &assumptions);
+
 } // namespace offramp

@@ -1,8 +1,10 @@
 #include "passes/analysis/loops.h"
 
 #include "contract/markers.h"
+#include "passes/analysis/pointer_uses.h"
 #include "passes/ir/slice.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
@@ -28,7 +30,7 @@ SmallVector<Instruction *> finalUsers(Value &object) {
 } // namespace
 
 Loops::Loops(Function &function, FunctionAnalysisManager &analyses)
-    : loopInfo(analyses.getResult<LoopAnalysis>(function)),
+    : function(function), loopInfo(analyses.getResult<LoopAnalysis>(function)),
       dominatorTree(analyses.getResult<DominatorTreeAnalysis>(function)),
       aliases(analyses.getResult<AAManager>(function)) {}
 
@@ -89,11 +91,24 @@ bool Loops::isPrivate(Value &object, const Loop &loop) {
   return startsInside || loop.contains(local) || isOverwrittenFirst(*local, loop);
 }
 
+ArrayRef<Value *> Loops::escapedLocals() {
+  if (!escaped) {
+    escaped.emplace();
+    for (Instruction &instruction : instructions(function))
+      if (isa<AllocaInst>(instruction) && traceUses(instruction).escapes)
+        escaped->push_back(&instruction);
+  }
+  return *escaped;
+}
+
 // A scalar is still in memory when a reduction marker names it.
 bool Loops::isOverwrittenFirst(AllocaInst &local, const Loop &loop) {
   const std::optional<TypeSize> size = local.getAllocationSize(local.getDataLayout());
-  if (!size) return false;
+  // The rules below look at each use, so each access must be one.
+  const PointerUses uses = traceUses(local);
+  if (!size || uses.escapes || uses.isMixed) return false;
   const SmallVector<Instruction *> users = finalUsers(local);
+  if (any_of(users, IsaPred<PHINode, SelectInst, FreezeInst>)) return false;
   SmallVector<Instruction *> overwrites;
   for (Instruction *user : users)
     for (const Access &access : accessesOf(*user))

@@ -39,15 +39,19 @@ public:
   bool runsInEveryIteration(const llvm::BasicBlock &block, const llvm::Loop &loop) const;
   /// Whether no value passes through the object into an iteration of `loop`, or out of one.
   bool isPrivate(llvm::Value &object, const llvm::Loop &loop);
+  /// The locals whose addresses go where they cannot be followed.
+  llvm::ArrayRef<llvm::Value *> escapedLocals();
 
 private:
   bool isOverwrittenFirst(llvm::AllocaInst &local, const llvm::Loop &loop);
 
+  llvm::Function &function;
   llvm::LoopInfo &loopInfo;
   llvm::DominatorTree &dominatorTree;
   llvm::AAResults &aliases;
   std::map<const llvm::Loop *, std::optional<CountedLoop>> countedLoops;
   std::map<const llvm::Loop *, llvm::SmallVector<Access, 0>> knownAccesses;
+  std::optional<llvm::SmallVector<llvm::Value *>> escaped;
 };
 
 } // namespace offramp

@@ -1,8 +1,8 @@
 #include "passes/arguments/arguments.h"
 
 #include "passes/analysis/carried.h"
+#include "passes/analysis/legality.h"
 #include "passes/analysis/pointer_uses.h"
-#include "passes/analysis/verdict.h"
 #include "passes/arguments/entry.h"
 #include "passes/arguments/exposure.h"
 #include "passes/ir/emitter.h"

@@ -57,9 +57,19 @@ private:
     clone->setDebugLoc({});
     if (clone->isIntDivRem() && !isa<ConstantInt>(clone->getOperand(1))) {
       Value *divisor = builder.CreateFreeze(clone->getOperand(1));
-      Value *zero = ConstantInt::get(divisor->getType(), 0);
-      clone->setOperand(1, builder.CreateSelect(builder.CreateICmpEQ(divisor, zero),
-                                                ConstantInt::get(divisor->getType(), 1), divisor));
+      Value *traps = builder.CreateIsNull(divisor);
+      if (is_contained({Instruction::SDiv, Instruction::SRem}, clone->getOpcode())) {
+        Type *type = divisor->getType();
+        clone->setOperand(0, builder.CreateFreeze(clone->getOperand(0)));
+        Value *isLeast = builder.CreateICmpEQ(
+            clone->getOperand(0),
+            ConstantInt::get(type, APInt::getSignedMinValue(type->getScalarSizeInBits())));
+        traps = builder.CreateOr(
+            traps, builder.CreateAnd(
+                       isLeast, builder.CreateICmpEQ(divisor, Constant::getAllOnesValue(type))));
+      }
+      clone->setOperand(
+          1, builder.CreateSelect(traps, ConstantInt::get(divisor->getType(), 1), divisor));
     }
     return builder.Insert(clone, original.getName());
   }

@@ -51,6 +51,39 @@ SmallVector<Cell, 0> Cell::of(const Reduction &reduction, LLVMContext &context) 
   return cells;
 }
 
+Cell Cell::atStart() const {
+  Cell moved = *this;
+  for (Slot &slot : moved.slots) slot.offset -= offset();
+  return moved;
+}
+
+SmallVector<CellGroup, 0> CellGroup::of(const Reduction &reduction, LLVMContext &context) {
+  const auto cells = Cell::of(reduction, context);
+  if (reduction.leaves.size() <= mostLeavesInRegisters)
+    return map_to_vector<0>(cells, [](const Cell &cell) { return CellGroup{cell, {0}}; });
+  SmallVector<CellGroup, 0> groups;
+  for (const Cell &cell : cells) {
+    const Cell shape = cell.atStart();
+    auto *group = find_if(groups, [&](const CellGroup &each) { return each.cell == shape; });
+    if (group == groups.end()) group = &groups.emplace_back(CellGroup{shape, {}});
+    group->offsets.push_back(cell.offset());
+  }
+  return groups;
+}
+
+Value *CellGroup::offsetOf(Emitter &emit, Value *member) const {
+  const uint32_t step = offsets.size() > 1 ? offsets[1] - offsets[0] : 0;
+  if (all_of(enumerate(offsets),
+             [&](auto each) { return each.value() == offsets[0] + each.index() * step; }))
+    return emit.CreateAdd(emit.getInt64(offsets[0]), emit.CreateMul(member, emit.getInt64(step)));
+  Constant *values = ConstantDataArray::get(emit.getContext(), ArrayRef(offsets));
+  if (!table)
+    table = new GlobalVariable(emit.module(), values->getType(), true, GlobalValue::PrivateLinkage,
+                               values, "offsets");
+  return emit.word(
+      emit.CreateLoad(emit.getInt32Ty(), emit.CreateGEP(emit.getInt32Ty(), table, member)));
+}
+
 Cell::Parts Cell::identity() const {
   Parts parts;
   for (const Slot &slot : slots) parts.push_back(Constant::getNullValue(slot.type));

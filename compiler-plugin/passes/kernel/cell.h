@@ -3,6 +3,7 @@
 
 #include "contract/markers.h"
 #include "passes/ir/emitter.h"
+#include "passes/plan/nest.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -31,10 +32,16 @@ public:
   bool canAccumulateAtomically() const { return slots.size() == 1; }
   void accumulateAtomically(Emitter &emit, llvm::Value *element, const Parts &parts) const;
 
+  /// Where the cell starts in its element, and the same cell at the element's start.
+  uint64_t offset() const { return slots.front().offset; }
+  Cell atStart() const;
+  bool operator==(const Cell &) const = default;
+
 private:
   struct Slot {
     uint64_t offset;
     llvm::Type *type;
+    bool operator==(const Slot &) const = default;
   };
 
   llvm::Value *combineScalars(Emitter &emit, llvm::Value *a, llvm::Value *b) const;
@@ -42,6 +49,19 @@ private:
   Operator op = Operator::Add;
   bool isSigned = false;
   llvm::SmallVector<Slot, 2> slots;
+};
+
+/// Cells that differ only in their offsets. One loop serves them all, so the code for a struct does
+/// not grow with the number of its scalars.
+struct CellGroup {
+  Cell cell;
+  /// What is added to the cell's own offset for each member of the group.
+  llvm::SmallVector<uint32_t, 1> offsets;
+  /// Made on first use, if the offsets are not evenly spaced.
+  mutable llvm::GlobalVariable *table = nullptr;
+
+  static llvm::SmallVector<CellGroup, 0> of(const Reduction &reduction, llvm::LLVMContext &context);
+  llvm::Value *offsetOf(Emitter &emit, llvm::Value *member) const;
 };
 
 /// A cell's parts while control flow passes.

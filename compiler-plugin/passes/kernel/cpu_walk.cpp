@@ -2,6 +2,7 @@
 // memory, which the host's vectoriser is then free to widen.
 #include "passes/analysis/access.h"
 #include "passes/analysis/carried.h"
+#include "passes/analysis/pointer_uses.h"
 #include "passes/kernel/walk.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -20,10 +21,9 @@ constexpr unsigned lockstepLimit = 128;
 
 /// The vectoriser wants a maximum that meets no NaN, and a running one never is a NaN. So a NaN
 /// that comes in is replaced by what fmax would make of it: the identity.
-void relaxExtremum(Instruction &update, Value &running, Operator op) {
-  auto *select = dyn_cast<SelectInst>(&update);
-  Value *other = update.getOperand(select ? 1 : 0);
-  if (other == &running) other = update.getOperand(select ? 2 : 1);
+void relaxExtremum(Instruction &update, unsigned runningAt, Operator op) {
+  Value &running = *update.getOperand(runningAt);
+  Value *other = update.getOperand((isa<SelectInst>(update) ? 3 : 1) - runningAt);
   Emitter emit(&update);
   Value *identity = ConstantFP::getInfinity(update.getType(), op == Operator::Max);
   Value *clean = emit.CreateSelect(emit.CreateFCmpORD(other, other), other, identity);
@@ -35,26 +35,24 @@ void relaxExtremum(Instruction &update, Value &running, Operator op) {
 }
 
 /// A reduction leaves the order of its operations open; says so to the vectoriser.
-void relaxReduction(Argument &copy, Operator op) {
+void relaxReduction(Argument &copy, const NestReduction &declared) {
+  const PointerUses uses = traceUses(copy);
+  if (uses.escapes || uses.isMixed || uses.isPassedOn) return;
   MapVector<Value *, SmallVector<Access>> byAddress;
-  for (const Access &access : accessesOf(*copy.getParent()))
-    if (access.base == &copy) byAddress[*access.pointer].push_back(access);
+  for (const Access &access : uses.accesses) byAddress[*access.pointer].push_back(access);
+  const Operator op = declared.reduction.op;
+  SmallVector<Update> updates;
+  // One other use of the copy could put a NaN into it, or depend on the order.
   for (const auto &[address, accesses] : byAddress) {
-    const std::optional<Reduction> found = matchMemoryReduction(accesses);
-    if (!found || found->op != op || found->leaves.front().kind != Leaf::Real) continue;
-    SetVector<Value *> chain;
-    for (const Access &access : accesses)
-      if (access.reads) chain.insert(access.instruction);
-    for (size_t next = 0; next < chain.size(); ++next)
-      for (User *user : to_vector(chain[next]->users())) {
-        auto *update = cast<Instruction>(user);
-        if (isa<StoreInst, CmpInst>(update) || !isa<FPMathOperator>(update)) continue;
-        const bool isExtremum = op == Operator::Max || op == Operator::Min;
-        if (!isExtremum && chain.insert(update) && !isa<CastInst>(update))
-          update->setHasAllowReassoc(true);
-        if (isExtremum && isa<IntrinsicInst, SelectInst>(update))
-          relaxExtremum(*update, *chain[next], op);
-      }
+    const std::optional<Reduction> found = matchMemoryReduction(accesses, &updates);
+    if (!found || found->op != op) return;
+  }
+  for (const Update &update : updates) {
+    if (!update.operation->getType()->isFloatingPointTy()) continue;
+    if (op != Operator::Max && op != Operator::Min)
+      update.operation->setHasAllowReassoc(true);
+    else if (declared.isSmall) // Only such a copy is sure to start from the identity.
+      relaxExtremum(*update.operation, update.running, op);
   }
 }
 
@@ -64,7 +62,7 @@ Metadata *freeForVectoriser(Iterations &iterations) {
   ValueToValueMapTy map;
   Function *body = iterations.body = CloneFunction(nest.body, map);
   for (const auto [index, each] : enumerate(nest.reductions))
-    relaxReduction(*body->getArg(nest.copyAt(index)), each.reduction.op);
+    relaxReduction(*body->getArg(nest.copyAt(index)), each);
 
   // Iterations share their locals here, so a loop that still uses one must not count as parallel.
   LLVMContext &context = body->getContext();

@@ -224,7 +224,7 @@ private:
       const PointerUses uses = traceUses(parameter);
       if (!uses.writes())
         parameter.addAttr(Attribute::ReadOnly);
-      else if (threads.hasBarriers() && uses.reads())
+      else if (threads.hasBarriers())
         parameter.removeAttr(Attribute::NoAlias);
     }
   }

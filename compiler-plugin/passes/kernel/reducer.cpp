@@ -19,7 +19,7 @@ Reducer::Reducer(Emitter &emit, const Nest &nest, CallInst &call, Threads &threa
       entry.copy = entry.original;
       continue;
     }
-    entry.cells = Cell::of(source.reduction, emit.getContext());
+    entry.cells = CellGroup::of(source.reduction, emit.getContext());
     Value *bytes = emit.CreateMul(entry.count, emit.getInt64(source.reduction.size));
     if (source.isSmall) {
       entry.copy =
@@ -41,12 +41,23 @@ SmallVector<Value *> Reducer::copies() const {
 }
 
 void Reducer::forCells(const Entry &entry, Team team, Visit visit) {
-  const auto element = [&](Value *index) {
-    Value *offset = emit.CreateMul(index, emit.getInt64(entry.source->reduction.size));
-    for (const Cell &cell : entry.cells) visit(cell, offset);
-  };
+  Value *size = emit.getInt64(entry.source->reduction.size);
   Value *first = threads.index(emit, Team::Thread, team);
-  emit.forRange(first, entry.count, threads.count(emit, Team::Thread, team), element);
+  Value *step = threads.count(emit, Team::Thread, team);
+  if (entry.source->reduction.leaves.size() <= mostLeavesInRegisters)
+    return emit.forRange(first, entry.count, step, [&](Value *index) {
+      Value *offset = emit.CreateMul(index, size);
+      for (const CellGroup &group : entry.cells) visit(group.cell, offset);
+    });
+  for (const CellGroup &group : entry.cells) {
+    Value *members = emit.getInt64(group.offsets.size());
+    const auto visitCell = [&](Value *index) {
+      Value *element = emit.CreateMul(emit.CreateUDiv(index, members), size);
+      visit(group.cell,
+            emit.CreateAdd(element, group.offsetOf(emit, emit.CreateURem(index, members))));
+    };
+    emit.forRange(first, emit.CreateMul(entry.count, members), step, visitCell, emit.unroll(1));
+  }
 }
 
 Cell::Parts Reducer::fold(const Cell &cell, const TeamArray &array, Value *offset, Value *first,

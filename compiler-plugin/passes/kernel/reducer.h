@@ -20,7 +20,7 @@ public:
 private:
   struct Entry {
     const NestReduction *source = nullptr;
-    llvm::SmallVector<Cell, 0> cells;
+    llvm::SmallVector<CellGroup, 0> cells;
     llvm::Value *original = nullptr;
     llvm::Value *count = nullptr;
     llvm::Value *copy = nullptr;

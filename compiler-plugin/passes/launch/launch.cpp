@@ -54,8 +54,8 @@ planLaunches(const Version &version, const VersionRequest &request, unsigned &ke
     const auto nests = request.nests.callsIn(piece);
     Launch &launch = launches.emplace_back();
     launch.call = call;
-    launch.isOneGang =
-        version.needsOneGang || (nests.empty() && region.construct != OFFRAMP_PARALLEL);
+    launch.isOneGang = version.needsOneGang ||
+                       (nests.empty() && (version.isSplit || region.construct == OFFRAMP_SERIAL));
 
     KernelOptions options;
     options.hasFixedGangs = region.hasNumGangs || launch.isOneGang;

@@ -110,6 +110,24 @@ bool canJoin(ArrayRef<Loop *> nest, Loop &inner, bool promised, ArrayRef<LoopRed
   if (!Hoister(*nest.front(), loops, promised).can(loops.counted(inner)->count) ||
       !scalarsPassThrough(outer, inner, loops))
     return false;
+  // The user has promised that the loads which give the inner loop's bounds do not change.
+  SmallPtrSet<const Value *, 4> bounds;
+  const auto noteLoads = [&](Value *value) {
+    SmallVector<Value *> pending{value};
+    SmallPtrSet<Value *, 16> seen;
+    while (promised && !pending.empty()) {
+      auto *next = dyn_cast<Instruction>(pending.pop_back_val());
+      if (!next || !seen.insert(next).second || loops.info().isLoopHeader(next->getParent()))
+        continue;
+      if (isa<LoadInst>(next)) bounds.insert(next);
+      append_range(pending, next->operands());
+    }
+  };
+  noteLoads(loops.counted(inner)->count);
+  for (const Induction &induction : loops.counted(inner)->inductions) {
+    noteLoads(induction.start);
+    noteLoads(induction.step);
+  }
   // The code between the loops runs again for each inner iteration, in any order with them.
   return all_of(loops.accesses(*nest.front()), [&](const Access &between) {
     if (inner.contains(between.instruction)) return true;
@@ -118,7 +136,8 @@ bool canJoin(ArrayRef<Loop *> nest, Loop &inner, bool promised, ArrayRef<LoopRed
     if (between.writes || between.isAtomic()) return false;
     return none_of(loops.accesses(inner), [&](const Access &write) {
       return write.writes &&
-             (promised ? write.base == between.base : loops.mayShareObject(between, write));
+             (write.base == between.base || !bounds.contains(between.instruction)) &&
+             loops.mayShareObject(between, write);
     });
   });
 }

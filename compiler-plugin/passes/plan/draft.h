@@ -1,7 +1,7 @@
 // A nest that has been chosen, while its loops are still in their function.
 #pragma once
 
-#include "passes/analysis/verdict.h"
+#include "passes/analysis/legality.h"
 #include "passes/plan/nest.h"
 
 #include <vector>

@@ -95,8 +95,8 @@ bool readsToMerge(const Access &read, const Loop &source, Loops &loops) {
 }
 
 /// Those that later code reads.
-SmallVector<Result> resultsOf(Loop &loop, LoopMode mode, const Verdict &verdict, Loops &loops) {
-  const bool mayCollide = verdict.freedom != Verdict::Any;
+SmallVector<Result> resultsOf(Loop &loop, const Legality &legality, Loops &loops) {
+  const bool mayCollide = legality.freedom != Legality::Any;
   SmallVector<Result> results;
   for (const Carried &carried : classifyCarried(*loops.counted(loop)))
     if (carried.kind == Carried::Reduction && carried.isLiveOut)
@@ -107,7 +107,7 @@ SmallVector<Result> resultsOf(Loop &loop, LoopMode mode, const Verdict &verdict,
     if (AllocaInst *local = localBehind(access.base);
         local && access.writes && !loops.isPrivate(*local, loop))
       written[local] |= access.isAtomic();
-  for (const LoopReduction &reduction : reductionsInMemory(loop, mode, loops))
+  for (const LoopReduction &reduction : reductionsInMemory(loop, loops))
     if (auto *found = written.find(localBehind(baseOf(reduction.handle))); found != written.end())
       found->second = true;
 
@@ -147,22 +147,22 @@ bool onlyMerges(const Loop &loop, const Value &local, Loops &loops) {
 
 } // namespace
 
-bool GangResults::isForEachGang(Loop &loop, const LoopDirective &clauses, const Verdict &verdict) {
+bool GangResults::isForEachGang(Loop &loop, const LoopDirective &clauses,
+                                const Legality &legality) {
   if (any_of(partialTotals, [&](Value *each) { return onlyMerges(loop, *each, loops); }))
     return true;
   if (hasSharedEffects(loop, loops)) return false;
-  const auto results = resultsOf(loop, clauses.mode, verdict, loops);
+  const auto results = resultsOf(loop, legality, loops);
   if (all_of(results, std::mem_fn(&Result::isMerged))) return false;
   return clauses.namesLevel() ||
-         (verdict.freedom == Verdict::Any && none_of(results, std::mem_fn(&Result::isTotal)));
+         (legality.freedom == Legality::Any && none_of(results, std::mem_fn(&Result::isTotal)));
 }
 
-SmallVector<Value *> GangResults::share(Loop &loop, const LoopDirective &clauses,
-                                        const Verdict &verdict) {
+SmallVector<Value *> GangResults::share(Loop &loop, const Legality &legality) {
   const bool isPurpose = !hasSharedEffects(loop, loops);
   SmallVector<Value *> neededWhole;
-  for (const Result &result : resultsOf(loop, clauses.mode, verdict, loops)) {
-    if (result.isMerged && (result.isTotal || verdict.freedom != Verdict::Any))
+  for (const Result &result : resultsOf(loop, legality, loops)) {
+    if (result.isMerged && (result.isTotal || legality.freedom != Legality::Any))
       partialTotals.push_back(result.variable);
     if (!result.isMerged && (result.isTotal || isPurpose)) neededWhole.push_back(result.variable);
   }

@@ -2,7 +2,7 @@
 // If the gangs share such a loop, each holds only its own iterations' part.
 #pragma once
 
-#include "passes/analysis/verdict.h"
+#include "passes/analysis/legality.h"
 
 namespace offramp {
 
@@ -14,11 +14,10 @@ public:
 
   /// Whether the loop makes sense only if every gang runs all of it: it prepares the gang's own
   /// data, or hands the gang's totals in.
-  bool isForEachGang(llvm::Loop &loop, const LoopDirective &clauses, const Verdict &verdict);
+  bool isForEachGang(llvm::Loop &loop, const LoopDirective &clauses, const Legality &legality);
 
   /// Notes that the gangs share the loop. Returns the variables that later code needs whole.
-  llvm::SmallVector<llvm::Value *> share(llvm::Loop &loop, const LoopDirective &clauses,
-                                         const Verdict &verdict);
+  llvm::SmallVector<llvm::Value *> share(llvm::Loop &loop, const Legality &legality);
 
 private:
   Loops &loops;

@@ -55,6 +55,9 @@ struct Schedule {
   }
 };
 
+/// A reduction's element with more scalars than this is kept in memory and combined by loops.
+inline constexpr size_t mostLeavesInRegisters = 32;
+
 struct NestReduction {
   /// How a gang's total reaches the original.
   enum Delivery : uint8_t { Direct, Atomic };

@@ -73,7 +73,8 @@ private:
       const auto *count = dyn_cast<ConstantInt>(each.count);
       nest.reductions.push_back(
           {each.reduction, each.delivery,
-           count && count->getZExtValue() <= smallReductionBytes / each.reduction.size});
+           count && each.reduction.leaves.size() <= mostLeavesInRegisters &&
+               count->getZExtValue() <= smallReductionBytes / each.reduction.size});
       inside[each.handle] = addOperand(each.first);
     }
     for (const Draft::Reduced &each : draft.reductions) addOperand(each.count);

@@ -1,7 +1,9 @@
 #include "passes/plan/planner.h"
 
+#include "passes/analysis/privatisation.h"
 #include "passes/ir/slice.h"
 #include "passes/plan/collapse.h"
+#include "passes/plan/gang_conflicts.h"
 #include "passes/plan/gang_results.h"
 #include "passes/plan/scalars.h"
 
@@ -52,12 +54,13 @@ class Planner {
 public:
   Planner(const PlanRequest &request, Subscripts &subscripts)
       : request(request), subscripts(subscripts), loops(subscripts.loops()),
-        isKernels(request.region.construct == OFFRAMP_KERNELS) {}
+        isKernels(request.isSplit) {}
 
   Plan run() {
     hasSiblings = !isKernels && countOutermostDirectives(nullptr) > 1;
     planInside(nullptr, {}, plan.drafts);
     for (Draft &draft : plan.drafts) findPrivates(draft);
+    if (!isKernels) checkGangConflicts(plan, subscripts);
     return std::move(plan);
   }
 
@@ -74,17 +77,18 @@ private:
     return result;
   }
 
-  const Verdict &verdict(Loop &loop) {
-    if (!verdicts.contains(&loop)) {
+  const Legality &legality(Loop &loop) {
+    if (!legalities.contains(&loop)) {
       const LoopMode mode = directive(loop).mode;
-      verdicts[&loop] =
-          mode == LoopMode::Seq ? Verdict{} : judge(loop, mode, subscripts, request.proofs);
+      legalities[&loop] = mode == LoopMode::Seq
+                              ? Legality{}
+                              : checkLegality(loop, mode, subscripts, request.proofs);
     }
-    return verdicts[&loop];
+    return legalities[&loop];
   }
 
   bool allowsLanes(Loop &loop, bool asked) {
-    return verdict(loop).freedom >= (asked ? Verdict::LanesIfAsked : Verdict::Any);
+    return legality(loop).freedom >= (asked ? Legality::LanesIfAsked : Legality::Any);
   }
 
   bool isShort(Loop &loop, uint64_t below = shortLoop) {
@@ -133,11 +137,11 @@ private:
   SmallVector<Loop *> grow(Loop &outermost, const Position &position) {
     SmallVector<Loop *> nest{&outermost};
     const LoopDirective &first = directive(outermost);
-    const auto reductions = reductionsInMemory(outermost, first.mode, loops);
+    const auto reductions = reductionsInMemory(outermost, loops);
     // The iterations of a gang are the user's business when other code can tell which they are.
     const bool isPinned = position.isOutermost && (hasSiblings || first.gangStatic != 0);
     while (nest.back()->getSubLoops().size() == 1 &&
-           verdict(outermost).freedom >= Verdict::LanesIfAsked) {
+           legality(outermost).freedom >= Legality::NoLanes) {
       Loop &inner = *nest.back()->getSubLoops().front();
       const LoopDirective &clauses = directive(inner);
       if (!clauses.inner) {
@@ -153,8 +157,8 @@ private:
                any_of(reductions,
                       [&](const LoopReduction &each) { return each.handle == own.handle; });
       };
-      if (verdict(inner).freedom < Verdict::LanesIfAsked ||
-          !all_of(reductionsInMemory(inner, clauses.mode, loops), carriesOn) ||
+      if (legality(inner).freedom < (clauses.inner ? Legality::NoLanes : Legality::LanesIfAsked) ||
+          !all_of(reductionsInMemory(inner, loops), carriesOn) ||
           !canJoin(nest, inner, clauses.inner, reductions, loops))
         break;
       nest.push_back(&inner);
@@ -191,6 +195,11 @@ private:
     };
     const bool worker = names(&LoopDirective::worker);
     const bool vector = names(&LoopDirective::vector);
+    if ((worker || vector) && legality(*nest.front()).freedom == Legality::NoLanes)
+      remark(*nest.front(),
+             " gets no lanes: " + legality(*nest.front()).reason +
+                 "; name it in a private clause of this loop",
+             true);
     if (!allowsLanes(*nest.front(), worker || vector)) return Split::None;
     if (vector) return Split::Threads;
     if (position.team == Team::Gang && !worker && !isKernels &&
@@ -219,7 +228,7 @@ private:
     const bool implied = position.isOutermost && clauses.ceiling == Level::Gang &&
                          (loopMarker(outermost) || isWholeRegion(outermost)) &&
                          !anyBelow(*nest.back(), [&](Loop &each) { return directive(each).gang; });
-    if (!implied || gangResults.isForEachGang(outermost, clauses, verdict(outermost)))
+    if (!implied || gangResults.isForEachGang(outermost, clauses, legality(outermost)))
       return std::nullopt;
     return 0;
   }
@@ -227,9 +236,10 @@ private:
   /// For an outermost loop of a `parallel` region.
   void shareAmongGangs(Loop &loop) {
     const bool hasNumGangs = request.region.hasNumGangs;
-    for (const Value *variable : gangResults.share(loop, directive(loop), verdict(loop))) {
+    for (const Value *variable : gangResults.share(loop, legality(loop))) {
       if (directive(loop).gang && hasNumGangs) continue;
       plan.needsOneGang |= !hasNumGangs;
+      plan.needsGangBarrier = "later code needs the whole of '" + sourceName(*variable) + "'";
       remark(loop,
              " would leave each gang with only its own part of '" + sourceName(*variable) +
                  (hasNumGangs ? "'; write 'gang' if that is meant, or split the region in two"
@@ -278,8 +288,8 @@ private:
         isKernels || loopMarker(loop) || !position.isOutermost || isWholeRegion(loop);
     if (position.team == Team::Thread || !isCandidate || clauses.ceiling == Level::Seq)
       return false;
-    const Verdict found = verdict(loop);
-    if (found.freedom == Verdict::Serial) return false;
+    const Legality found = legality(loop);
+    if (found.freedom == Legality::Serial) return false;
     if (found.contradictsUser && (isKernels || (!clauses.gang && isWholeRegion(loop))))
       return false;
     if (isKernels && position.isOutermost && isSparseRow(loop)) return false;
@@ -294,6 +304,7 @@ private:
     schedule.split = chooseSplit(nest, position, schedule.gangDimension.has_value());
     if (!schedule.gangDimension && schedule.split == Split::None) return false;
     if (!isKernels && position.isOutermost && schedule.gangDimension) shareAmongGangs(loop);
+    plan.areNestsFree &= !position.isOutermost || found.freedom == Legality::Any;
     schedule.place = place(loop);
     schedule.around = position.team;
     schedule.hasSiblings = hasSiblings && schedule.gangDimension;
@@ -313,9 +324,9 @@ private:
   void adopt(ArrayRef<Loop *> nest, Draft &draft) {
     Loop &outermost = *nest.front();
     for (Loop *loop : nest)
-      for (const Polynomial &assumption : verdict(*loop).assumptions)
+      for (const Polynomial &assumption : legality(*loop).assumptions)
         if (!is_contained(plan.assumptions, assumption)) plan.assumptions.push_back(assumption);
-    for (LoopReduction &each : reductionsInMemory(outermost, directive(outermost).mode, loops))
+    for (LoopReduction &each : reductionsInMemory(outermost, loops))
       draft.reductions.push_back({std::move(each)});
     for (Loop *loop : drop_begin(nest)) dissolveReductions(*loop);
     enlist(nest, draft, loops);
@@ -334,18 +345,18 @@ private:
       if (!reduction) continue;
       lowerSerially(*reduction);
       loops.forgetAccesses();
-      std::erase_if(verdicts, [&](const auto &entry) {
+      std::erase_if(legalities, [&](const auto &entry) {
         return entry.first != &loop && loop.contains(entry.first);
       });
     }
   }
 
   void keepSerial(Loop &loop, const Position &position) {
-    const auto found = verdicts.find(&loop);
+    const auto found = legalities.find(&loop);
     const bool isObstructed =
-        position.team != Team::Thread && found != verdicts.end() && !found->second.reason.empty();
+        position.team != Team::Thread && found != legalities.end() && !found->second.reason.empty();
     if (isObstructed) {
-      const Verdict &why = found->second;
+      const Legality &why = found->second;
       remark(loop, " runs serially: " + why.reason, why.contradictsUser);
       plan.hasSerialLoop |= position.isOutermost;
       // Every gang would run the whole of a loop that the user meant them to share.
@@ -367,12 +378,12 @@ private:
 
   void findPrivates(Draft &draft) {
     Loop &loop = *loops.info().getLoopFor(draft.entry);
-    const bool isShared = draft.schedule.split != Split::None;
+    const bool isShared = draft.schedule.split != Split::None || isKernels;
     for (BasicBlock &block : *draft.entry->getParent())
       for (Instruction &instruction : block) {
         auto *local = dyn_cast<AllocaInst>(&instruction);
         if (local && !loop.contains(local) &&
-            (loops.isPrivate(*local, loop) || (isShared && isUsedOnlyIn(*local, loop))))
+            (loops.isPrivate(*local, loop) || (isShared && isTemporaryOf(*local, loop, loops))))
           draft.privates.push_back(local);
       }
     for (Draft &child : draft.children) findPrivates(child);
@@ -385,7 +396,7 @@ private:
   bool hasSiblings = false;
   GangResults gangResults{loops};
   std::map<const Loop *, LoopDirective> directives;
-  std::map<const Loop *, Verdict> verdicts;
+  std::map<const Loop *, Legality> legalities;
   Plan plan;
 };
 

@@ -21,6 +21,10 @@ struct Plan {
   /// A loop that could have had all the gangs runs serially.
   bool hasSerialLoop = false;
   bool needsOneGang = false;
+  /// Why a gang of a `parallel` region would have to wait for the others; empty if none does.
+  std::string needsGangBarrier;
+  /// Each outermost nest is right with any thread for any iteration, whatever the threads share.
+  bool areNestsFree = true;
 };
 
 struct PlanRequest {
@@ -28,6 +32,8 @@ struct PlanRequest {
   /// A key of the loops' `device_types`, or empty.
   llvm::StringRef deviceType;
   Prover::Mode proofs = Prover::Mode::Outright;
+  /// Each outermost nest becomes a kernel of its own, as under `kernels`.
+  bool isSplit = false;
 };
 
 /// Plans the function that `subscripts` describes. Rewrites its scalars but none of its blocks.

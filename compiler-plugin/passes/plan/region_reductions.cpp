@@ -16,8 +16,8 @@ bool isParameter(Value *value) { return isa<Argument>(value); }
 
 class Gatherer {
 public:
-  Gatherer(Function &function, Plan &plan, const Region &region)
-      : function(function), plan(plan), region(region),
+  Gatherer(Function &function, Plan &plan, const Region &region, Loops &loops)
+      : function(function), plan(plan), region(region), loops(loops),
         start(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {}
 
   void run() {
@@ -50,13 +50,17 @@ private:
     const bool isRead = isReadOutside(each);
     if (isRead && !region.hasNumGangs) {
       plan.needsOneGang = true;
+      plan.needsGangBarrier =
+          "the region reads the reduction variable '" + each.reduction.variable + "'";
       plan.remarks.push_back(
           {draft.schedule.place,
            "the region reads the reduction variable '" + each.reduction.variable +
                "', so it runs as one gang; split it in two to use the whole device",
            true});
     }
-    if (isRead || !isFunctionOf(each.first, isParameter) ||
+    // Only a clause allows the total to arrive as late as the region's end.
+    const bool isNeededSooner = each.reduction.inferred && mayBeUsedElsewhere(each);
+    if (isRead || isNeededSooner || !isFunctionOf(each.first, isParameter) ||
         !isFunctionOf(each.count, isParameter)) {
       each.delivery = NestReduction::Atomic;
       return;
@@ -83,9 +87,25 @@ private:
   /// Whether the original is used other than by reductions.
   bool isReadOutside(const LoopReduction &reduction) {
     return any_of(accessesOf(function), [&](const Access &access) {
-      return access.pointer && access.pointer->get() == reduction.first &&
-             !asCallTo(access.instruction, marker::reduction);
+      if (!access.pointer || asCallTo(access.instruction, marker::reduction)) return false;
+      const bool isArray =
+          !isa<ConstantInt>(reduction.count) || !cast<ConstantInt>(reduction.count)->isOne();
+      return access.pointer->get() == reduction.first ||
+             (isArray && access.base == reduction.first);
     });
+  }
+
+  /// Whether an access outside an inferred reduction may touch its original.
+  bool mayBeUsedElsewhere(const LoopReduction &reduction) {
+    const auto accesses = accessesOf(function);
+    const auto isOwn = [&](const Access &access) {
+      return access.pointer && access.pointer->get() == reduction.handle;
+    };
+    const auto *update = find_if(accesses, isOwn);
+    return update != accesses.end() && any_of(accesses, [&](const Access &other) {
+             return !isOwn(other) && !areApart(*update, other) &&
+                    loops.mayShareObject(*update, other);
+           });
   }
 
   void wrap() {
@@ -106,6 +126,7 @@ private:
   Function &function;
   Plan &plan;
   const Region &region;
+  Loops &loops;
   /// Where the region's own reductions have all begun.
   Instruction *start;
   Draft whole;
@@ -114,8 +135,8 @@ private:
 
 } // namespace
 
-void gatherRegionReductions(Function &function, Plan &plan, const Region &region) {
-  Gatherer(function, plan, region).run();
+void gatherRegionReductions(Function &function, Plan &plan, const Region &region, Loops &loops) {
+  Gatherer(function, plan, region, loops).run();
 }
 
 } // namespace offramp

@@ -154,14 +154,24 @@ void detachScalars(Loop &loop, Draft &draft, Loops &loops) {
       if (carried.isLiveOut) detacher.induction(*counted.induction(&phi));
       break;
     case Carried::Reduction:
+      // A part of the total may overflow where the whole does not.
+      for (const Update &update : carried.updates)
+        if (update.operation->getType()->isIntegerTy())
+          update.operation->dropPoisonGeneratingFlags();
       if (carried.isLiveOut)
         detacher.reduction(phi, carried.reduction);
       else
         detacher.forget(phi);
       break;
     case Carried::Recurrence: detacher.throughMemory(phi); break;
-    case Carried::LastValue:
     case Carried::Temporary:
+      // A gang that runs its iterations in turn may keep a value for the next one.
+      if (draft.schedule.split == Split::None) {
+        detacher.throughMemory(phi);
+        break;
+      }
+      [[fallthrough]];
+    case Carried::LastValue:
       if (carried.isLiveOut) detacher.lastValue(phi);
       detacher.forget(phi);
     }

@@ -66,21 +66,24 @@ public:
 private:
   bool mayWrite(CallInst &nest, const Access &read) {
     const auto *parameter = dyn_cast_or_null<Argument>(read.base);
-    if (isa_and_nonnull<AllocaInst>(read.base) || (parameter && parameter->hasNoAliasAttr()))
-      return any_of(nest.args(), [&](Use &operand) {
-        return operand->getType()->isPointerTy() && baseOf(operand) == read.base &&
-               traceUses(*nest.getCalledFunction()->getArg(operand.getOperandNo())).writes();
-      });
-    const auto typed = [&](const Access &access) {
-      return MemoryLocation::getBeforeOrAfter(*access.pointer, access.instruction->getAAMetadata());
-    };
+    if (isa_and_nonnull<AllocaInst>(read.base) || (parameter && parameter->hasNoAliasAttr())) {
+      // Only pointers that are made from this one can reach the object.
+      const PointerUses uses = traceUses(*read.base);
+      const auto inside = reachableFrom(*nest.getCalledFunction());
+      if (!uses.escapes)
+        return any_of(uses.accesses, [&](const Access &access) {
+          return access.writes && is_contained(inside, access.instruction->getFunction());
+        });
+    }
+
     SimpleAAQueryInfo query(aliases);
     for (Function *body : nests.tree(*nest.getCalledFunction()))
       for (const Access &write : accessesOf(*body))
         if (write.writes && !nests.calledBy(write.instruction) &&
             !isa_and_nonnull<AllocaInst>(write.base) &&
-            (!write.pointer || TypeBasedAAResult(false).alias(typed(read), typed(write), query,
-                                                              nullptr) != AliasResult::NoAlias))
+            (!write.pointer ||
+             TypeBasedAAResult(false).alias(anywhereIn(read), anywhereIn(write), query, nullptr) !=
+                 AliasResult::NoAlias))
           return true;
     return false;
   }
@@ -88,7 +91,7 @@ private:
   /// Whether every gang of `nest` can run `instruction` for itself first.
   bool canPrecede(Instruction &instruction, CallInst &nest) {
     return all_of(accessesOf(instruction), [&](const Access &access) {
-      if (!access.pointer || access.isAtomic()) return false;
+      if (!access.pointer || access.isAtomic() || instruction.isVolatile()) return false;
       if (const CallInst *owner = residence.originals.lookup(access.base)) return owner == &nest;
       return !access.writes && !mayWrite(nest, access);
     });

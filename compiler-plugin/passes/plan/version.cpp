@@ -4,6 +4,7 @@
 #include "passes/plan/outline.h"
 #include "passes/plan/region_reductions.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 #include <set>
@@ -68,14 +69,34 @@ void tellOfLoadedPointers(const VersionRequest &request) {
 
 enum class Ambition : uint8_t { InPlace, Fast, Safe };
 
+/// Whether a `parallel` region may run as a `kernels` region would. That has the meaning of one
+/// gang, which the compiler may choose, and needs every variable to last from one kernel to the
+/// next.
+bool canSplit(const VersionRequest &request, const Plan &plan) {
+  const auto lastsOneKernel = [](const auto &pair) {
+    const auto [argument, access] = pair;
+    return argument.kind == OFFRAMP_ARGUMENT_SCALAR && (access & OFFRAMP_ACCESS_WRITE) &&
+           !(access & OFFRAMP_ACCESS_ESCAPES);
+  };
+  const auto isDynamic = [](const Instruction &instruction) {
+    const auto *local = dyn_cast<AllocaInst>(&instruction);
+    return local && !local->isStaticAlloca();
+  };
+  return !request.region.hasNumGangs && plan.areNestsFree &&
+         none_of(zip(request.arguments.all, request.arguments.access), lastsOneKernel) &&
+         none_of(instructions(request.entry), isDynamic);
+}
+
+/// `splitBecause` is empty, or the reason to split a `parallel` region at its nests.
 std::optional<Version> buildVersion(const VersionRequest &request, StringRef deviceType,
-                                    Ambition ambition) {
+                                    Ambition ambition, const std::string &splitBecause = "") {
   const Region &region = request.region;
   const Arguments &arguments = request.arguments;
   const bool isFast = ambition == Ambition::Fast;
   Version version;
   version.deviceType = deviceType;
   version.isFallback = !isFast;
+  version.isSplit = region.construct == OFFRAMP_KERNELS || !splitBecause.empty();
   version.needsDisjoint = isFast && arguments.canBeChecked && arguments.mayOverlap &&
                           region.construct != OFFRAMP_SERIAL;
   const bool isInPlace = ambition == Ambition::InPlace;
@@ -88,21 +109,31 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
                  isInPlace    ? Aliasing::WithScalars
                  : isDisjoint ? Aliasing::None
                               : Aliasing::AsDeclared);
+  if (!splitBecause.empty())
+    for (CallInst *call : callsTo(function, marker::reduction))
+      if (reductionOf(*call).ofRegion) lowerSerially(*call);
   request.optimiser.simplify(function);
 
   Plan plan;
   if (region.construct != OFFRAMP_SERIAL) {
     Loops loops(function, request.optimiser.freshAnalyses());
     Subscripts subscripts(loops);
-    plan =
-        planNests({region, deviceType, isFast ? Prover::Mode::MayAssume : Prover::Mode::Outright},
-                  subscripts);
+    plan = planNests({region, deviceType, isFast ? Prover::Mode::MayAssume : Prover::Mode::Outright,
+                      version.isSplit},
+                     subscripts);
+    if (!version.isSplit) gatherRegionReductions(function, plan, region, loops);
+    if (!plan.needsGangBarrier.empty() && canSplit(request, plan)) {
+      if (version.check) version.check->eraseFromParent();
+      return buildVersion(request, deviceType, ambition, plan.needsGangBarrier);
+    }
     if (!plan.assumptions.empty())
       version.check = buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
         return emitCheck(plan.assumptions, subscripts, builder, words);
       });
   }
-  if (region.construct == OFFRAMP_PARALLEL) gatherRegionReductions(function, plan, region);
+  if (!splitBecause.empty())
+    plan.remarks.push_back(
+        {{}, "each loop of the region is a kernel of its own, because " + splitBecause});
   version.hasSerialLoop = plan.hasSerialLoop;
   version.needsOneGang = plan.needsOneGang;
   if (isFast) tell(plan, version, request);
@@ -111,9 +142,9 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   outlineNests(function, plan.drafts, request.nests);
   for (Function *each : request.nests.tree(function)) request.optimiser.tidy(*each);
   const std::optional<Pieces> pieces =
-      region.construct == OFFRAMP_KERNELS ? splitAtNests(function, request.nests, request.optimiser,
-                                                         {region.file, region.line, region.column})
-                                          : keepWhole(function);
+      version.isSplit ? splitAtNests(function, request.nests, request.optimiser,
+                                     {region.file, region.line, region.column})
+                      : keepWhole(function);
   if (!pieces) return std::nullopt;
   version.pieces = *pieces;
   return version;

@@ -18,6 +18,8 @@ struct Version {
   llvm::Function *check = nullptr;
   bool hasSerialLoop = false;
   bool needsOneGang = false;
+  /// Each outermost nest is a kernel of its own, and the code between them runs once.
+  bool isSplit = false;
   /// It runs only when the fast one may not.
   bool isFallback = false;
   /// And only for odd sizes, so its speed matters less than the time to compile it.

@@ -1,4 +1,9 @@
 // Whether one loop may run in parallel.
+//
+// A loop with no `independent` directive needs a proof for each scalar and each pair of accesses.
+// With one, the user has promised that two iterations never meet in shared memory, and no more: the
+// promise says nothing of the accesses within one iteration, of a gang's own variables, or of the
+// passes of an enclosing loop.
 #pragma once
 
 #include "contract/markers.h"
@@ -18,21 +23,19 @@ LoopReduction declaredReduction(llvm::CallInst &reductionMarker);
 
 /// The reductions of `loop` whose variables are in memory: those of its clauses, those of
 /// enclosing constructs that it updates, and those that its accesses make plain.
-llvm::SmallVector<LoopReduction, 0> reductionsInMemory(llvm::Loop &loop, LoopMode mode,
-                                                       Loops &loops);
-
-/// Whether only `loop` uses the local, so that independent iterations can each have their own.
-bool isUsedOnlyIn(llvm::Value &object, const llvm::Loop &loop);
+llvm::SmallVector<LoopReduction, 0> reductionsInMemory(llvm::Loop &loop, Loops &loops);
 
 /// A parameter with this attribute is a scalar that stays in memory, where all iterations share it
 /// even if the user has taken it for a temporary of each.
 inline constexpr llvm::StringLiteral inPlaceAttribute = "offramp-in-place";
 
-struct Verdict {
+struct Legality {
   enum Freedom : uint8_t {
     Serial,
     /// Its iterations pass values on, through variables that each gang has to itself.
     GangsOnly,
+    /// Its iterations use one work array of their gang in turn.
+    NoLanes,
     /// It writes memory of its gang, which lanes may share only if the user asked for them.
     LanesIfAsked,
     Any
@@ -46,6 +49,7 @@ struct Verdict {
   Assumptions assumptions;
 };
 
-Verdict judge(llvm::Loop &loop, LoopMode mode, Subscripts &subscripts, Prover::Mode proofs);
+Legality checkLegality(llvm::Loop &loop, LoopMode mode, Subscripts &subscripts,
+                       Prover::Mode proofs);
 
 } // namespace offramp

@@ -1,0 +1,82 @@
+#include "passes/plan/gang_conflicts.h"
+
+#include "passes/analysis/dependence.h"
+#include "passes/plan/collapse.h"
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+/// The accesses of one nest that the gangs share, or with no loops, of the code that each gang
+/// runs.
+struct Phase {
+  SmallVector<Loop *> nest;
+  SmallVector<Access, 0> accesses;
+  Place place;
+};
+
+SmallVector<Phase, 0> phasesOf(const Plan &plan, Loops &loops) {
+  SmallVector<Phase, 0> phases;
+  SmallPtrSet<const Value *, 4> reduced;
+  for (const Draft &draft : plan.drafts) {
+    if (!draft.schedule.gangDimension) continue;
+    Phase &phase = phases.emplace_back();
+    phase.place = draft.schedule.place;
+    for (const Draft::Member &member : draft.members)
+      phase.nest.push_back(loops.info().getLoopFor(member.header));
+    for (const LoopReduction &each : draft.reductions) reduced.insert(each.handle);
+  }
+  if (phases.empty()) return phases;
+  Function &function = *phases.front().nest.front()->getHeader()->getParent();
+  phases.emplace_back();
+  for (const Access &access : accessesOf(function)) {
+    if (isLocal(access) || reduced.contains(*access.pointer) ||
+        asCallTo(access.instruction, marker::reduction))
+      continue;
+    find_if(phases, [&](const Phase &phase) {
+      return phase.nest.empty() || phase.nest.front()->contains(access.instruction);
+    })->accesses.push_back(access);
+  }
+  return phases;
+}
+
+} // namespace
+
+void checkGangConflicts(Plan &plan, Subscripts &subscripts) {
+  Loops &loops = subscripts.loops();
+  const auto phases = phasesOf(plan, loops);
+  for (const auto [index, first] : enumerate(phases))
+    for (const Phase &second : drop_begin(phases, index)) {
+      if (first.nest.empty() || (&first == &second && first.nest.front()->isOutermost())) continue;
+      for (const Access &a : first.accesses)
+        for (const Access &b : second.accesses) {
+          if ((!a.writes && !b.writes) || (a.isAtomic() && b.isAtomic()) ||
+              !loops.mayShareObject(a, b))
+            continue;
+          // Every region loads its pointers and sizes outside its loops.
+          if (a.base != b.base && second.nest.empty()) continue;
+          // The program is wrong if an assumption fails, so none needs a check.
+          Assumptions unused;
+          if (meetOnlyInEqualIterations({first.nest, a}, {second.nest, b}, nullptr, subscripts,
+                                        Prover::Mode::MayAssume, unused))
+            continue;
+          const std::string name = "'" + sourceName(*(a.writes ? a : b).base) + "'";
+          plan.needsGangBarrier = "one gang may use elements of " + name + " that another writes";
+          const auto isRegular = [&](const Phase &phase, const Access &access) {
+            return phase.nest.empty() || subscripts.stride(access, *phase.nest.front());
+          };
+          if (a.base != b.base || (!a.reads && !b.reads) || !isRegular(first, a) ||
+              !isRegular(second, b))
+            continue;
+          plan.remarks.push_back(
+              {(second.nest.empty() ? first : second).place,
+               plan.needsGangBarrier +
+                   ", and there is no barrier between gangs; split the region in two",
+               true});
+          return;
+        }
+    }
+}
+
+} // namespace offramp
