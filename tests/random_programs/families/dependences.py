@@ -6,8 +6,8 @@ three pointers overlap differently in each round.
 
 from dataclasses import dataclass
 
-from nest import Nest
-from reduction import Reduction
+from case import Case, part
+from families.reduction import Reduction
 
 
 @dataclass
@@ -16,56 +16,52 @@ class Loop:
     count: str
 
 
-class KernelsNest(Nest):
-    def __init__(self, number: int) -> None:
-        super().__init__(number)
-        self.cell_type = self.pick(["u32", "u32", "u64", "u16"])
-        self.cells = 3 * 12000
-        self.before += ["const u32 *in = run->in;",
-                        f"{self.cell_type} *a = run->out, *b = a + offset(run, 0), "
-                        "*c = a + offset(run, 1);",
-                        "bool apart = offset(run, 0) == SPAN && offset(run, 1) == 2 * SPAN;"]
-        self.scalars = [self.scalar() for _ in range(2)]
+class Dependences(Case):
+    def write(self) -> None:
+        kind = self.pick(["u32", "u32", "u64", "u16"])
+        self.declare("in", "const u32 *in = run->in;")
+        self.array(kind, "a", "3 * SPAN", 60000)
+        self.declare("b", f"{kind} *b = a + offset(run, 0), *c = a + offset(run, 1);")
+        self.declare("apart", "bool apart = b == a + SPAN && c == b + SPAN;")
+        self.scalars = [self.variable() for _ in range(2)]
         self.mischief = self.pick([0.0, 0.15, 0.15, 0.4])
         self.emit("#pragma acc data copy(a[0:SPAN], b[0:SPAN], c[0:SPAN]) if(apart)")
         self.emit("#pragma acc data copy(a[0:3 * SPAN]) if(!apart)")
         self.emit("#pragma acc kernels copyin(in[0:INPUTS])" +
                   self.pick(["", " present(a[0:SPAN], b[0:SPAN], c[0:SPAN])"]))
         with self.block(self.pick([""] * 5 + ["for (int pass = 0; pass < 3; pass++)"])):
-            for _ in range(self.pick([1, 1, 2, 3])):
+            for _ in self.several(1, 2):
                 self.nest()
                 if self.chance(0.3):
                     self.between()
 
-    def scalar(self) -> str:
-        name = self.name("s")
-        self.before.append(f"u32 {name} = mix(run->round + {self.names});")
-        self.keep(name)
-        return name
+    def variable(self) -> str:
+        return self.scalar("u32", f"mix(run->round + {self.dice.below(9)})")
 
+    @part
     def between(self) -> None:
         scalar, cell = self.pick(self.scalars), f"{self.pick('abc')}[{self.pick([0, 1, 40])}]"
         self.emit(self.pick([f"{scalar} += {cell};", f"{cell} = {scalar};",
                              f"{scalar} = mix({scalar});", f"if ({scalar} & 1) {cell}++;"]))
 
+    @part
     def nest(self) -> None:
         shape = self.pick([[2000], [2000], [257], [40, 64], [70, 33], [300, 5], [9, 11, 13]])
         self.loops: list[Loop] = []
         self.target = self.pick("abc")
-        self.reductions = [Reduction(self, False) for _ in range(self.pick([0, 0, 1, 1, 2]))]
+        self.reductions = [Reduction(self, False) for _ in self.several(0, 2)]
         for reduction in self.reductions:
-            self.before.append(reduction.declaration())
-            self.keep(reduction.result())
+            reduction.declare_on_host()
         self.loop(shape)
         if self.reductions and self.chance(0.5):
             self.emit(f"{self.pick(self.scalars)} ^= {self.reductions[0].result()};")
 
+    @part
     def loop(self, shape: list[int]) -> None:
-        count = self.run_time_count(shape[0]) if self.chance(0.8) else str(shape[0])
+        count = self.count(shape[0])
         i, kind = self.name("i"), self.pick(["int", "int", "int", "long", "u32"])
         if self.chance(0.15):
-            self.before.append(f"{kind} {i} = 0;")
-            self.keep(i)
+            self.declare(i, f"{kind} {i} = 0;", f"KEEP({i});")
             kind = ""
         limit = count
         if self.chance(self.mischief):  # past the end of a row, or known only on the device
@@ -105,6 +101,7 @@ class KernelsNest(Nest):
         self.reductions.pop()
         self.emit(f"{self.pick('abc')}[{self.subscript()}] = {reduction.result()};")
 
+    @part
     def subscript(self) -> str:
         """Usually the iteration's own element; with mischief, one that others touch too."""
         def flat(loops: list[Loop]) -> str:
@@ -120,6 +117,7 @@ class KernelsNest(Nest):
                           flat(self.loops[::-1]), self.pick(self.loops).variable,
                           f"in[{own}] % {self.pick([7, 3000])}", f"(u8)({own})"])
 
+    @part
     def value(self) -> str:
         def term() -> str:
             array = self.pick("abc")
@@ -127,27 +125,29 @@ class KernelsNest(Nest):
             return self.pick([f"(u32){array}[{self.subscript()}{nearby}]"] * 3 + [
                 f"in[{self.loops[-1].variable}]", f"(u32){self.pick(self.loops).variable}",
                 self.pick(self.scalars)])
-        return self.combine([term() for _ in range(self.pick([1, 2, 2, 3]))])
+        return self.combine([term() for _ in self.several(1, 3)])
 
+    @part
     def statements(self, may_break: bool) -> None:
         value = self.value()
         if self.chance(0.3):  # a temporary that is also live after the region
-            temporary = self.scalar()
+            temporary = self.variable()
             self.emit(f"{temporary} = {value};")
             value = temporary
         if self.chance(self.mischief):
             self.carry_scalar(may_break)
         for reduction in self.reductions:
             self.emit(reduction.update(self.value()))
-        for _ in range(self.pick([1, 1, 2] + [0] * len(self.reductions))):
+        for _ in self.several(0 if self.reductions else 1, 2):
             guard = self.pick(["", "", "", f"if (mix({self.value()}) & 4) "])
             self.emit(f"{guard}{self.target}[{self.subscript()}] "
                       f"{self.pick(['=', '=', '+=', '^='])} {value};")
             value = self.value()
 
+    @part
     def carry_scalar(self, may_break: bool) -> None:
         """Code that looks like a reduction or a temporary, and may not be one."""
-        s, own, value = self.pick(self.scalars), self.scalar(), self.value()
+        s, own, value = self.pick(self.scalars), self.variable(), self.value()
         forms = [f"{s} += {value};", f"{own} = {own} * 3 + {value};",
                  f"if (mix({value}) % 9 == 0) {own} = {self.value()};",
                  f"if (mix({value}) & 2) {self.pick('abc')}[{own}++ % 500] = {self.value()};",

@@ -7,7 +7,7 @@ ones wrote or read, so the result is the serial one only if every barrier is the
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from nest import Nest
+from case import Case, part
 
 TEAMS = {  # the construct, and the levels that it leaves to a pass
     "parallel loop gang": ["vector", "vector", "worker", "worker vector", "", "auto"],
@@ -19,36 +19,33 @@ TEAMS = {  # the construct, and the levels that it leaves to a pass
 ARRAYS = "abcd"
 
 
-class PassesNest(Nest):
-    def __init__(self, number: int) -> None:
-        super().__init__(number)
+class Barriers(Case):
+    def write(self) -> None:
         construct = self.pick([*TEAMS, "parallel loop gang"])
         self.levels = TEAMS[construct]
         self.longest = self.pick([5, 33, 40, 100, 300])
         most_rows = self.pick([1, 3, 9]) if "loop" in construct else 1
         span = most_rows * self.longest
-        self.cells = len(ARRAYS) * span
         qualifier = self.pick(["", "restrict"])
-        self.before += ["const u32 *in = run->in;", "u32 salt = mix(run->round);"]
-        self.before += [f"u32 *{qualifier} {name} = (u32 *)run->out + {index * span};"
-                        for index, name in enumerate(ARRAYS)]
-        self.length = str(self.longest)
-        if self.chance(0.7):
-            self.length = f"({self.run_time_count(self.longest - 1)} + 1)"
+        self.declare("in", "const u32 *in = run->in;")
+        self.clauses["in"] = "copyin(in[0:INPUTS])"
+        self.declare("salt", "u32 salt = mix(run->round);")
+        for name in ARRAYS:
+            self.array("u32", name, span, 1 << 20, qualifier)
+        self.length = self.count(self.longest, 1)
         self.values = ["salt", "(u32)row"]
         self.written = [f"({name} + row * {self.longest})" for name in ARRAYS]
         self.untouched = [self.written.pop()]
         self.read = ["in", *self.written[:self.pick([0, 1, 2, 2, 3])]]
-        self.emit(f"#pragma acc data copyin(in[0:INPUTS]) "
-                  f"copy({', '.join(f'{name}[0:{span}]' for name in ARRAYS)})")
         shape = [f"num_workers({self.pick([2, 3, 8])})"] * self.chance(0.3)
         shape += [f"vector_length({self.pick([8, 32, 64])})"] * self.chance(0.3)
-        self.emit(" ".join(["#pragma acc", construct, *shape]))
         rows = f"for (int row = 0; row < {self.run_time_count(most_rows)}; row++)"
-        with self.block(rows if "loop" in construct else ""):
-            if "loop" not in construct:
-                self.emit("const int row = 0;")
-            self.steps(self.pick([1, 2, 3, 4]))
+        with self.mapping():
+            self.directive(construct, *shape)
+            with self.block(rows if "loop" in construct else ""):
+                if "loop" not in construct:
+                    self.emit("const int row = 0;")
+                self.steps(4)
 
     @contextmanager
     def scope(self, head: str) -> Iterator[None]:
@@ -57,15 +54,16 @@ class PassesNest(Nest):
             yield
         self.values, self.written, self.read = saved
 
-    def steps(self, count: int) -> None:
+    def steps(self, most: int) -> None:
         choices: list[Callable[[], None]] = [
-            self.sweep, self.sweep, self.sweep, self.peek, self.poke, self.total, self.count,
+            self.sweep, self.sweep, self.sweep, self.peek, self.poke, self.total, self.tally,
             self.block_move, self.local]
         if self.depth < 4:
             choices += [self.repeat, self.repeat, self.repeat, self.branch]
-        for _ in range(count):
+        for _ in self.several(1, most):
             self.pick(choices + [self.laps, self.laps] * len(self.untouched))()
 
+    @part
     def place(self, i: str = "") -> str:
         """A subscript, which is another for each `i`."""
         shift = f"{self.pick(self.values[-2:] + self.values)} % {self.length}"
@@ -73,6 +71,7 @@ class PassesNest(Nest):
             return self.pick([shift, "0"])
         return self.pick([i, f"{self.length} - 1 - {i}", f"({i} + {shift}) % {self.length}"])
 
+    @part
     def value(self, but: str = "", i: str = "") -> str:
         source = self.pick([array for array in self.read if array != but])
         return self.combine([self.pick(self.values[-2:]), f"{source}[{self.place(i)}]"])
@@ -90,6 +89,7 @@ class PassesNest(Nest):
         with self.block(f"for (int {i} = 0; {i} < {self.length}; {i}++)"):
             yield i
 
+    @part
     def sweep(self) -> None:
         target = self.pick(self.written)
         with self.parallel_loop() as i:
@@ -113,7 +113,7 @@ class PassesNest(Nest):
         self.values.append(name)
         self.pick([self.poke, self.sweep])()
 
-    def count(self) -> None:
+    def tally(self) -> None:
         target = self.pick(self.written)
         with self.parallel_loop() as i:
             self.emit("#pragma acc atomic update")
@@ -145,7 +145,7 @@ class PassesNest(Nest):
 
     def repeat(self) -> None:
         with self.sequential_loop():
-            self.steps(self.pick([1, 1, 2]))
+            self.steps(2)
 
     def laps(self) -> None:
         """Only one statement uses this array, so it can conflict with nothing but itself."""
@@ -155,4 +155,4 @@ class PassesNest(Nest):
 
     def branch(self) -> None:
         with self.scope(f"if (mix({self.value()}) % 3)"):
-            self.steps(self.pick([1, 2]))
+            self.steps(2)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
-from nest import Nest
-from reduction import Reduction
+from case import Case, part
+from families.reduction import Reduction
 
 LEVELS = ["gang", "worker", "vector"]
 COUNTS = [1, 2, 3, 5, 8, 13, 31, 32, 33, 64, 65, 100, 129, 257, 700, 1025, 4099]
@@ -42,18 +42,19 @@ class Scope:
 Step = Callable[[Scope], None]
 
 
-class ParallelNest(Nest):
-    def __init__(self, number: int) -> None:
-        super().__init__(number)
+class Levels(Case):
+    def write(self) -> None:
         self.cell_type = self.pick(["u32", "u32", "u64", "u8", "double"])
         self.stores: list[tuple[int, int]] = []  # the first cell of each, and how many it has
-        self.before += ["const u32 *in = run->in;", f"{self.cell_type} *out = run->out;",
-                        "Bins *bins = &run->bins;", "u32 salt = mix(run->round);",
-                        "u32 weights[5] = {salt, 7, 1, 99, 4};"]
-        self.emit("")
-        self.construct()
-        self.lines[0] = (f"#pragma acc data copyin(in[0:INPUTS]) "
-                         f"copy(out[0:{self.cells}], bins[0:1])")
+        self.cells = 1
+        self.declare("in", "const u32 *in = run->in;")
+        self.declare("bins", 'Bins *bins = (Bins *)result(run, "bins", TYPE(u8), sizeof *bins);')
+        self.declare("salt", "u32 salt = mix(run->round);")
+        self.declare("weights", "u32 weights[5] = {salt, 7, 1, 99, 4};")
+        self.clauses = {"in": "copyin(in[0:INPUTS])", "bins": "copy(bins[0:1])"}
+        with self.mapping():
+            self.construct()
+            self.array(self.cell_type, "out", self.cells, 250)
 
     def construct(self) -> None:
         kind = self.pick(["parallel"] * 9 + ["serial"])
@@ -68,36 +69,34 @@ class ParallelNest(Nest):
                 ("num_gangs", gangs), ("num_workers", self.pick([0, 0, 0, 1, 2, 3, 8])),
                 ("vector_length", self.pick([0, 0, 0, 0, 1, 8, 32, 64, 100, 128]))] if size]
         queue = self.pick(["", "", "", "async(1)"])
-        for _ in range(self.pick([0, 1, 1, 2, 3])):
+        for _ in self.several(0, 3):
             reduction = Reduction(self)
             scope.reductions.append(reduction)
-            self.before.append(reduction.declaration())
-            self.keep(reduction.result())
+            reduction.declare_on_host()
         with self.block(""):
             if self.chance(0.6):
                 self.loop(scope, f"{kind} loop", clauses + [queue])
             else:
                 clauses += [queue, *(reduction.clause() for reduction in scope.reductions)]
-                self.directive(kind, clauses)
+                self.directive(kind, *clauses)
                 with self.block(""):
                     self.define(scope)
-                    for _ in range(self.pick([1, 1, 2])):
+                    for _ in self.several(1, 2):
                         self.loop(scope)
             if queue:
                 self.emit("#pragma acc wait(1)")
 
-    def directive(self, name: str, clauses: list[str]) -> None:
-        self.emit(" ".join(["#pragma acc", name, *filter(None, clauses)]))
-
+    @part
     def value(self, scope: Scope) -> str:
         def term() -> str:
             simple = self.pick(scope.values[-4:] + scope.values)
             if self.chance(0.6):
                 return simple
             table, length = self.pick(scope.tables[-2:] + scope.tables)
-            return f"(u32){table}{self.pick([simple, f'mix({simple})'])} % {length}]"
-        return self.combine([term() for _ in range(self.pick([1, 2, 2, 3]))])
+            return f"(u32)(long){table}{self.pick([simple, f'mix({simple})'])} % {length}]"
+        return self.combine([term() for _ in self.several(1, 3)])
 
+    @part
     def choose_levels(self, scope: Scope) -> list[str]:
         """The clauses that say how a loop is shared out."""
         if not scope.once:  # gangs run this redundantly, so the loop must be theirs or nobody's
@@ -114,14 +113,15 @@ class ParallelNest(Nest):
             count = self.name("m")
             self.emit(f"int {count} = {self.value(scope)} % {most + 1};")
             return count
-        return self.run_time_count(most) if self.chance(0.7) else str(most)
+        return self.count(most)
 
+    @part
     def header(self, count: str) -> tuple[str, str]:
         """A `for` header that runs `count` times, and its iteration number."""
         i = self.name("i")
         kind = self.pick(["int"] * 5 + ["long", "u32", "u64", "short"])
         if kind != "short" and self.chance(0.1):
-            self.before.append(f"{kind} {i};")
+            self.declare(i, f"{kind} {i};")
             kind = ""
         if self.chance(0.5):
             return f"for ({kind} {i} = 0; {i} < {count}; {i}++)", f"(int){i}"
@@ -131,7 +131,7 @@ class ParallelNest(Nest):
         stride = str(step)
         if self.chance(0.2):
             stride = self.name("step")
-            self.before.append(f"int {stride} = {step} + (run->round < 0);")
+            self.declare(stride, f"int {stride} = {step} + (run->round < 0);")
         sign = self.pick("+-")
         advance = self.pick([f"{i} {sign}= {stride}"] +
                             [f"{i} = {i} {sign} {stride}"] * (kind != "short") +
@@ -142,6 +142,7 @@ class ParallelNest(Nest):
         test = self.pick([f"{i} > {low}", f"{i} >= {low + 1}", f"{i} >= {low + step}"])
         return f"for ({kind} {i} = {high}; {test}; {advance})", f"({high} - (int){i}) / {step}"
 
+    @part
     def loop(self, scope: Scope, name: str = "loop", clauses: list[str] | None = None) -> None:
         levels = self.choose_levels(scope)
         serial = levels == ["seq"]
@@ -167,7 +168,7 @@ class ParallelNest(Nest):
             clauses.append(f"collapse({rank})")
         private = self.name("p") if inner.once and self.chance(0.2) else ""
         if private:
-            self.before.append(f"u32 {private}[40];")
+            self.declare(private, f"u32 {private}[40];")
             clauses.append(f"private({private})")
 
         deeper = inner.depth < 4 and (not inner.once or self.chance(0.9 / inner.depth))
@@ -182,7 +183,7 @@ class ParallelNest(Nest):
             numbers.append(number)
 
         first_store = len(self.stores)
-        self.directive(name, clauses)
+        self.directive(name, *clauses)
         with ExitStack() as blocks:
             for head in headers:
                 blocks.enter_context(self.block(head))
@@ -200,19 +201,20 @@ class ParallelNest(Nest):
                 span = count // scope.iterations
                 scope.tables.append((f"out[{first} + {scope.cell} * {span} + ", span))
 
+    @part
     def body(self, scope: Scope, deeper: bool) -> None:
         if not scope.once:
             self.define(scope)
             self.loop(scope)
             return
         simple: list[Step] = [self.define, self.store, self.atomic, self.accumulate, self.chain]
-        steps = [self.pick(simple) for _ in range(self.pick([0, 1, 2]))]
-        if deeper:
-            nested: list[Step] = [self.loop, self.reduce, self.reduce, self.array, self.branch]
-            steps += [self.pick(nested) for _ in range(self.pick([1, 1, 2]))]
-        self.random.shuffle(steps)
-        for step in steps:
-            step(scope)
+        nested: list[Step] = [self.loop, self.reduce, self.reduce, self.local_array, self.branch]
+        for _ in self.several(0, 1 if deeper else 2):
+            self.pick(simple)(scope)
+        for _ in self.several(1, 2) if deeper else []:
+            self.pick(nested)(scope)
+            if self.chance(0.3):
+                self.pick(simple)(scope)
         if self.chance(0.1):
             self.emit(f"if (mix({self.value(scope)}) % 5 == 0) continue;")
         for reduction in scope.reductions:
@@ -221,6 +223,7 @@ class ParallelNest(Nest):
         if not scope.reductions or self.chance(0.6):
             self.store(scope)
 
+    @part
     def define(self, scope: Scope, value: str = "") -> None:
         if not value and scope.once and scope.explicit and "vector" in scope.free \
                 and self.chance(0.2):
@@ -229,6 +232,7 @@ class ParallelNest(Nest):
         self.emit(f"u32 {name} = {value or self.value(scope)};")
         scope.values.append(name)
 
+    @part
     def store(self, scope: Scope) -> None:
         value = self.value(scope) + (" % 1024" if self.cell_type == "double" else "")
         # Adding shows a statement that ran more than once.
@@ -274,7 +278,7 @@ class ParallelNest(Nest):
         self.define(scope, reduction.result())
         self.store(scope)
 
-    def array(self, scope: Scope) -> None:
+    def local_array(self, scope: Scope) -> None:
         name = self.name("p")
         self.emit(f"u32 {name}[40];")
         self.fill(scope, name)
@@ -282,7 +286,7 @@ class ParallelNest(Nest):
 
     def fill(self, scope: Scope, name: str) -> None:
         k, length = self.name("k"), self.pick([3, 33, 40])
-        self.directive("loop", self.choose_levels(scope))
+        self.directive("loop", *self.choose_levels(scope))
         self.emit(f"for (int {k} = 0; {k} < {length}; {k}++) "
                   f"{name}[{k}] = mix({k}) + {self.value(scope)};")
         scope.tables.append((f"{name}[", length))

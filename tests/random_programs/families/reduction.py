@@ -1,10 +1,7 @@
 """Reductions whose result is exact in any order, so that it can be compared bit by bit."""
 
-from nest import Nest
+from case import REAL, SIGNED, UNSIGNED, Case
 
-UNSIGNED = ["u8", "u16", "u32", "u64"]
-SIGNED = ["signed char", "short", "int", "long"]
-REAL = ["float", "double"]
 COMPLEX = ["float _Complex", "double _Complex"]
 TYPES = {"+": UNSIGNED + SIGNED + REAL * 3 + COMPLEX, "*": UNSIGNED + SIGNED + REAL + COMPLEX,
          "max": UNSIGNED + SIGNED + REAL * 2, "min": UNSIGNED + SIGNED + REAL * 2,
@@ -13,12 +10,12 @@ TYPES = {"+": UNSIGNED + SIGNED + REAL * 3 + COMPLEX, "*": UNSIGNED + SIGNED + R
 
 
 class Reduction:
-    def __init__(self, nest: Nest, may_be_array: bool = True) -> None:
-        self.nest = nest
-        self.name = nest.name("r")
-        self.operator = nest.pick(["+", "+", "+", "max", *TYPES])
-        self.type = nest.pick(TYPES[self.operator])
-        self.length = nest.pick([2, 5]) if may_be_array and nest.chance(0.12) else 0
+    def __init__(self, case: Case, may_be_array: bool = True) -> None:
+        self.case = case
+        self.name = case.name("r")
+        self.operator = case.pick(["+", "+", "+", "max", *TYPES])
+        self.type = case.pick(TYPES[self.operator])
+        self.length = case.pick([2, 5]) if may_be_array and case.chance(0.12) else 0
 
     def declaration(self) -> str:
         start = {"&": "~4", "&&": "1", "||": "0", "min": "100"}.get(self.operator, "3")
@@ -26,11 +23,14 @@ class Reduction:
             return f"{self.type} {self.name}[] = {{{', '.join([start] * self.length)}}};"
         return f"{self.type} {self.name} = {start};"
 
+    def declare_on_host(self) -> None:
+        self.case.declare(self.name, self.declaration(), f"KEEP({self.result()});")
+
     def clause(self) -> str:
         return f"reduction({self.operator}:{self.name})"
 
     def operand(self, value: str) -> str:
-        rare = f"mix({value}) % {self.nest.pick([3, 40, 900])} == 0"
+        rare = f"mix({value}) % {self.case.pick([3, 40, 900])} == 0"
         bit = f"(u64)({rare}) << {value} % (8 * sizeof({self.type}))"
         if self.operator == "+" and self.type not in UNSIGNED:
             small = f"((int)({value} % 17) - 8)"
@@ -47,8 +47,8 @@ class Reduction:
 
     def update(self, value: str) -> str:
         """Emits a name for the u32 `value`, and returns a statement that folds it in."""
-        name = self.nest.name("v")
-        self.nest.emit(f"u32 {name} = {value};")
+        name = self.case.name("v")
+        self.case.emit(f"u32 {name} = {value};")
         value = name
         to = f"{self.name}[{value} % {self.length}]" if self.length else self.name
         operand = self.operand(value)
@@ -59,8 +59,8 @@ class Reduction:
             if self.type in REAL:
                 suffix = "f" if self.type == "float" else ""
                 forms.append(f"{to} = f{self.operator}{suffix}({to}, {operand});")
-            return self.nest.pick(forms)
-        if self.operator in ("&&", "||") or self.nest.chance(0.3):
+            return self.case.pick(forms)
+        if self.operator in ("&&", "||") or self.case.chance(0.3):
             return f"{to} = {to} {self.operator} {operand};"
         return f"{to} {self.operator}= {operand};"
 
