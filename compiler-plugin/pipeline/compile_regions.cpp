@@ -1,5 +1,6 @@
 #include "pipeline/compile_regions.h"
 
+#include "contract/attributes.h"
 #include "passes/arguments/entry.h"
 #include "passes/extract/device_code.h"
 #include "passes/extract/globals.h"

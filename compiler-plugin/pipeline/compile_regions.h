@@ -13,9 +13,6 @@ class Module;
 
 namespace offramp {
 
-/// Builds `void (ptr words)`, the serial host version. It calls the body, markers and all.
-llvm::Function *buildHostVersion(const Region &region);
-
 /// Waits for the PTX and puts it into the image. The module may be optimised before that.
 using ImageCompletion = llvm::unique_function<void()>;
 
@@ -24,8 +21,5 @@ using ImageCompletion = llvm::unique_function<void()>;
 /// reporting an error.
 [[nodiscard]] ImageCompletion compileRegions(llvm::Module &module, llvm::ArrayRef<Region> regions,
                                              const Options &options);
-
-/// Gives the markers inside regions and routines their serial meaning. Runs last.
-void lowerMarkersSerially(llvm::Module &module);
 
 } // namespace offramp

@@ -1,4 +1,5 @@
 // The entry point of the passes, which run before any optimisation of the host code.
+#include "passes/arguments/entry.h"
 #include "pipeline/compile_regions.h"
 #include "pipeline/host/host_lowering.h"
 #include "pipeline/link/deferral.h"

@@ -1,5 +1,6 @@
 #include "targets/kernel_module.h"
 
+#include "contract/attributes.h"
 #include "openacc.h"
 #include "targets/gpu/aligned_path.h"
 #include "targets/gpu/early_loads.h"

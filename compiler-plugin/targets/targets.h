@@ -24,12 +24,6 @@
 
 namespace offramp {
 
-inline constexpr llvm::StringLiteral kernelAttribute = "offramp-kernel";
-/// On a kernel for which loads in flight matter more than resident threads.
-inline constexpr llvm::StringLiteral manyLoadsAttribute = "offramp-many-loads";
-/// On a kernel with OFFRAMP_KERNEL_FIXED_BLOCK.
-inline constexpr llvm::StringLiteral fixedBlockAttribute = "offramp-fixed-block";
-
 struct TargetText {
   /// Empty if the target was left out of this build.
   std::string text;

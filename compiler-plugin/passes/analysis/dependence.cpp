@@ -1,5 +1,7 @@
 #include "passes/analysis/dependence.h"
 
+#include "contract/attributes.h"
+
 using namespace llvm;
 
 namespace offramp {

@@ -13,9 +13,6 @@ struct Independence {
   Assumptions assumptions;
 };
 
-/// `testIndependence` puts this on stores that may meet, and that all write the same value.
-inline constexpr llvm::StringLiteral oneValueMetadata = "offramp.one_value";
-
 /// Tests every pair of `accesses`, which lie in the counted loop `loop`.
 Independence testIndependence(llvm::Loop &loop, llvm::ArrayRef<Access> accesses,
                               Subscripts &subscripts, Prover::Mode mode);

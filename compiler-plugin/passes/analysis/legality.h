@@ -25,10 +25,6 @@ LoopReduction declaredReduction(llvm::CallInst &reductionMarker);
 /// enclosing constructs that it updates, and those that its accesses make plain.
 llvm::SmallVector<LoopReduction, 0> reductionsInMemory(llvm::Loop &loop, Loops &loops);
 
-/// A parameter with this attribute is a scalar that stays in memory, where all iterations share it
-/// even if the user has taken it for a temporary of each.
-inline constexpr llvm::StringLiteral inPlaceAttribute = "offramp-in-place";
-
 struct Legality {
   enum Freedom : uint8_t {
     Serial,

@@ -1,5 +1,6 @@
 #include "passes/arguments/arguments.h"
 
+#include "contract/attributes.h"
 #include "passes/analysis/carried.h"
 #include "passes/analysis/legality.h"
 #include "passes/analysis/pointer_uses.h"
@@ -7,7 +8,6 @@
 #include "passes/arguments/exposure.h"
 #include "passes/ir/emitter.h"
 #include "passes/ir/functions.h"
-#include "passes/plan/collapse.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Demangle/Demangle.h>

@@ -2,7 +2,6 @@
 
 #include "contract/markers.h"
 #include "passes/ir/functions.h"
-#include "pipeline/compile_regions.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>

@@ -27,4 +27,10 @@ llvm::AllocaInst *copyOfWords(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm:
 /// address.
 llvm::Function *buildEntry(const Region &region);
 
+/// Builds `void (ptr words)`, the serial host version. It calls the body, markers and all.
+llvm::Function *buildHostVersion(const Region &region);
+
+/// Gives the markers inside regions and routines their serial meaning. Runs last.
+void lowerMarkersSerially(llvm::Module &module);
+
 } // namespace offramp

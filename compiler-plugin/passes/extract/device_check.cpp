@@ -1,3 +1,4 @@
+#include "contract/attributes.h"
 #include "passes/extract/device_code.h"
 
 #include "contract/report.h"

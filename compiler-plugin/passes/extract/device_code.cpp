@@ -1,5 +1,6 @@
 #include "passes/extract/device_code.h"
 
+#include "contract/attributes.h"
 #include "passes/extract/host_habits.h"
 #include "passes/extract/library_calls.h"
 #include "passes/extract/line_table.h"

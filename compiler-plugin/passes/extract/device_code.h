@@ -13,14 +13,6 @@
 
 namespace offramp {
 
-/// A global of type offramp_status that failing device code writes to. Like every global that
-/// stays a declaration, the region compiler turns it into a kernel parameter.
-inline constexpr llvm::StringLiteral statusSymbol = "__offramp_status";
-
-/// See docs/markers.md.
-inline constexpr llvm::StringLiteral routineAttribute = "offramp-routine";
-inline constexpr llvm::StringLiteral bindAttribute = "offramp-bind";
-
 struct DeviceCode {
   /// Has the host's context, triple and data layout, and debug locations but no other debug
   /// information. Exceptions are gone, `bind` is resolved, assert and abort end in __offramp_stop,

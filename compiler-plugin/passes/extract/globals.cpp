@@ -1,5 +1,6 @@
 #include "passes/extract/globals.h"
 
+#include "contract/attributes.h"
 #include "passes/extract/device_code.h"
 #include "passes/ir/functions.h"
 

@@ -1,5 +1,6 @@
 #include "passes/extract/library_calls.h"
 
+#include "contract/attributes.h"
 #include "contract/maths.h"
 #include "offramp/abi.h"
 #include "passes/extract/device_code.h"

@@ -1,19 +1,11 @@
 // Calls to the C and C++ libraries, in the few forms that the targets understand.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
-
 namespace llvm {
 class Function;
 } // namespace llvm
 
 namespace offramp {
-
-/// `void ()`, never returning: ends the calling thread after a failure.
-inline constexpr llvm::StringLiteral stopSymbol = "__offramp_stop";
-
-/// Marks a call to printf whose text belongs on standard error, where the target has one.
-inline constexpr llvm::StringLiteral standardErrorAttribute = "offramp-stderr";
 
 /// Whether device code gets this function of the host from us, whatever the host has for it.
 bool isLibraryFunction(const llvm::Function &function);

@@ -11,6 +11,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -92,12 +93,23 @@ bool inlineCalls(Function &function, const SmallPtrSetImpl<Function *> &inlinabl
 
 } // namespace
 
-Optimiser::Optimiser() {
-  builder.registerModuleAnalyses(moduleAnalyses);
-  builder.registerCGSCCAnalyses(callAnalyses);
-  builder.registerFunctionAnalyses(functionAnalyses);
-  builder.registerLoopAnalyses(loopAnalyses);
-  builder.crossRegisterProxies(loopAnalyses, functionAnalyses, callAnalyses, moduleAnalyses);
+struct Optimiser::Managers {
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager calls;
+  ModuleAnalysisManager modules;
+};
+
+Optimiser::~Optimiser() = default;
+
+Optimiser::Optimiser() : managers(std::make_unique<Managers>()) {
+  auto &[builder, loops, functions, calls, modules] = *managers;
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(calls);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, calls, modules);
   combining = parse("sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
                     "instcombine<no-verify-fixpoint>");
   promoting = parse("sroa<modify-cfg>,simplifycfg,adce");
@@ -113,14 +125,14 @@ Optimiser::Optimiser() {
 
 FunctionPassManager Optimiser::parse(StringRef pipeline) {
   FunctionPassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
+  cantFail(managers->builder.parsePassPipeline(passes, pipeline));
   return passes;
 }
 
 FunctionAnalysisManager &Optimiser::freshAnalyses() {
-  loopAnalyses.clear();
-  functionAnalyses.clear();
-  return functionAnalyses;
+  managers->loops.clear();
+  managers->functions.clear();
+  return managers->functions;
 }
 
 void Optimiser::simplify(Function &function) {
@@ -128,7 +140,7 @@ void Optimiser::simplify(Function &function) {
     forgetOldValues(function);
     passes->run(function, freshAnalyses());
   }
-  hoisting.run(function, functionAnalyses);
+  hoisting.run(function, managers->functions);
   settling.run(function, freshAnalyses());
 }
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <llvm/IR/PassManager.h>
-#include <llvm/Passes/PassBuilder.h>
+
+#include <memory>
 
 namespace offramp {
 
@@ -11,6 +12,7 @@ namespace offramp {
 class Optimiser {
 public:
   Optimiser();
+  ~Optimiser();
 
   /// Inlines everything but recursion.
   void flatten(llvm::Module &module);
@@ -25,11 +27,9 @@ public:
 private:
   llvm::FunctionPassManager parse(llvm::StringRef pipeline);
 
-  llvm::PassBuilder builder;
-  llvm::LoopAnalysisManager loopAnalyses;
-  llvm::FunctionAnalysisManager functionAnalyses;
-  llvm::CGSCCAnalysisManager callAnalyses;
-  llvm::ModuleAnalysisManager moduleAnalyses;
+  /// Hides PassBuilder.h, which takes seconds to parse.
+  struct Managers;
+  std::unique_ptr<Managers> managers;
   llvm::FunctionPassManager combining;
   llvm::FunctionPassManager promoting;
   llvm::FunctionPassManager hoisting;

@@ -1,8 +1,8 @@
 #include "passes/launch/package.h"
 
+#include "contract/attributes.h"
 #include "passes/arguments/entry.h"
 #include "passes/ir/functions.h"
-#include "targets/targets.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>

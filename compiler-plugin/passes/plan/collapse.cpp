@@ -1,5 +1,6 @@
 #include "passes/plan/collapse.h"
 
+#include "contract/attributes.h"
 #include "passes/analysis/carried.h"
 #include "passes/ir/slice.h"
 

@@ -8,9 +8,6 @@ namespace offramp {
 /// Whether the access is to no array of the user's: to a local, a constant or a reduction's copy.
 bool isLocal(const Access &access);
 
-/// A parameter with this attribute is an object that may be read whether or not the code does.
-inline constexpr llvm::StringLiteral objectAttribute = "offramp-object";
-
 /// Whether `inner`, the only loop inside the last of `nest`, can join it. `promised` says that a
 /// `collapse` or `tile` clause has vouched for its count.
 bool canJoin(llvm::ArrayRef<llvm::Loop *> nest, llvm::Loop &inner, bool promised,

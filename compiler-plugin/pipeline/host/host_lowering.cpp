@@ -1,6 +1,7 @@
 #include "pipeline/host/host_lowering.h"
 
 #include "contract/report.h"
+#include "passes/arguments/entry.h"
 #include "pipeline/compile_regions.h"
 #include "pipeline/host/data_report.h"
 #include "pipeline/host/site_descriptor.h"

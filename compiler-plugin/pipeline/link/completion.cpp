@@ -1,5 +1,6 @@
 #include "pipeline/link/completion.h"
 
+#include "contract/attributes.h"
 #include "pipeline/compile_regions.h"
 #include "targets/kernel_module.h"
 

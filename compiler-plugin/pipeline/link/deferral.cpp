@@ -1,5 +1,6 @@
 #include "pipeline/link/deferral.h"
 
+#include "contract/attributes.h"
 #include "contract/report.h"
 #include "passes/extract/device_code.h"
 #include "passes/extract/library_calls.h"

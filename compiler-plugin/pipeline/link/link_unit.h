@@ -13,9 +13,6 @@ namespace offramp {
 /// The linker joins the units of the objects that it really uses in this section.
 inline constexpr llvm::StringLiteral linkSection = "offramp_link";
 
-/// On the declaration of a static variable, whose symbol is unique: its name in the source.
-inline constexpr llvm::StringLiteral sourceNameAttribute = "offramp-source-name";
-
 struct StoredUnit {
   /// JSON: the options and the regions. Empty if the object only offers routines.
   llvm::StringRef description;

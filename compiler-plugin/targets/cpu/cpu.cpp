@@ -1,5 +1,4 @@
-#include "passes/analysis/dependence.h"
-#include "passes/extract/library_calls.h"
+#include "contract/attributes.h"
 #include "passes/ir/functions.h"
 #include "targets/kernel_module.h"
 #include "targets/targets.h"

@@ -1,5 +1,6 @@
 #include "targets/gpu/aligned_path.h"
 
+#include "contract/attributes.h"
 #include "passes/ir/functions.h"
 #include "targets/targets.h"
 

@@ -1,8 +1,8 @@
 #include "targets/opencl/kernel_printer.h"
 
+#include "contract/attributes.h"
 #include "contract/gpu_primitives.h"
 #include "offramp/abi.h"
-#include "passes/extract/library_calls.h"
 #include "targets/opencl/statements.h"
 #include "targets/targets.h"
 

@@ -1,6 +1,6 @@
+#include "contract/attributes.h"
 #include "contract/gpu_primitives.h"
 #include "openacc.h"
-#include "passes/extract/library_calls.h"
 #include "passes/extract/support_library.h"
 #include "targets/gpu/print_format.h"
 #include "targets/kernel_module.h"
