@@ -40,9 +40,21 @@ inline constexpr llvm::StringLiteral oneValueMetadata = "offramp.one_value";
 
 /// On a kernel. On a GPU its value is the largest number of threads in a block.
 inline constexpr llvm::StringLiteral kernelAttribute = "offramp-kernel";
-/// On a kernel for which loads in flight matter more than resident threads.
-inline constexpr llvm::StringLiteral manyLoadsAttribute = "offramp-many-loads";
+/// On a GPU kernel that has only one block: "VECTOR,WORKERS".
+inline constexpr llvm::StringLiteral blockAttribute = "offramp-block";
 /// On a kernel with OFFRAMP_KERNEL_FIXED_BLOCK.
 inline constexpr llvm::StringLiteral fixedBlockAttribute = "offramp-fixed-block";
+/// On a GPU kernel: the gangs that should fit on one multiprocessor at once.
+inline constexpr llvm::StringLiteral residentGangsAttribute = "offramp-resident-gangs";
+/// On a GPU kernel with OFFRAMP_VARIANT_NEEDS_WARPS.
+inline constexpr llvm::StringLiteral needsWarpsAttribute = "offramp-needs-warps";
+/// On a GPU kernel whose last parameter, to the runtime, is OFFRAMP_PARAMETER_SHARED.
+inline constexpr llvm::StringLiteral launchSharedAttribute = "offramp-launch-shared";
+/// The declared global in shared memory that stands for that parameter.
+inline constexpr llvm::StringLiteral launchSharedSymbol = "__offramp_gpu_shared";
+/// On a CPU kernel that is worth a second copy for newer processors.
+inline constexpr llvm::StringLiteral hotAttribute = "offramp-hot";
+/// The CPU target names the copy for x86-64-v3 so.
+inline constexpr llvm::StringLiteral cpuV3Suffix = "_v3";
 
 } // namespace offramp

@@ -8,8 +8,9 @@
 #include "passes/launch/descriptors.h"
 #include "passes/launch/drive.h"
 #include "passes/launch/package.h"
-#include "targets/ptx/ptx_job.h"
+#include "targets/background_job.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -25,14 +26,16 @@ namespace {
 
 Place placeOf(const Region &region) { return {region.file, region.line, region.column}; }
 
-void keep(Module &host, const Options &options, StringRef text, StringRef extension) {
-  if (options.keepDirectory.empty() || text.empty()) return;
+/// Writes a text for --offramp-keep.
+void keep(Module &host, const Options &options, const CodeObject &object) {
+  if (options.keepDirectory.empty() || object.format == OFFRAMP_FORMAT_CUBIN) return;
+  const StringRef extension = object.format == OFFRAMP_FORMAT_PTX ? "ptx" : "cl";
   SmallString<256> path(options.keepDirectory);
   sys::path::append(path, sys::path::stem(host.getSourceFileName()) + "." + extension);
   Error problem = errorCodeToError(sys::fs::create_directories(options.keepDirectory));
   if (!problem)
     problem = writeToOutput(path, [&](raw_ostream &file) {
-      file << text;
+      file << object.bytes;
       return Error::success();
     });
   if (problem)
@@ -43,7 +46,9 @@ void keep(Module &host, const Options &options, StringRef text, StringRef extens
 class Compiler {
 public:
   Compiler(Module &host, ArrayRef<Region> regions, const Options &options)
-      : host(host), regions(regions), options(options) {}
+      : host(host), regions(regions), options(options), targets(wantedTargets(options)) {
+    for (const Target *target : targets) kernelsFor.try_emplace(&target->traits());
+  }
 
   ImageCompletion run() {
     const auto entries = map_to_vector(regions, buildEntry);
@@ -55,23 +60,31 @@ public:
       succeeded &= checkDeviceCode(*entry) && compile(region, *entry);
     if (!succeeded) return nullptr;
 
-    std::unique_ptr<PtxJob> job;
-    if (options.emitPtx) job = std::make_unique<PtxJob>(*moduleOf(gpuKernels), options);
-    TargetText openCl;
-    if (options.emitOpenCl) openCl = emitOpenCl(moduleOf(gpuKernels), options);
-    emitCpu(moduleOf(cpuKernels), host, options);
-    for (const CompiledRegion &region : compiled) warnOfLimits(region, openCl);
-    GlobalVariable *image = defineDescriptors(host, compiled, openCl);
-    keep(host, options, openCl.text, "cl");
-    return [job = std::move(job), image, options = options] {
-      if (!job) return;
-      const TargetText ptx = job->finish(image->getContext());
-      addPtx(*image, ptx, options.cubinArchitecture);
-      keep(*image->getParent(), options, ptx.text, "ptx");
-    };
+    return emit();
   }
 
 private:
+  ImageCompletion emit() {
+    std::vector<std::unique_ptr<BackgroundJob>> jobs;
+    std::vector<TargetCode> codes;
+    for (const Target *target : targets) {
+      std::unique_ptr<Module> kernels = moduleOf(kernelsFor[&target->traits()]);
+      if (target->runsInBackground()) {
+        jobs.push_back(std::make_unique<BackgroundJob>(*target, *kernels, options));
+        continue;
+      }
+      codes.push_back(target->emit(std::move(kernels), &host, options));
+      for (const CompiledRegion &region : compiled) warnOfOmissions(region, *target, codes.back());
+    }
+    GlobalVariable *image = defineDescriptors(host, compiled);
+    return [jobs = std::move(jobs), codes = std::move(codes), image, options = options]() mutable {
+      for (const auto &job : jobs) codes.push_back(job->finish(image->getContext()));
+      fillImage(*image, codes);
+      for (const TargetCode &code : codes)
+        for (const CodeObject &object : code.objects) keep(*image->getParent(), options, object);
+    };
+  }
+
   /// Drops the hints, and refuses the loops that inlining has not brought into the region.
   bool settleMarkers(Function &entry) {
     for (CallInst *call : callsTo(entry, marker::cache)) {
@@ -115,20 +128,22 @@ private:
 
     const VersionRequest request{*entry, region, result.arguments, host, nests, optimiser, options};
     std::vector<PlannedVersion> versions;
-    unsigned kernelCount = 0;
+    const auto traits = to_vector(make_first_range(kernelsFor));
+    unsigned variantCount = 0;
     for (Version &version : buildVersions(request)) {
-      auto launches = planLaunches(version, request, kernelCount);
-      if (!launches) return false;
+      auto dispatches = planDispatches(version, request, traits, variantCount);
+      if (!dispatches) return false;
       result.wantsDisjoint |= version.needsDisjoint;
       result.carryBytes = std::max(result.carryBytes, version.pieces.carryBytes);
-      versions.push_back({std::move(version), std::move(*launches)});
+      versions.push_back({std::move(version), std::move(*dispatches)});
     }
     if (versions.empty()) return false;
-    result.kernelArray = createKernelArray(host, kernelCount);
-    result.drive = buildDrive(versions, *result.kernelArray, request);
+    result.variantArray = createVariantArray(host, variantCount);
+    result.drive = buildDrive(versions, *result.variantArray, request);
+    // The last variant, which always applies, gets the name without a number.
     for (const PlannedVersion &version : versions)
-      for (const Launch &launch : version.launches)
-        for (const Variant &variant : launch.variants)
+      for (const Dispatch &dispatch : version.dispatches)
+        for (const Variant &variant : reverse(dispatch.variants))
           result.kernels.push_back(package(variant, request));
     compiled.push_back(std::move(result));
     return true;
@@ -139,7 +154,7 @@ private:
     std::string stem = "acc_";
     for (const char letter : StringRef(region.function).take_front(longest))
       if (isAlnum(letter) || stem.back() != '_') stem += isAlnum(letter) ? letter : '_';
-    stem += "_" + utostr(variant.place.line) + (variant.forGpu ? "" : "_cpu");
+    stem += "_" + utostr(variant.place.line) + variant.target->kernelSuffix.str();
     std::string name = stem;
     for (unsigned count = 2; host.getNamedValue(name) || device.module->getNamedValue(name);
          ++count)
@@ -150,13 +165,7 @@ private:
   PackagedKernel package(const Variant &variant, const VersionRequest &request) {
     PackagedKernel result{variant, nameFor(variant, request.region), {}};
     result.parameters = packageKernel(variant, result.name, request);
-    Function *kernel = device.module->getFunction(result.name);
-    (variant.forGpu ? gpuKernels : cpuKernels).push_back(kernel);
-    if (!variant.forGpu && variant.isHot) {
-      ValueToValueMapTy map;
-      cpuKernels.push_back(CloneFunction(kernel, map));
-      cpuKernels.back()->setName(result.name + cpuV3Suffix);
-    }
+    kernelsFor[variant.target].push_back(device.module->getFunction(result.name));
     return result;
   }
 
@@ -182,12 +191,13 @@ private:
     return module;
   }
 
-  void warnOfLimits(const CompiledRegion &region, const TargetText &openCl) {
+  /// An optional variant is no loss, as another takes its place.
+  void warnOfOmissions(const CompiledRegion &region, const Target &target, const TargetCode &code) {
     for (const PackagedKernel &kernel : region.kernels) {
-      const std::string limit = openCl.limits.lookup(kernel.name);
-      if (limit.empty()) continue;
+      const auto omission = code.omissions.find(kernel.name);
+      if (omission == code.omissions.end() || kernel.variant.isOptional) continue;
       warn(*region.drive, placeOf(*region.region),
-           "this region cannot run on opencl devices: " + limit);
+           "this region cannot run on " + target.name() + " devices: " + omission->second);
       return;
     }
   }
@@ -195,12 +205,12 @@ private:
   Module &host;
   ArrayRef<Region> regions;
   const Options &options;
+  const SmallVector<const Target *> targets;
   DeviceCode device;
   Optimiser optimiser;
   NestTable nests;
   std::vector<CompiledRegion> compiled;
-  SmallVector<Function *> gpuKernels;
-  SmallVector<Function *> cpuKernels;
+  MapVector<const TargetTraits *, SmallVector<Function *>> kernelsFor;
 };
 
 } // namespace

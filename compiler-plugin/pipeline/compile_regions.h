@@ -13,7 +13,8 @@ class Module;
 
 namespace offramp {
 
-/// Waits for the PTX and puts it into the image. The module may be optimised before that.
+/// Waits for the targets and puts their code into the image. The module may be optimised before
+/// that.
 using ImageCompletion = llvm::unique_function<void()>;
 
 /// Defines each region's `code` in `module`, with one image for all. Every function that the

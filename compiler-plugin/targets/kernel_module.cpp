@@ -5,8 +5,9 @@
 #include "targets/gpu/aligned_path.h"
 #include "targets/gpu/early_loads.h"
 #include "targets/ptx/cuda_toolkit.h"
-#include "targets/targets.h"
+#include "targets/target.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -25,6 +26,24 @@ SmallVector<Function *> kernelsOf(Module &module) {
     if (!function.isDeclaration() && function.hasFnAttribute(kernelAttribute))
       kernels.push_back(&function);
   return kernels;
+}
+
+uint64_t staticSharedBytes(const Function &kernel) {
+  SetVector<const Value *> used;
+  for (const Instruction &instruction : instructions(kernel))
+    for (const Value *operand : instruction.operands())
+      if (isa<ConstantExpr, GlobalVariable>(operand)) used.insert(operand);
+  uint64_t bytes = 0;
+  const DataLayout &layout = kernel.getDataLayout();
+  for (size_t next = 0; next < used.size(); ++next) {
+    const auto *array = dyn_cast<GlobalVariable>(used[next]);
+    if (array && array->getAddressSpace() == gpuTraits.sharedAddressSpace)
+      bytes +=
+          alignTo(layout.getTypeAllocSize(array->getValueType()), layout.getPreferredAlign(array));
+    if (const auto *expression = dyn_cast<ConstantExpr>(used[next]))
+      used.insert_range(expression->operand_values());
+  }
+  return bytes;
 }
 
 void thawPointers(Module &module) {
@@ -89,7 +108,7 @@ std::unique_ptr<TargetMachine> makeHostMachine(const Module &module) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   std::string error;
-  const Target *target = TargetRegistry::lookupTarget(module.getTargetTriple(), error);
+  const llvm::Target *target = TargetRegistry::lookupTarget(module.getTargetTriple(), error);
   if (!target) reportFatalUsageError(error.c_str());
   TargetOptions options;
   options.UseInitArray = true;

@@ -14,6 +14,9 @@ namespace offramp {
 
 llvm::SmallVector<llvm::Function *> kernelsOf(llvm::Module &module);
 
+/// Of the arrays in shared memory that a GPU kernel names.
+uint64_t staticSharedBytes(const llvm::Function &kernel);
+
 /// Says that kernels' parameters are never poison, and drops `freeze` from pointers. It hides
 /// which parameter an access belongs to, and with that its address space and what it may alias.
 void thawPointers(llvm::Module &module);

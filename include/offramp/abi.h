@@ -1,9 +1,9 @@
 /* The interface between compiled OpenACC code and the Offramp runtime. docs/abi.md is the guide.
  *
- * Descriptors are static data of the calling object. Each root descriptor starts with the ABI
- * version that it was compiled for, which fixes the layout of everything it points to. Structs
- * that the runtime owns only ever grow at their end. Arrays of values are read during the call
- * and never kept. No function here returns after a failure. */
+ * Descriptors are static data of the calling object. A site, an image and a region's code each
+ * carry the ABI version that they were compiled for, which fixes the layout of what they point to.
+ * The runtime reads every version up to its own, and one program may mix them. Arrays of values are
+ * read during the call and never kept. No function here returns after a failure. */
 #ifndef OFFRAMP_ABI_H
 #define OFFRAMP_ABI_H
 
@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define OFFRAMP_ABI_VERSION 1
+#define OFFRAMP_ABI_VERSION 2
 
 /* ---- Directives and their data clauses ---------------------------------------------------- */
 
@@ -85,7 +85,9 @@ typedef struct offramp_item {
 typedef struct offramp_bound {
   int64_t lower;
   int64_t length;
-  uint64_t stride; /* bytes from one element of this dimension to the next */
+  /* Bytes from one element of this dimension to the next. Since version 2 it may be a negative
+   * int64_t, converted. */
+  uint64_t stride;
 } offramp_bound;
 
 /* What is known only at run time about an item. */
@@ -169,16 +171,52 @@ void offramp_prefer_device_type(int32_t device_type);
 
 /* ---- Images and kernels --------------------------------------------------------------------- */
 
-/* The device code of one object file. A target that was left out has a null text. In the PTX, a
- * line that starts with "//@sm_90 " is code for compute capability 9.0 and later. */
+/* A runtime passes over the formats that it does not know. */
+enum offramp_code_format {
+  OFFRAMP_FORMAT_PTX = 1, /* for its architecture and all later ones */
+  OFFRAMP_FORMAT_CUBIN,   /* for its architecture and later ones of the same major version */
+  OFFRAMP_FORMAT_OPENCL_C
+};
+
+enum offramp_code_flag {
+  /* On compute capability 9.0 and later, its OFFRAMP_KERNEL_SELF_ORDERING kernels wait for the
+   * kernel before them. In PTX, a line that starts with "//@sm_90 " is code for those devices. */
+  OFFRAMP_CODE_SELF_ORDERING = 1 << 0,
+  OFFRAMP_CODE_RECURSIVE = 1 << 1 /* its threads need more stack than a driver's default */
+};
+
+/* A kernel that a code object lacks. */
+typedef struct offramp_omission {
+  const char *kernel;
+  const char *reason; /* for the user, such as "it allocates memory" */
+} offramp_omission;
+
+/* The kernels of an image in one format. */
+typedef struct offramp_code_object {
+  uint32_t format;       /* enum offramp_code_format */
+  uint32_t architecture; /* a compute capability such as 90, or 0 for any */
+  uint32_t flags;        /* enum offramp_code_flag */
+  uint32_t omission_count;
+  const offramp_omission *omissions;
+  const void *bytes; /* a text is null-terminated */
+  uint64_t size;     /* may be 0 for a text */
+} offramp_code_object;
+
+/* The GPU code of one object file: a list of code objects, of which each device loads the one that
+ * suits it best. */
 typedef struct offramp_image {
   uint32_t abi_version;
-  uint32_t cubin_architecture; /* such as 90 */
-  const char *ptx;             /* null-terminated, like `opencl` */
+  /* Version 1 has these five in place of the list. Each form that is not null counts as one more
+   * code object, and the texts are null-terminated. */
+  uint32_t cubin_architecture;
+  const char *ptx;
   const char *opencl;
   const void *cubin;
   uint64_t cubin_size;
   void *runtime; /* starts null; the runtime's own */
+  /* Since version 2. */
+  const offramp_code_object *objects;
+  uint64_t object_count;
 } offramp_image;
 
 /* From a destructor of the object. An image registers itself at its first launch. */
@@ -195,9 +233,12 @@ enum offramp_parameter_kind {
    * bytes that the launch asked for. Kernels of one queue share it. */
   OFFRAMP_PARAMETER_SCRATCH,
   OFFRAMP_PARAMETER_CARRY,  /* address: code->carry_bytes that last for one run of the region */
-  OFFRAMP_PARAMETER_STATUS, /* address: the context's offramp_status */
+  OFFRAMP_PARAMETER_STATUS, /* address: the queue's offramp_status */
   /* Address, or null: a 32-bit word that the kernel sets to 1 once all its effects are visible. */
-  OFFRAMP_PARAMETER_DONE
+  OFFRAMP_PARAMETER_DONE,
+  /* The request's shared_bytes, aligned to 16, for each gang. In PTX this is no parameter but the
+   * dynamic shared memory, in OpenCL C it is one local pointer, and on a CPU it is null. */
+  OFFRAMP_PARAMETER_SHARED
 };
 
 #define OFFRAMP_SCRATCH_HEADER 256
@@ -246,7 +287,7 @@ typedef struct offramp_kernel {
   offramp_image *image;
   offramp_cpu_kernel *cpu;
   offramp_cpu_kernel *cpu_v3; /* the same for x86-64-v3, or null */
-  const char *ptx_limit;      /* null, or why the image lacks this kernel for that target */
+  const char *ptx_limit;      /* null, or version 1's form of an offramp_omission's reason */
   const char *opencl_limit;
   const offramp_parameter *parameters;
   uint32_t parameter_count;
@@ -286,6 +327,31 @@ typedef struct offramp_launch_request {
   uint64_t lane_scratch;
   const uint64_t *extra;
 } offramp_launch_request;
+
+enum offramp_variant_flag {
+  /* `drive` has another variant to fall back on if the device cannot run this one. */
+  OFFRAMP_VARIANT_OPTIONAL = 1 << 0,
+  OFFRAMP_VARIANT_NEEDS_WARPS = 1 << 1 /* it is right only with NVIDIA's warps of 32 threads */
+};
+
+/* Since version 2: one of several kernels that do the same work. */
+typedef struct offramp_variant {
+  offramp_kernel kernel;
+  const char *name; /* of its strategy, such as "general"; may be null */
+  uint32_t flags;   /* enum offramp_variant_flag */
+  /* The one block that it has on a GPU, of any size up to 1,024 threads. If both are 0, the runtime
+   * chooses a block as for any kernel. */
+  uint16_t vector;
+  uint16_t workers;
+} offramp_variant;
+
+typedef struct offramp_variant_request {
+  offramp_launch_request launch;
+  /* The gangs that it wants in each dimension, or 0 for the runtime's choice. It gets fewer if the
+   * device's grid or its memory for scratch is too small, and launch.gangs prevails. */
+  uint64_t wanted_gangs[3];
+  uint64_t shared_bytes; /* for OFFRAMP_PARAMETER_SHARED */
+} offramp_variant_request;
 
 /* ---- Compute constructs --------------------------------------------------------------------- */
 
@@ -356,6 +422,12 @@ typedef struct offramp_reach {
   int64_t end;
 } offramp_reach;
 
+/* The kinds of device that need kernels of their own. */
+enum offramp_target {
+  OFFRAMP_TARGET_CPU, /* a gang is one call of an offramp_cpu_kernel */
+  OFFRAMP_TARGET_GPU  /* a gang is a block of threads from an image; also a CPU behind OpenCL */
+};
+
 /* One run of a region, as its `drive` function sees it. The runtime owns it. */
 typedef struct offramp_region {
   const uint64_t *words;
@@ -369,11 +441,16 @@ typedef struct offramp_region {
   /* 1 if code->wants_disjoint and no argument that is written overlaps another that is used. */
   uint32_t disjoint;
   void *const *slots; /* the caller's, from which `drive` may estimate a loop's extent */
+  /* Since version 2. */
+  uint32_t target;        /* enum offramp_target */
+  uint32_t compute_units; /* multiprocessors, or CPU threads; at least 1 */
 } offramp_region;
 
-/* What the compiler made of a region's body. */
+#define OFFRAMP_VERSIONED_CODE UINT32_MAX
+
+/* What the compiler made of a region's body. By itself it is of version 1. */
 typedef struct offramp_region_code {
-  /* Launches the region's kernels in order, through offramp_launch and offramp_fetch. */
+  /* Launches the region's kernels in order, through the functions for `drive` below. */
   void (*drive)(offramp_region *region);
   /* Given words with host addresses, stores each reach that it can tell from the subscripts. A
    * reach is a superset of the bytes accessed. May be null. */
@@ -385,11 +462,20 @@ typedef struct offramp_region_code {
   const offramp_global *globals;
   offramp_kernel *kernels;
   uint32_t global_count;
-  uint32_t kernel_count;
-  uint32_t word_count; /* of the arguments and the globals */
+  uint32_t kernel_count; /* OFFRAMP_VERSIONED_CODE inside an offramp_versioned_code */
+  uint32_t word_count;   /* of the arguments and the globals */
   uint32_t wants_disjoint;
   uint64_t carry_bytes;
 } offramp_region_code;
+
+/* A region's code from version 2 on. It has a version of its own because offramp-link may write it
+ * for a site that an earlier compiler wrote. */
+typedef struct offramp_versioned_code {
+  offramp_region_code code; /* the site points to this; its `kernels` is null */
+  uint32_t abi_version;
+  uint32_t variant_count;
+  offramp_variant *variants;
+} offramp_versioned_code;
 
 typedef struct offramp_compute_site {
   offramp_site site;
@@ -425,6 +511,11 @@ void offramp_compute(const offramp_compute_site *site, const offramp_item_value 
 /* For `drive`: queues a kernel. */
 void offramp_launch(offramp_region *region, offramp_kernel *kernel,
                     const offramp_launch_request *request);
+
+/* For `drive`, since version 2: queues a variant and returns 1. If the variant is optional and the
+ * device cannot run it, this queues nothing and returns 0. */
+int32_t offramp_launch_variant(offramp_region *region, offramp_variant *variant,
+                               const offramp_variant_request *request);
 
 /* For `drive`: waits for the kernels so far and returns the word at `offset` in the carry. */
 uint64_t offramp_fetch(offramp_region *region, uint64_t offset);

@@ -174,6 +174,7 @@ Settings parseSettings(const Environment &environment) {
       tolerance.refuse("a relative error from 0 to below 1, such as 1e-6");
     result.tolerance = number;
   }
+  result.skippedVariants = split(get("OFFRAMP_SKIP_VARIANTS").word(), ", \t");
   result.worldRank = get("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID").integer();
 
   if (environment.privileged) return result;

@@ -25,6 +25,7 @@ struct Settings {
   uint32_t log = 0;    // LogTopic
   uint32_t checks = 0; // CheckKind
   std::optional<double> tolerance;
+  std::vector<std::string> skippedVariants; // in lower case
   bool profile = false;
   bool nvtx = false;
   std::string traceFile;

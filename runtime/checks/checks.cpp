@@ -1,5 +1,6 @@
 #include "checks/checks.h"
 
+#include "base/abi_version.h"
 #include "device/thread_state.h"
 
 #include <cinttypes>
@@ -95,10 +96,7 @@ std::string elementName(const char *name, uint8_t type, int64_t offset, uint64_t
 }
 
 bool loadsPointers(const Region &region) {
-  std::span kernels(region.code->kernels, region.code->kernel_count);
-  return std::any_of(kernels.begin(), kernels.end(), [](const offramp_kernel &kernel) {
-    return (kernel.flags & OFFRAMP_KERNEL_LOADS_POINTERS) != 0;
-  });
+  return anyKernelHas(*region.code, OFFRAMP_KERNEL_LOADS_POINTERS);
 }
 
 MappingView mappingOf(Region &region, const Binding &binding) {

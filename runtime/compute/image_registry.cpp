@@ -1,9 +1,13 @@
 #include "compute/image_registry.h"
 
+#include "base/abi_version.h"
+#include "base/settings.h"
+#include "compute/code_objects.h"
 #include "device/launch.h"
 #include "device/process_life.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <dlfcn.h>
 #include <list>
@@ -11,20 +15,13 @@
 namespace offramp {
 namespace {
 
-constexpr std::string_view hopperPrefix = "//@sm_90 ";
-
-struct Program {
-  ProgramHandle handle;
-  bool selfOrdering = false;
-};
-
 /// What is loaded from one image. A CPU kernel may have no image, so those of one executable or
 /// library share a record.
 struct ImageRecord {
   offramp_image *image = nullptr;
   const void *object = nullptr; // its executable or library
   std::mutex mutex;             // held while building
-  std::map<const Device *, Program> programs;
+  std::map<const Device *, ImageProgram> programs;
   std::list<std::pair<offramp_kernel *, LoadedKernel>> kernels;
 };
 
@@ -40,11 +37,8 @@ const void *objectHolding(const void *address) {
 
 std::shared_ptr<ImageRecord> recordFor(offramp_kernel &kernel) {
   offramp_image *image = kernel.image;
-  if (image && image->abi_version != OFFRAMP_ABI_VERSION)
-    throw Error(acc_error_other,
-                format("the image of kernel %s is for version %u of Offramp's ABI, "
-                       "but the runtime knows only version %d",
-                       kernel.name, image->abi_version, OFFRAMP_ABI_VERSION));
+  if (image && !knowsAbiVersion(image->abi_version))
+    throw unknownAbiVersion("the image of this region", image->abi_version);
   const void *object = objectHolding(&kernel);
   Registry &registry = immortal<Registry>();
   std::lock_guard lock(registry.mutex);
@@ -56,59 +50,6 @@ std::shared_ptr<ImageRecord> recordFor(offramp_kernel &kernel) {
   return record;
 }
 
-[[noreturn]] void failMissing(const Context &context, const offramp_kernel &kernel,
-                              const char *why) {
-  throw Error(acc_error_wrong_device_type, format("the kernel at line %u cannot run on %s: %s\n"
-                                                  "ACC_DEVICE_TYPE selects another type of device",
-                                                  kernel.line, context.device.name().c_str(), why));
-}
-
-/// Machine code runs on later devices of the same major version only.
-bool cubinFits(const offramp_image &image, uint32_t capability) {
-  return image.cubin && image.cubin_architecture / 10 == capability / 10 &&
-         image.cubin_architecture <= capability;
-}
-
-/// NVIDIA's own OpenCL takes inline PTX, and with it the kernels use warps.
-bool isNvidiasOpencl(const Context &context) {
-  return context.info.backend == GPUCTX_OPENCL && context.info.compute_capability != 0 &&
-         std::strstr(context.info.driver, "NVIDIA");
-}
-
-Program buildProgram(Context &context, const offramp_kernel &kernel) {
-  const offramp_image &image = *kernel.image;
-  Program program;
-  gpuctx_program *built = nullptr;
-  auto build = [&](gpuctx_format form, const void *code, size_t size) {
-    return gpuctx_program_create(context.handle(), form, code, size,
-                                 isNvidiasOpencl(context) ? "-DOFFRAMP_NVIDIA" : nullptr, &built);
-  };
-  gpuctx_status status = GPUCTX_OK;
-  uint32_t capability = context.info.compute_capability;
-  const char *text = context.info.backend == GPUCTX_OPENCL ? image.opencl : image.ptx;
-  if (context.info.backend == GPUCTX_OPENCL) {
-    if (!text) failMissing(context, kernel, "it was compiled without OpenCL C");
-    status = build(GPUCTX_OPENCL_C, text, 0);
-  } else if (cubinFits(image, capability)) {
-    status = build(GPUCTX_BINARY, image.cubin, image.cubin_size);
-    program.selfOrdering = image.cubin_architecture >= 90;
-  } else if (!text) {
-    failMissing(context, kernel, "it was compiled without PTX");
-  } else if (capability >= 90 &&
-             std::string_view(text).find(hopperPrefix) != std::string_view::npos) {
-    status = build(GPUCTX_PTX, ptxForHopper(text).c_str(), 0);
-    program.selfOrdering = true;
-  } else {
-    status = build(GPUCTX_PTX, text, 0);
-  }
-  if (status != GPUCTX_OK) failDevice(status, "build the kernels for " + context.device.name());
-  program.handle.reset(built);
-  // A driver's default stack suits only code whose frames it can add up.
-  if (context.info.backend == GPUCTX_CUDA && text && std::strstr(text, "// offramp: recursive"))
-    check(gpuctx_context_reserve_stack(context.handle(), 16384), "reserve a stack for recursion");
-  return program;
-}
-
 bool cpuHasLevel3() {
 #ifdef __x86_64__
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
@@ -118,77 +59,114 @@ bool cpuHasLevel3() {
 #endif
 }
 
-void loadForCpu(Context &context, const offramp_kernel &kernel, LoadedKernel &loaded) {
+// The loaders return why the device cannot run the kernel, or nothing.
+
+std::string loadForCpu(Context &context, const offramp_kernel &kernel, LoadedKernel &loaded) {
   loaded.cpu = kernel.cpu_v3 && cpuHasLevel3() ? kernel.cpu_v3 : kernel.cpu;
-  if (!loaded.cpu) failMissing(context, kernel, "it was compiled without CPU code");
+  if (!loaded.cpu) return "it was compiled without CPU code";
   gpuctx_kernel *handle = nullptr;
   check(gpuctx_kernel_from_function(context.handle(), cpuTrampoline(context.device.kind.type),
                                     kernel.name, &handle),
         "load a kernel");
   loaded.handle.reset(handle);
   loaded.traits.emulated = context.info.backend == GPUCTX_EMULATED;
+  return {};
 }
 
-void loadFromImage(Context &context, const offramp_kernel &kernel, ImageRecord &record,
-                   LoadedKernel &loaded) {
-  bool cuda = context.info.backend == GPUCTX_CUDA;
-  if (const char *limit = cuda ? kernel.ptx_limit : kernel.opencl_limit)
-    failMissing(context, kernel, limit);
-  if (!kernel.image) failMissing(context, kernel, "it was compiled for the CPU only");
+/// Fills in the traits that are known before the kernel is built.
+std::string fitToDevice(const Context &context, const offramp_kernel &kernel,
+                        const offramp_variant &variant, ShapeTraits &traits) {
+  const gpuctx_device_info &device = context.info;
+  traits.kind =
+      device.flags & GPUCTX_DEVICE_GPU ? ShapeTraits::Kind::Gpu : ShapeTraits::Kind::OpenclCpu;
+  traits.warps = device.backend == GPUCTX_CUDA || isNvidiasOpencl(device);
+  traits.sharedLimit = device.local_memory_bytes;
+  if (variant.vector != 0 || variant.workers != 0) {
+    traits.fixedVector = std::max<uint32_t>(variant.vector, 1);
+    traits.fixedWorkers = std::max<uint32_t>(variant.workers, 1);
+  } else if ((kernel.flags & OFFRAMP_KERNEL_FIXED_BLOCK) && isNvidiasOpencl(device)) {
+    traits.fixedVector = OFFRAMP_FIXED_VECTOR;
+    traits.fixedWorkers = OFFRAMP_FIXED_WORKERS;
+  }
+
   if ((kernel.flags & OFFRAMP_KERNEL_LOADS_POINTERS) &&
-      !(context.info.flags & GPUCTX_DEVICE_REAL_ADDRESSES))
-    failMissing(context, kernel,
-                "it follows pointers, and the device has no shared virtual memory");
-  Program &program = record.programs[&context.device];
-  if (!program.handle) program = buildProgram(context, kernel);
-  gpuctx_kernel *handle = nullptr;
-  gpuctx_status status = gpuctx_kernel_create(program.handle.get(), kernel.name, &handle);
-  // The OpenCL C leaves out a kernel whose extensions the device does not have.
-  if (status == GPUCTX_ERROR_NOT_FOUND && !cuda)
-    failMissing(context, kernel, "the device lacks double precision or 64-bit atomics");
-  check(status, "load a kernel");
-  loaded.handle.reset(handle);
+      !(device.flags & GPUCTX_DEVICE_REAL_ADDRESSES))
+    return "it follows pointers, and the device has no shared virtual memory";
+  const bool synchronisesWorkers =
+      (kernel.flags & OFFRAMP_KERNEL_VECTOR_SYNC) && traits.fixedWorkers > 1;
+  if (!traits.warps && (synchronisesWorkers || (variant.flags & OFFRAMP_VARIANT_NEEDS_WARPS)))
+    return "it needs warps, and the device has none";
+  if (synchronisesWorkers &&
+      (traits.fixedVector > device.warp_size || !std::has_single_bit(traits.fixedVector)))
+    return "its workers synchronise, and they do not divide a warp";
+  if (traits.fixedVector > device.max_block[0] || traits.fixedWorkers > device.max_block[1] ||
+      traits.fixedVector * traits.fixedWorkers > device.max_threads)
+    return format("its block of %u x %u threads is too large for the device", traits.fixedVector,
+                  traits.fixedWorkers);
+  return {};
+}
 
-  loaded.launchesAhead = program.selfOrdering && (kernel.flags & OFFRAMP_KERNEL_SELF_ORDERING);
+/// Fills in the traits that the driver tells of the built kernel.
+std::string measureKernel(const Context &context, gpuctx_kernel *handle, ShapeTraits &traits) {
+  const gpuctx_kernel_info &built = *gpuctx_kernel_describe(handle);
+  traits.maxThreads = std::clamp(built.max_threads, 1U, 1024U);
+  traits.staticSharedBytes = built.local_memory_bytes;
+  const uint32_t fixedThreads = traits.fixedVector * traits.fixedWorkers;
+  if (fixedThreads > traits.maxThreads)
+    return format("its block has %u threads, and the driver allows it %u", fixedThreads,
+                  traits.maxThreads);
+  if (traits.staticSharedBytes > traits.sharedLimit)
+    return "it needs more shared memory than the device has";
 
-  ShapeTraits &traits = loaded.traits;
-  traits.kind = context.info.flags & GPUCTX_DEVICE_GPU ? ShapeTraits::Kind::Gpu
-                                                       : ShapeTraits::Kind::OpenclCpu;
-  traits.warps = cuda || isNvidiasOpencl(context);
-  traits.fixedBlock = (kernel.flags & OFFRAMP_KERNEL_FIXED_BLOCK) && !cuda && traits.warps;
-  traits.maxThreads = std::clamp(gpuctx_kernel_describe(handle)->max_threads, 1U, 1024U);
   uint32_t blocks = 1;
   for (uint32_t k = 0; k < traits.residentBlocks.size(); ++k) {
     // A block takes up at least a warp, so the smaller sizes are all alike.
-    if (uint32_t threads = 1U << k;
-        threads <= traits.maxThreads && (k == 0 || threads > context.info.warp_size))
+    const uint32_t threads = fixedThreads != 0 ? fixedThreads : 1U << k;
+    if (k == 0 ||
+        (fixedThreads == 0 && threads <= traits.maxThreads && threads > context.info.warp_size))
       check(gpuctx_kernel_resident_blocks(handle, threads, 0, &blocks), "size a kernel");
     traits.residentBlocks[k] = std::max(blocks, 1U);
   }
+  return {};
+}
+
+std::string loadFromImage(Context &context, const offramp_kernel &kernel,
+                          const offramp_variant &variant, ImageRecord &record,
+                          LoadedKernel &loaded) {
+  const bool cuda = context.info.backend == GPUCTX_CUDA;
+  if (const char *limit = cuda ? kernel.ptx_limit : kernel.opencl_limit) return limit;
+  if (!kernel.image) return "it was compiled for the CPU only";
+  const std::optional<offramp_code_object> code = chooseCodeObject(*kernel.image, context.info);
+  if (!code) return whyNoCodeObject(*kernel.image, context.info);
+  for (const offramp_omission &omission : std::span(code->omissions, code->omission_count))
+    if (std::strcmp(omission.kernel, kernel.name) == 0) return omission.reason;
+  if (std::string why = fitToDevice(context, kernel, variant, loaded.traits); !why.empty())
+    return why;
+
+  ImageProgram &program = record.programs[&context.device];
+  if (!program.handle) program = buildProgram(context, *code);
+  gpuctx_kernel *handle = nullptr;
+  gpuctx_status status = gpuctx_kernel_create(program.handle.get(), kernel.name, &handle);
+  // The OpenCL C leaves out a kernel that needs more than the device has.
+  if (status == GPUCTX_ERROR_NOT_FOUND && !cuda)
+    return "the device lacks double precision or 64-bit atomics, or has too little local memory";
+  check(status, "load a kernel");
+  loaded.handle.reset(handle);
+  loaded.launchesAhead = program.selfOrdering && (kernel.flags & OFFRAMP_KERNEL_SELF_ORDERING);
+  return measureKernel(context, handle, loaded.traits);
+}
+
+bool isSkipped(const offramp_variant &variant) {
+  return variant.name && (variant.flags & OFFRAMP_VARIANT_OPTIONAL) &&
+         std::ranges::any_of(settings().skippedVariants, [&](const std::string &name) {
+           return name == "all" || strcasecmp(name.c_str(), variant.name) == 0;
+         });
 }
 
 } // namespace
 
-std::string ptxForHopper(std::string_view ptx) {
-  std::string result;
-  result.reserve(ptx.size());
-  while (!ptx.empty()) {
-    std::string_view line = ptx.substr(0, std::min(ptx.find('\n'), ptx.size() - 1) + 1);
-    ptx.remove_prefix(line.size());
-    if (line.starts_with(hopperPrefix)) line.remove_prefix(hopperPrefix.size());
-    constexpr std::string_view target = ".target sm_";
-    size_t digits = line.find_first_not_of("0123456789", target.size());
-    if (line.starts_with(target) && digits == target.size() + 2) {
-      result += ".target sm_90";
-      line.remove_prefix(digits);
-    }
-    result += line;
-  }
-  return result;
-}
-
 const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
-                               const offramp_source &region) {
+                               const offramp_variant &variant, const offramp_source &region) {
   std::shared_ptr<ImageRecord> record = recordFor(kernel);
   std::lock_guard lock(record->mutex);
   std::atomic_ref first(kernel.runtime);
@@ -211,10 +189,12 @@ const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
   loaded->launchFlags = GPUCTX_LAUNCH_SPLIT_ADDRESSES;
   if (kernel.flags & OFFRAMP_KERNEL_LOADS_POINTERS)
     loaded->launchFlags |= GPUCTX_LAUNCH_LOADS_POINTERS;
-  if (context.info.backend >= GPUCTX_MULTICORE)
-    loadForCpu(context, kernel, *loaded);
+  if (isSkipped(variant))
+    loaded->obstacle = "OFFRAMP_SKIP_VARIANTS names it";
+  else if (targetOf(context.info) == OFFRAMP_TARGET_CPU)
+    loaded->obstacle = loadForCpu(context, kernel, *loaded);
   else
-    loadFromImage(context, kernel, *record, *loaded);
+    loaded->obstacle = loadFromImage(context, kernel, variant, *record, *loaded);
   loaded->contextSerial = context.serial;
   return *loaded;
 }

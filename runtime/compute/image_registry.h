@@ -12,6 +12,8 @@ struct LoadedKernel {
   const Device *device = nullptr;
   LoadedKernel *next = nullptr; // the same kernel on another device
 
+  /// Why the device cannot run it. If there is a reason, the rest is not valid.
+  std::string obstacle;
   KernelHandle handle;
   offramp_cpu_kernel *cpu = nullptr;
   const Label *label = nullptr;
@@ -21,23 +23,21 @@ struct LoadedKernel {
 };
 
 const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
-                               const offramp_source &region);
+                               const offramp_variant &variant, const offramp_source &region);
 
-/// The kernel on this context, which is built at its first launch there.
+/// The kernel on this context, which is built at its first launch there. `variant` is the
+/// one that holds the kernel, or all zero for a kernel of version 1.
 inline const LoadedKernel &kernelFor(Context &context, offramp_kernel &kernel,
-                                     const offramp_source &region) {
+                                     const offramp_variant &variant, const offramp_source &region) {
   void *first = std::atomic_ref(kernel.runtime).load(std::memory_order_acquire);
   for (auto *each = static_cast<const LoadedKernel *>(first); each; each = each->next)
     if (each->contextSerial.load(std::memory_order_acquire) == context.serial) return *each;
-  return loadKernel(context, kernel, region);
+  return loadKernel(context, kernel, variant, region);
 }
 
 /// The device is shutting down.
 void unloadImages(const Device &device);
 /// The image's object is being unloaded, with every kernel descriptor in it.
 void unregisterImage(offramp_image &image);
-
-/// PTX with the lines for compute capability 9.0 switched on.
-OFFRAMP_SHARED std::string ptxForHopper(std::string_view ptx);
 
 } // namespace offramp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 namespace offramp {
 namespace {
@@ -31,31 +32,36 @@ constexpr uint32_t gangThreads = 256;
 
 class Chooser {
 public:
-  Chooser(const offramp_kernel &kernel, const offramp_launch_request &request,
+  Chooser(const offramp_kernel &kernel, const offramp_variant_request &whole,
           const ShapeTraits &traits, uint64_t scratchBudget)
-      : kernel(kernel), request(request), traits(traits), scratchBudget(scratchBudget),
-        fewGangs((request.flags & OFFRAMP_LAUNCH_FEW_GANGS) != 0) {
+      : kernel(kernel), whole(whole), request(whole.launch), traits(traits),
+        scratchBudget(scratchBudget), fewGangs((request.flags & OFFRAMP_LAUNCH_FEW_GANGS) != 0) {
     shape.strip = std::max(request.strip, 1U);
   }
 
   LaunchShape choose() {
     const bool isCpu = traits.kind == ShapeTraits::Kind::Cpu;
     if (!isCpu) chooseBlock();
-    while (gangScratch(request, shape) > scratchBudget && shape.workers * shape.vector > 1)
+    while (traits.fixedVector == 0 && gangScratch(request, shape) > scratchBudget &&
+           shape.workers * shape.vector > 1)
       (shape.workers > 1 ? shape.workers : shape.vector) /= 2;
     const uint64_t perGang = gangScratch(request, shape);
-    uint64_t room = isCpu ? cpuGangs() : deviceGangs();
-    if (perGang > 0) room = std::min(room, scratchBudget / perGang);
+    const uint64_t affordable = perGang > 0 ? scratchBudget / perGang : UINT32_MAX;
+    const bool statesGangs = std::ranges::any_of(whole.wanted_gangs, std::identity());
+    const uint64_t room = std::min(isCpu ? cpuGangs() : deviceGangs(statesGangs), affordable);
 
     uint64_t total = 1;
     for (uint8_t dimension = 0; dimension < 3; ++dimension) {
-      const uint64_t fitting =
-          std::min({tiles(dimension), room / total, traits.maxGrid[dimension]});
+      const uint64_t wanted = whole.wanted_gangs[dimension];
+      const uint64_t useful =
+          wanted != 0 ? std::min(allowForStaleness(wanted, dimension), affordable / total)
+                      : std::min(tiles(dimension), room / total);
       const uint64_t asked = request.gangs[dimension];
-      shape.gangs[dimension] = asked != 0 ? asked : std::max<uint64_t>(fitting, 1);
+      shape.gangs[dimension] =
+          asked != 0 ? asked : std::clamp<uint64_t>(useful, 1, traits.maxGrid[dimension]);
       total = times(total, shape.gangs[dimension]);
     }
-    if (fewGangs) evenOutStrips();
+    if (fewGangs && !statesGangs) evenOutStrips();
     shape.scratchBytes = plus(OFFRAMP_SCRATCH_HEADER, times(total, perGang));
     // Only NVIDIA's GPUs have a fence that reaches the host, so only there is the word set.
     shape.worthPolling =
@@ -76,7 +82,11 @@ private:
   bool isLong() const { return kernel.iteration_cost == UINT32_MAX; }
 
   uint64_t resident() const {
-    return traits.residentBlocks[std::countr_zero(shape.workers * shape.vector)];
+    const uint64_t blocks = traits.residentBlocks[std::countr_zero(shape.workers * shape.vector)];
+    if (whole.shared_bytes == 0) return blocks;
+    const uint64_t perUnit =
+        traits.sharedLimit / plus(traits.staticSharedBytes, whole.shared_bytes);
+    return std::min(blocks, traits.computeUnits * std::max<uint64_t>(perUnit, 1));
   }
 
   /// The gangs along a dimension that give each thread one iteration, or one strip.
@@ -86,8 +96,11 @@ private:
     const uint64_t tile = uint64_t{dimension == kernel.vector_dimension ? shape.vector : 1} *
                           (dimension == kernel.worker_dimension ? shape.workers : 1) *
                           (dimension == kernel.strip_dimension ? shape.strip : 1);
-    const uint64_t needed = divideUp(extent(dimension), tile);
-    // A stale estimate must not leave a long loop to a few gangs.
+    return allowForStaleness(divideUp(extent(dimension), tile), dimension);
+  }
+
+  /// A stale estimate must not leave a long loop to a few gangs.
+  uint64_t allowForStaleness(uint64_t needed, uint8_t dimension) const {
     const bool mayBeLonger = (request.flags & OFFRAMP_LAUNCH_ESTIMATED) != 0 && dimension == 0 &&
                              times(request.extents[1], request.extents[2]) == 1;
     return mayBeLonger ? std::max<uint64_t>(needed, traits.computeUnits) : needed;
@@ -133,9 +146,9 @@ private:
   }
 
   void chooseBlock() {
-    if (traits.fixedBlock) {
-      shape.vector = OFFRAMP_FIXED_VECTOR;
-      shape.workers = OFFRAMP_FIXED_WORKERS;
+    if (traits.fixedVector != 0) {
+      shape.vector = traits.fixedVector;
+      shape.workers = traits.fixedWorkers;
       return;
     }
     const uint64_t widest =
@@ -152,11 +165,17 @@ private:
                                   extent(kernel.worker_dimension));
   }
 
-  uint64_t deviceGangs() {
-    // A strip of long iterations runs in lockstep, so it is of use only whole.
+  /// Trades the length of a strip for enough gangs to fill the device.
+  void shortenStrip() {
+    // A strip of long iterations is unrolled and jammed, so it is of use only whole.
     if (isLong() && allTiles() < resident() / 2) shape.strip = 1;
     while (!isLong() && shape.strip > 1 && allTiles() < (fewGangs ? 1 : 4) * resident())
       shape.strip /= 2;
+  }
+
+  /// A variant that states its gangs has counted on the strip that it asked for.
+  uint64_t deviceGangs(bool keepsStrip) {
+    if (!keepsStrip) shortenStrip();
     // One gang is done with a short loop sooner than several can be seen to be.
     constexpr uint64_t oneGangWork = 16 << 10;
     if (times(iterations(), kernel.iteration_cost) <= oneGangWork &&
@@ -189,6 +208,7 @@ private:
   }
 
   const offramp_kernel &kernel;
+  const offramp_variant_request &whole;
   const offramp_launch_request &request;
   const ShapeTraits &traits;
   uint64_t scratchBudget;
@@ -198,7 +218,7 @@ private:
 
 } // namespace
 
-LaunchShape chooseShape(const offramp_kernel &kernel, const offramp_launch_request &request,
+LaunchShape chooseShape(const offramp_kernel &kernel, const offramp_variant_request &request,
                         const ShapeTraits &traits, uint64_t scratchBudget) {
   return Chooser(kernel, request, traits, scratchBudget).choose();
 }

@@ -17,12 +17,18 @@ struct ShapeTraits {
   };
   Kind kind = Kind::Cpu;
   bool warps = false;        // lanes of a warp can synchronise by themselves (NVIDIA)
-  bool fixedBlock = false;   // OFFRAMP_KERNEL_FIXED_BLOCK applies
   bool emulated = false;     // several gangs are wanted even for small loops, to show races
   uint32_t computeUnits = 1; // multiprocessors, or CPU threads
   uint32_t maxThreads = 1;   // in a block of this kernel
+  /// The only block that the kernel takes, or both 0.
+  uint32_t fixedVector = 0;
+  uint32_t fixedWorkers = 0;
+  /// Of shared memory: what a block may have, and what the kernel declares by itself.
+  uint64_t sharedLimit = 0;
+  uint64_t staticSharedBytes = 0;
   std::array<uint64_t, 3> maxGrid = {1, 1, 1};
-  /// Entry k: the blocks of 2^k threads that the whole device runs at once.
+  /// Entry k: the blocks of 2^k threads that the whole device runs at once. With a fixed block,
+  /// every entry is for that block.
   std::array<uint32_t, 11> residentBlocks = {};
 };
 
@@ -40,7 +46,7 @@ struct LaunchShape {
 /// A pure function. The scratch stays within the budget unless one gang, or the user's num_gangs,
 /// needs more. The user's num_gangs is returned as it is, even beyond the grid's limits.
 OFFRAMP_SHARED LaunchShape chooseShape(const offramp_kernel &kernel,
-                                       const offramp_launch_request &request,
+                                       const offramp_variant_request &request,
                                        const ShapeTraits &traits, uint64_t scratchBudget);
 
 } // namespace offramp

@@ -1,3 +1,4 @@
+#include "compute/code_objects.h"
 #include "compute/region.h"
 
 #include "compute/image_registry.h"
@@ -31,7 +32,7 @@ bool takesScratch(const offramp_kernel &kernel) {
 
 /// Chooses a shape whose scratch the queue has. When memory is short, fewer gangs do the work.
 LaunchShape shapeWithScratch(Queue &queue, const offramp_kernel &kernel,
-                             const offramp_launch_request &request, const LoadedKernel &loaded) {
+                             const offramp_variant_request &request, const LoadedKernel &loaded) {
   uint64_t budget = std::min(queue.context.info.memory_bytes / 4, uint64_t{4} << 30);
   for (uint64_t failed = UINT64_MAX;;) {
     LaunchShape shape = chooseShape(kernel, request, loaded.traits, budget);
@@ -69,6 +70,10 @@ gpuctx_argument address(gpuctx_address anchor, gpuctx_address value) {
   return {GPUCTX_ARGUMENT_ADDRESS, 0, anchor, static_cast<int64_t>(value - anchor)};
 }
 gpuctx_argument address(gpuctx_address value) { return address(value, value); }
+/// OpenCL takes no local array of 0 bytes.
+gpuctx_argument shared(uint64_t bytes) {
+  return {GPUCTX_ARGUMENT_LOCAL, std::max(static_cast<uint32_t>(bytes), 1U), 0, 0};
+}
 
 /// Each launch of a region gets a word of its own, as an earlier kernel's says nothing of a later.
 uint32_t *takeDoneWord(Region &region, const LaunchShape &shape) {
@@ -80,9 +85,41 @@ uint32_t *takeDoneWord(Region &region, const LaunchShape &shape) {
   return done;
 }
 
-void launchKernel(Region &region, offramp_kernel &kernel, const offramp_launch_request &request) {
+bool hasSharedMemoryFor(const offramp_variant_request &request, const LoadedKernel &loaded) {
+  return request.shared_bytes == 0 || loaded.cpu ||
+         request.shared_bytes <= loaded.traits.sharedLimit - loaded.traits.staticSharedBytes;
+}
+
+[[noreturn]] void failToRun(const Context &context, const offramp_kernel &kernel,
+                            const offramp_variant_request &request, const LoadedKernel &loaded) {
+  std::string why = loaded.obstacle;
+  if (why.empty())
+    why =
+        format("it asks for %s of shared memory, and the device has %s left for it",
+               describeBytes(request.shared_bytes).c_str(),
+               describeBytes(loaded.traits.sharedLimit - loaded.traits.staticSharedBytes).c_str());
+  throw Error(acc_error_wrong_device_type,
+              format("the kernel at line %u cannot run on %s: %s\n"
+                     "ACC_DEVICE_TYPE selects another type of device",
+                     kernel.line, context.device.name().c_str(), why.c_str()));
+}
+
+/// The threads that the device runs at once, or 0 if that is not known.
+uint64_t fillingThreads(const LoadedKernel &loaded) {
+  const ShapeTraits &traits = loaded.traits;
+  const uint64_t threads = traits.fixedVector != 0 ? traits.fixedVector * traits.fixedWorkers : 128;
+  return loaded.cpu ? 0 : traits.residentBlocks[7] * threads;
+}
+
+/// Returns false if the variant is optional and the device cannot run it.
+bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant &variant,
+                  const offramp_variant_request &request) {
   Queue &queue = *region.queue;
-  const LoadedKernel &loaded = kernelFor(queue.context, kernel, region.site->site.source);
+  const LoadedKernel &loaded = kernelFor(queue.context, kernel, variant, region.site->site.source);
+  if (!loaded.obstacle.empty() || !hasSharedMemoryFor(request, loaded)) [[unlikely]] {
+    if (variant.flags & OFFRAMP_VARIANT_OPTIONAL) return false;
+    failToRun(queue.context, kernel, request, loaded);
+  }
   LaunchShape shape = shapeWithScratch(queue, kernel, request, loaded);
   checkGrid(queue.context, shape);
 
@@ -98,7 +135,7 @@ void launchKernel(Region &region, offramp_kernel &kernel, const offramp_launch_r
     case OFFRAMP_PARAMETER_ARGUMENT:
       *next++ = address(region.bindings[index].anchor, region.words[region.bindings[index].word]);
       break;
-    case OFFRAMP_PARAMETER_EXTRA: *next++ = word(request.extra[index]); break;
+    case OFFRAMP_PARAMETER_EXTRA: *next++ = word(request.launch.extra[index]); break;
     case OFFRAMP_PARAMETER_STRIP: *next++ = word(shape.strip); break;
     case OFFRAMP_PARAMETER_SCRATCH: *next++ = address(queue.scratch.address); break;
     case OFFRAMP_PARAMETER_CARRY: *next++ = address(queue.carry.address); break;
@@ -109,6 +146,9 @@ void launchKernel(Region &region, offramp_kernel &kernel, const offramp_launch_r
     case OFFRAMP_PARAMETER_DONE:
       done = takeDoneWord(region, shape);
       *next++ = address(done ? queue.slot.deviceAddress(done) : 0);
+      break;
+    case OFFRAMP_PARAMETER_SHARED:
+      *next++ = loaded.cpu ? word(0) : shared(request.shared_bytes);
       break;
     default:
       throw Error(acc_error_other,
@@ -124,11 +164,12 @@ void launchKernel(Region &region, offramp_kernel &kernel, const offramp_launch_r
                     {}},
                    {region.parameters.data(), next},
                    (kernel.flags & OFFRAMP_KERNEL_SERIAL_LOOP) != 0,
-                   loaded.cpu ? 0 : uint64_t{loaded.traits.residentBlocks[7]} << 7};
+                   fillingThreads(loaded)};
   if (loaded.launchesAhead && !queue.synchronous()) described.config.flags |= GPUCTX_LAUNCH_AHEAD;
   launch(queue, described);
   if (reports) queue.expectMail(sizeof(offramp_status));
   if (queue.synchronous()) queue.finishOn(done);
+  return true;
 }
 
 uint64_t fetchWord(Region &region, uint64_t offset) {
@@ -165,13 +206,22 @@ void driveKernels(Region &region) {
     if (gpuctx_status status = grow(queue, queue.carry, size); status != GPUCTX_OK)
       failAllocation(queue.context, status, size, "the variables that the region's kernels share");
   region.doneWords = 0;
+  region.target = targetOf(queue.context.info);
+  region.compute_units = std::max(queue.context.info.compute_units, 1U);
   region.code->drive(&region);
   if (queue.scratch.size > largestKeptScratch) queue.releaseWorkArea(queue.scratch);
 }
 
 OFFRAMP_PUBLIC void offramp_launch(offramp_region *region, offramp_kernel *kernel,
                                    const offramp_launch_request *request) {
-  fromDrive(region, [&](Region &run) { launchKernel(run, *kernel, *request); });
+  static constexpr offramp_variant plain{};
+  fromDrive(region, [&](Region &run) { launchKernel(run, *kernel, plain, {*request, {}, 0}); });
+}
+
+OFFRAMP_PUBLIC int32_t offramp_launch_variant(offramp_region *region, offramp_variant *variant,
+                                              const offramp_variant_request *request) {
+  return fromDrive(
+      region, [&](Region &run) { return launchKernel(run, variant->kernel, *variant, *request); });
 }
 
 OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {

@@ -82,7 +82,7 @@ void copyBoxes(Queue &queue, const DataAction &action, std::span<const offramp_b
                      toDevice ? "to" : "from");
   }
   for (int64_t i = 0; i < outer.front().length; ++i) {
-    uint64_t offset = i * outer.front().stride;
+    uint64_t offset = i * pitchOf(outer.front());
     copyBoxes(queue, action, outer.subspan(1), box, host + offset, device + offset, toDevice);
   }
 }
@@ -160,13 +160,13 @@ void TransferBatch::transferStrided(Queue &queue, const DataAction &action, gpuc
                                     bool toDevice) {
   std::span<const offramp_bound> outer = action.strided;
   gpuctx_box box{action.elementSize, 1, 1, {}, {}};
-  for (; outer.back().length == 1 || outer.back().stride == box.row_bytes;
+  for (; outer.back().length == 1 || pitchOf(outer.back()) == box.row_bytes;
        outer = outer.first(outer.size() - 1))
     box.row_bytes *= outer.back().length;
   for (int level = 0; level < 2 && !outer.empty(); outer = outer.first(outer.size() - 1)) {
     if (outer.back().length == 1) continue;
     (level == 0 ? box.rows : box.slices) = outer.back().length;
-    box.to_pitch[level] = box.from_pitch[level] = outer.back().stride;
+    box.to_pitch[level] = box.from_pitch[level] = pitchOf(outer.back());
     ++level;
   }
   uint64_t bytes = action.elementSize;

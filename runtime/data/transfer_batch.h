@@ -51,9 +51,10 @@ void forEachRun(std::span<const offramp_bound> bounds, uint64_t runBytes, uint64
                 Visit visit) {
   if (bounds.empty()) return visit(offset, runBytes);
   const offramp_bound &outer = bounds.front();
-  if (bounds.size() == 1 && outer.stride == runBytes) return visit(offset, runBytes * outer.length);
+  if (bounds.size() == 1 && pitchOf(outer) == runBytes)
+    return visit(offset, runBytes * outer.length);
   for (int64_t i = 0; i < outer.length; ++i)
-    forEachRun(bounds.subspan(1), runBytes, offset + i * outer.stride, visit);
+    forEachRun(bounds.subspan(1), runBytes, offset + i * pitchOf(outer), visit);
 }
 
 } // namespace offramp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/abi_version.h"
 #include "device/process_life.h"
 #include "device/thread_state.h"
 
@@ -31,11 +32,8 @@ inline Origin originOf(const offramp_site &site) {
       acc_construct_update,   acc_construct_host_data,  acc_construct_declare,
       acc_construct_wait,     acc_construct_init,       acc_construct_shutdown,
       acc_construct_set};
-  if (site.abi_version != OFFRAMP_ABI_VERSION || site.construct >= constructs.size()) [[unlikely]]
-    stopProgram(Error(acc_error_other,
-                      format("this code was compiled for version %u of Offramp's ABI, but the "
-                             "runtime knows only version %d\ninstall a newer runtime",
-                             site.abi_version, OFFRAMP_ABI_VERSION)),
+  if (!knowsAbiVersion(site.abi_version) || site.construct >= constructs.size()) [[unlikely]]
+    stopProgram(unknownAbiVersion("this code", site.abi_version),
                 {nullptr, acc_construct_runtime_api, "a directive"});
   return {&site.source, constructs[site.construct]};
 }

@@ -32,14 +32,16 @@ void measure(DataAction &action, uintptr_t base, std::span<const offramp_bound> 
     const offramp_bound &bound = bounds[d];
     if (bound.length < 0) [[unlikely]]
       failSection(action, format("has a negative length, %" PRId64, bound.length));
+    const auto stride = static_cast<int64_t>(bound.stride);
     int64_t offset = 0;
-    overflow |= __builtin_mul_overflow(bound.lower, bound.stride, &offset);
+    overflow |= __builtin_mul_overflow(bound.lower, stride, &offset);
     base += offset;
     empty |= bound.length == 0;
     if (bound.length <= 1) continue;
-    gaps |= bound.stride > extent;
+    gaps |= pitchOf(bound) > extent;
     uint64_t span = 0;
-    overflow |= __builtin_mul_overflow(bound.length - 1, bound.stride, &span);
+    overflow |= __builtin_mul_overflow(bound.length - 1, pitchOf(bound), &span);
+    if (stride < 0) base -= span;
     overflow |= __builtin_add_overflow(extent, span, &extent);
   }
   action.host = base;

@@ -7,6 +7,11 @@
 
 namespace offramp {
 
+/// The bytes between neighbours along a dimension. Which way it runs does not matter to a transfer.
+inline uint64_t pitchOf(const offramp_bound &bound) {
+  return static_cast<int64_t>(bound.stride) < 0 ? -bound.stride : bound.stride;
+}
+
 /// One thing to do to one host range. Clauses, routines and GCC's map kinds all decode into this.
 struct DataAction {
   uintptr_t host = 0;

@@ -130,8 +130,8 @@ TEST_F(Errors, AFailedAssertionNamesItsKernelAlsoWhenAsync) {
 
 TEST_F(Errors, CodeForALaterAbiIsRefused) {
   Directive directive(OFFRAMP_WAIT, {});
-  directive.site.abi_version = 2;
-  EXPECT_STOPS(directive.run(), "version 2 of Offramp's ABI");
+  directive.site.abi_version = 99;
+  EXPECT_STOPS(directive.run(), "version 99 of Offramp's ABI");
 }
 
 TEST_F(Errors, AReplayChecksThatItsDataIsStillPresent) {

@@ -96,7 +96,7 @@ void HandRegion::finishDescriptors() {
   ptx = ".version 7.8\n.target sm_75\n.address_size 64\n.visible .entry " +
         (kernel.name + ("(" + ptx)) + ") {\n//@sm_90 griddepcontrol.wait;\nret;\n}\n";
   opencl = "kernel void " + (kernel.name + ("(" + opencl)) + ") {}\n";
-  image = {OFFRAMP_ABI_VERSION, 0, ptx.c_str(), opencl.c_str(), nullptr, 0, nullptr};
+  image = {OFFRAMP_ABI_VERSION, 0, ptx.c_str(), opencl.c_str(), nullptr, 0, nullptr, nullptr, 0};
   kernel.image = &image;
   kernel.cpu = [](const void *given, const uint64_t *gang, const uint64_t *) {
     if (gang[0] == 0) regionOf(given).body({static_cast<const uint64_t *>(given) + 1});

@@ -15,12 +15,13 @@ LaunchShape shapeOfShortLoop(bool warps, bool fixedBlock = false) {
   request.extents[1] = request.extents[2] = request.vector_extent = 1;
   ShapeTraits traits{.kind = ShapeTraits::Kind::Gpu,
                      .warps = warps,
-                     .fixedBlock = fixedBlock,
                      .computeUnits = 8,
                      .maxThreads = 256,
+                     .fixedVector = fixedBlock ? 32U : 0,
+                     .fixedWorkers = fixedBlock ? 4U : 0,
                      .maxGrid = {65535, 65535, 65535}};
   traits.residentBlocks.fill(64);
-  return chooseShape(kernel, request, traits, 1 << 20);
+  return chooseShape(kernel, {request, {}, 0}, traits, 1 << 20);
 }
 
 TEST(LaunchShape, AShortLoopGetsOneGangThatIsPolledOnlyWhereItCanSignal) {

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/settings.h"
-#include "compute/image_registry.h"
+#include "compute/code_objects.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

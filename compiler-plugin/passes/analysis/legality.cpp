@@ -4,6 +4,7 @@
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/privatisation.h"
 #include "passes/analysis/races.h"
+#include "contract/attributes.h"
 
 using namespace llvm;
 

@@ -21,20 +21,27 @@ constexpr unsigned maxNestedWorkers = 32;
 /// A longer copy or fill is done by the whole team.
 constexpr uint64_t shortBlock = 64;
 
-Function *cloneWithHiddenParameters(Function &piece) {
-  LLVMContext &context = piece.getContext();
-  SmallVector<Type *> types(HiddenParameterCount, Type::getInt64Ty(context));
-  types[ScratchParameter] = types[DoneParameter] = PointerType::getUnqual(context);
-  types[StripParameter] = Type::getInt32Ty(context);
-  return cloneWithParameters(piece, types);
+SmallVector<Parameter> hiddenParameters(const Signature &piece, const KernelOptions &options) {
+  SmallVector<Parameter> hidden{{Role::Scratch}, {Role::Strip}, {Role::Done}};
+  if (options.counters)
+    for (const Role role : {Role::SectionBegin, Role::SectionSize})
+      hidden.push_back({role, piece.of(*options.counters).index});
+  hidden.push_back({Role::ComputeUnits});
+  if (options.target->isGpu())
+    hidden.push_back({Role::Shared});
+  else
+    for (const Role role : {Role::Gang, Role::Gangs})
+      for (const unsigned dimension : {0U, 1U, 2U}) hidden.push_back({role, dimension});
+  return hidden;
 }
 
 class Scheduler {
 public:
-  Scheduler(Function &piece, NestTable &nests, const KernelOptions &options)
-      : nests(nests), options(options), kernel{cloneWithHiddenParameters(piece)},
-        function(*kernel.function), start(markStart()), threads(chooseThreads(piece)),
-        storage(threads, kernel.hidden(ScratchParameter), start) {}
+  Scheduler(const Signature &piece, NestTable &nests, const KernelOptions &options)
+      : nests(nests), options(options), kernel{piece.cloneWith(hiddenParameters(piece, options))},
+        function(kernel.signature.function()), start(markStart()),
+        threads(chooseThreads(piece.function())),
+        storage(threads, kernel.signature.find(Role::Scratch), start) {}
 
   std::optional<Kernel> run() {
     const auto ends = returnsOf(function);
@@ -42,14 +49,13 @@ public:
       for (CallInst *call : calls) expand(*call, *nests.calledBy(call));
     if (!threads.isOne()) guardEffects();
     storage.placeLocals(options.place);
-    if (options.counters)
-      countInWindow({function.getArg(options.counters->getArgNo()),
-                     kernel.hidden(WindowBeginParameter), kernel.hidden(WindowSizeParameter)},
-                    threads, start);
+    if (options.counters) privatiseCounters();
     settleParameters();
-    if (options.forGpu && options.isLast && !options.counters && !hasCalls())
+    if (options.target->isGpu() && options.isLast && !options.counters && !hasCalls())
       for (Instruction *end : ends) signalDone(end);
     kernel.joinsGangs = joinsGangs;
+    // ptxas would keep to 32 registers, to fit eight gangs on a multiprocessor.
+    if (kernel.wishes.wantsRegisters) kernel.requirements.minResidentGangs = 5;
 
     for (const Team team : {Team::Gang, Team::Worker, Team::Thread})
       kernel.scratch[static_cast<size_t>(team)] = storage.bytesFor(team);
@@ -72,6 +78,16 @@ private:
     return mark;
   }
 
+  void privatiseCounters() {
+    Argument *counters = function.getArg(options.counters->getArgNo());
+    const unsigned argument = kernel.signature.of(*counters).index;
+    Value *size = kernel.signature.find(Role::SectionSize, argument);
+    countInWindow({counters, kernel.signature.find(Role::SectionBegin, argument), size}, threads,
+                  start);
+    IRBuilder<> builder(start);
+    kernel.requirements.condition = builder.CreateICmpULE(size, builder.getInt64(windowBytes));
+  }
+
   Threads chooseThreads(Function &piece) {
     SmallVector<const Nest *> loops;
     const auto functions = nests.tree(piece);
@@ -82,14 +98,18 @@ private:
     }
     kernel.wantsFewGangs = joinsGangs || options.counters;
     if (loops.size() == 1) kernel.iterationCost = costOf(*loops.front()->body);
-    if (!options.forGpu)
-      return Threads::ofCpu(to_vector_of<Value *>(make_pointer_range(
-          drop_begin(function.args(), kernel.hidden(PlaceParameters)->getArgNo()))));
+    if (!options.target->isGpu()) {
+      SmallVector<Value *, 6> place;
+      for (const Role role : {Role::Gang, Role::Gangs})
+        for (const unsigned dimension : {0U, 1U, 2U})
+          place.push_back(kernel.signature.find(role, dimension));
+      return Threads::ofCpu(place);
+    }
 
     const auto splits = [&](Split split) {
       return any_of(loops, [&](const Nest *nest) { return nest->schedule.split == split; });
     };
-    const unsigned lanes = splits(Split::Threads) ? maxGangThreads : 1;
+    const unsigned lanes = splits(Split::Threads) ? options.target->gangThreads : 1;
     if (splits(Split::Workers)) return Threads::ofGpu(lanes, maxNestedWorkers);
     if (loops.size() == 1 && loops.front()->depth > 1 && !options.hasFixedGangs) {
       const Schedule &schedule = loops.front()->schedule;
@@ -122,11 +142,12 @@ private:
     const Walk walk{emit, threads, iterations, kernel.wishes};
     if (nest.depth == 0) {
       iterations.visit({});
-    } else if (options.forGpu) {
+    } else if (options.target->isGpu()) {
       const bool asGrid =
-          mayUseGrid && all_of(make_range(call.arg_begin(), call.arg_begin() + nest.depth),
-                               options.isForeseeable);
-      walkOnGpu(walk, {asGrid, kernel.wantsFewGangs, kernel.hidden(StripParameter)});
+          mayUseGrid &&
+          all_of(make_range(call.arg_begin(), call.arg_begin() + nest.depth),
+                 [&](Value *count) { return options.hostCanEstimate(count, kernel.signature); });
+      walkOnGpu(walk, {asGrid, kernel.wantsFewGangs, kernel.signature.find(Role::Strip)});
     } else {
       walkOnCpu(walk, options.isHot);
     }
@@ -206,7 +227,7 @@ private:
   /// Only the last gang gets here, or the runtime gives no word unless there is one gang.
   void signalDone(Instruction *end) {
     Emitter emit(end);
-    Value *done = kernel.hidden(DoneParameter);
+    Value *done = kernel.signature.find(Role::Done);
     const SyncScope::ID host = emit.getContext().getOrInsertSyncScopeID("host");
     emit.ifThen(emit.CreateAnd(threads.hasWarps(emit), emit.CreateIsNotNull(done)), [&] {
       threads.barrier(emit, Team::Gang);
@@ -243,7 +264,7 @@ private:
 
 } // namespace
 
-std::optional<Kernel> scheduleKernel(Function &piece, NestTable &nests,
+std::optional<Kernel> scheduleKernel(const Signature &piece, NestTable &nests,
                                      const KernelOptions &options) {
   return Scheduler(piece, nests, options).run();
 }

@@ -1,5 +1,6 @@
 #include "passes/launch/descriptors.h"
 
+#include "contract/attributes.h"
 #include "passes/ir/functions.h"
 
 #include <llvm/IR/Constants.h>
@@ -14,15 +15,26 @@ class Writer {
 public:
   explicit Writer(Module &host) : host(host), builder(host.getContext()) {}
 
-  Constant *imageValue(const TargetText &ptx, unsigned cubinArchitecture, Constant *openCl) {
-    return record<offramp_image>({builder.getInt32(OFFRAMP_ABI_VERSION),
-                                  builder.getInt32(ptx.binary.empty() ? 0 : cubinArchitecture),
-                                  text(ptx.text), openCl, text(ptx.binary),
-                                  builder.getInt64(ptx.binary.size()), null()});
+  Constant *imageValue(ArrayRef<TargetCode> codes) {
+    SmallVector<Constant *> objects;
+    for (const TargetCode &code : codes) {
+      SmallVector<Constant *> omissions;
+      for (const auto &[kernel, reason] : code.omissions)
+        omissions.push_back(record<offramp_omission>({text(kernel), text(reason)}));
+      for (const CodeObject &object : code.objects)
+        objects.push_back(record<offramp_code_object>(
+            {builder.getInt32(object.format), builder.getInt32(object.architecture),
+             builder.getInt32(object.flags), builder.getInt32(omissions.size()), array(omissions),
+             text(object.bytes), builder.getInt64(object.bytes.size())}));
+    }
+    // The fields of version 1 stay empty.
+    return record<offramp_image>({builder.getInt32(OFFRAMP_ABI_VERSION), builder.getInt32(0),
+                                  null(), null(), null(), builder.getInt64(0), null(),
+                                  array(objects), builder.getInt64(objects.size())});
   }
 
-  GlobalVariable *image(const TargetText &openCl) {
-    Constant *value = imageValue({}, 0, text(openCl.text));
+  GlobalVariable *image() {
+    Constant *value = imageValue({});
     auto *global = new GlobalVariable(host, value->getType(), false, GlobalValue::InternalLinkage,
                                       value, "offramp.image");
     Function *unregister = createFunction(host, {}, "offramp.unregister_image");
@@ -37,10 +49,11 @@ public:
     return global;
   }
 
-  void region(const CompiledRegion &compiled, const TargetText &openCl, GlobalVariable *image) {
-    const auto kernels = map_to_vector(
-        compiled.kernels, [&](const PackagedKernel &each) { return kernel(each, openCl, image); });
-    compiled.kernelArray->replaceInitializer(ConstantStruct::getAnon(host.getContext(), kernels));
+  void region(const CompiledRegion &compiled, GlobalVariable *image) {
+    SmallVector<Constant *> variants(compiled.kernels.size());
+    for (const PackagedKernel &each : compiled.kernels)
+      variants[each.variant.index] = variant(each, image);
+    compiled.variantArray->replaceInitializer(ConstantStruct::getAnon(host.getContext(), variants));
 
     const Arguments &arguments = compiled.arguments;
     SmallVector<Constant *> globals;
@@ -51,35 +64,47 @@ public:
                                   builder.getInt32(argument.word),
                                   builder.getInt32(global->getValueType()->isPointerTy())}));
 
-    GlobalVariable &code = *compiled.region->code;
-    code.replaceInitializer(record<offramp_region_code>(
+    Constant *common = record<offramp_region_code>(
         {compiled.drive, orNull(compiled.reaches.measure), bytes(arguments.access),
-         bytes(compiled.reaches.exact), array(globals), compiled.kernelArray,
-         builder.getInt32(globals.size()), builder.getInt32(kernels.size()),
-         builder.getInt32(arguments.wordCount()), builder.getInt32(compiled.wantsDisjoint),
-         builder.getInt64(compiled.carryBytes)}));
+         bytes(compiled.reaches.exact), array(globals), null(), builder.getInt32(globals.size()),
+         builder.getInt32(OFFRAMP_VERSIONED_CODE), builder.getInt32(arguments.wordCount()),
+         builder.getInt32(compiled.wantsDisjoint), builder.getInt64(compiled.carryBytes)});
+    GlobalVariable &code = *compiled.region->code;
+    code.replaceInitializer(
+        record<offramp_versioned_code>({common, builder.getInt32(OFFRAMP_ABI_VERSION),
+                                        builder.getInt32(variants.size()), compiled.variantArray}));
     code.setConstant(true);
-    code.setAlignment(Align(alignof(offramp_region_code)));
+    code.setAlignment(Align(alignof(offramp_versioned_code)));
     // Only a code that is completed at link time has its site in another object.
     if (!code.use_empty()) code.setLinkage(GlobalValue::InternalLinkage);
   }
 
 private:
-  Constant *kernel(const PackagedKernel &packaged, const TargetText &openCl,
-                   GlobalVariable *image) {
+  Constant *variant(const PackagedKernel &packaged, GlobalVariable *image) {
     const Variant &variant = packaged.variant;
+    const LaunchRequirements &needs = variant.kernel.requirements;
+    const Block block = needs.block.value_or(Block{0, 0});
+    return record<offramp_variant>(
+        {kernel(packaged, image), text(variant.name),
+         builder.getInt32((variant.isOptional ? OFFRAMP_VARIANT_OPTIONAL : 0) |
+                          (needs.needsWarps ? OFFRAMP_VARIANT_NEEDS_WARPS : 0)),
+         builder.getInt16(block.vector), builder.getInt16(block.workers)});
+  }
+
+  Constant *kernel(const PackagedKernel &packaged, GlobalVariable *image) {
+    const Variant &variant = packaged.variant;
+    const bool isGpu = variant.target->isGpu();
     const ShapeWishes &wishes = variant.kernel.wishes;
     const auto parameters = map_to_vector(packaged.parameters, [&](const offramp_parameter &each) {
       return record<offramp_parameter>({builder.getInt32(each.kind), builder.getInt32(each.index)});
     });
     const auto cpu = [&](StringRef suffix) {
-      return orNull(variant.forGpu ? nullptr : host.getFunction(packaged.name + suffix.str()));
+      return orNull(isGpu ? nullptr : host.getFunction(packaged.name + suffix.str()));
     };
     return record<offramp_kernel>(
-        {text(packaged.name), orNull(variant.forGpu ? image : nullptr), cpu(""), cpu(cpuV3Suffix),
-         null(), text(openCl.limits.lookup(packaged.name)), array(parameters),
-         builder.getInt32(parameters.size()), builder.getInt32(variant.place.line),
-         builder.getInt32(variant.flags),
+        {text(packaged.name), orNull(isGpu ? image : nullptr), cpu(""), cpu(cpuV3Suffix), null(),
+         null(), array(parameters), builder.getInt32(parameters.size()),
+         builder.getInt32(variant.place.line), builder.getInt32(variant.flags),
          builder.getInt32(variant.kernel.iterationCost.value_or(UINT32_MAX)),
          builder.getInt16(variant.kernel.maxLanes), builder.getInt16(variant.kernel.maxWorkers),
          builder.getInt8(wishes.vectorDimension), builder.getInt8(wishes.workerDimension),
@@ -120,26 +145,23 @@ private:
 
 } // namespace
 
-GlobalVariable *createKernelArray(Module &host, unsigned count) {
-  auto *type = ArrayType::get(Type::getInt8Ty(host.getContext()), count * sizeof(offramp_kernel));
+GlobalVariable *createVariantArray(Module &host, unsigned count) {
+  auto *type = ArrayType::get(Type::getInt8Ty(host.getContext()), count * sizeof(offramp_variant));
   auto *array = new GlobalVariable(host, type, false, GlobalValue::InternalLinkage,
-                                   Constant::getNullValue(type), "offramp.kernels");
-  array->setAlignment(Align(alignof(offramp_kernel)));
+                                   Constant::getNullValue(type), "offramp.variants");
+  array->setAlignment(Align(alignof(offramp_variant)));
   return array;
 }
 
-GlobalVariable *defineDescriptors(Module &host, ArrayRef<CompiledRegion> regions,
-                                  const TargetText &openCl) {
+GlobalVariable *defineDescriptors(Module &host, ArrayRef<CompiledRegion> regions) {
   Writer writer(host);
-  GlobalVariable *image = writer.image(openCl);
-  for (const CompiledRegion &region : regions) writer.region(region, openCl, image);
+  GlobalVariable *image = writer.image();
+  for (const CompiledRegion &region : regions) writer.region(region, image);
   return image;
 }
 
-void addPtx(GlobalVariable &image, const TargetText &ptx, unsigned cubinArchitecture) {
-  constexpr unsigned openClField = 3;
-  Constant *openCl = image.getInitializer()->getAggregateElement(openClField);
-  image.setInitializer(Writer(*image.getParent()).imageValue(ptx, cubinArchitecture, openCl));
+void fillImage(GlobalVariable &image, ArrayRef<TargetCode> codes) {
+  image.setInitializer(Writer(*image.getParent()).imageValue(codes));
 }
 
 } // namespace offramp

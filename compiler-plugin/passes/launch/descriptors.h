@@ -1,9 +1,9 @@
 // The static data of offramp/abi.h that describes compiled regions.
 #pragma once
 
+#include "contract/target_code.h"
 #include "passes/arguments/reach.h"
-#include "passes/launch/launch.h"
-#include "targets/targets.h"
+#include "passes/launch/variants.h"
 
 namespace offramp {
 
@@ -20,20 +20,19 @@ struct CompiledRegion {
   llvm::SmallVector<llvm::GlobalVariable *> hostGlobals;
   Reaches reaches;
   llvm::Function *drive = nullptr;
-  llvm::GlobalVariable *kernelArray = nullptr;
+  llvm::GlobalVariable *variantArray = nullptr;
   std::vector<PackagedKernel> kernels;
   bool wantsDisjoint = false;
   uint64_t carryBytes = 0;
 };
 
-/// An array of `count` kernel descriptors, which defineDescriptors fills in.
-llvm::GlobalVariable *createKernelArray(llvm::Module &host, unsigned count);
+/// An array of `count` offramp_variant, which defineDescriptors fills in.
+llvm::GlobalVariable *createVariantArray(llvm::Module &host, unsigned count);
 
-/// The CPU kernels must be in `host` by now. Returns the image, which no optimisation removes or
-/// changes, as a destructor hands it to the runtime.
-llvm::GlobalVariable *defineDescriptors(llvm::Module &host, llvm::ArrayRef<CompiledRegion> regions,
-                                        const TargetText &openCl);
+/// The CPU kernels must be in `host` by now. Returns the image, which is still empty. No
+/// optimisation removes or changes it, as a destructor hands it to the runtime.
+llvm::GlobalVariable *defineDescriptors(llvm::Module &host, llvm::ArrayRef<CompiledRegion> regions);
 
-void addPtx(llvm::GlobalVariable &image, const TargetText &ptx, unsigned cubinArchitecture);
+void fillImage(llvm::GlobalVariable &image, llvm::ArrayRef<TargetCode> codes);
 
 } // namespace offramp

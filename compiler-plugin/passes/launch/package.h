@@ -1,7 +1,12 @@
 // Gives a scheduled kernel the signature that its targets and the runtime expect.
+//
+//     piece(i32 n, ptr a, ptr unused, ptr scratch, ...)   =>   GPU: kernel(i64 n, ptr a)
+//                                                              CPU: kernel(ptr words, gang, gangs)
+//
+// `drive` must have been written, since this removes the values that only the host computes.
 #pragma once
 
-#include "passes/launch/launch.h"
+#include "passes/launch/variants.h"
 
 namespace offramp {
 

@@ -1,7 +1,7 @@
 #include "contract/attributes.h"
 #include "passes/ir/functions.h"
 #include "targets/kernel_module.h"
-#include "targets/targets.h"
+#include "targets/target.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/AttributeMask.h>
@@ -10,6 +10,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -148,7 +149,17 @@ void addV3Features(Function &kernel) {
   if (cpu.empty() || cpu == "x86-64") kernel.addFnAttr("target-cpu", level);
 }
 
-} // namespace
+/// Few processors still run the plain twin, so it is not worth the time to unroll it.
+void addV3Twins(Module &module) {
+  for (Function *kernel : kernelsOf(module)) {
+    if (!kernel->hasFnAttribute(hotAttribute)) continue;
+    ValueToValueMapTy map;
+    Function *twin = CloneFunction(kernel, map);
+    twin->setName(kernel->getName() + cpuV3Suffix);
+    addV3Features(*twin);
+    compileQuickly(*kernel);
+  }
+}
 
 void emitCpu(std::unique_ptr<Module> kernels, Module &host, const Options &options) {
   lowerStops(*kernels);
@@ -156,26 +167,39 @@ void emitCpu(std::unique_ptr<Module> kernels, Module &host, const Options &optio
   keepGammaSignsPrivate(*kernels);
 
   const AttrBuilder attributes = hostAttributes(host);
-  SmallVector<std::string> names;
   for (Function &function : *kernels) {
     if (function.isDeclaration()) continue;
     function.addFnAttrs(attributes);
     if (attributes.contains(Attribute::SanitizeThread)) makeOneValueStoresAtomic(function);
-    if (!function.hasFnAttribute(kernelAttribute)) {
+    if (!function.hasFnAttribute(kernelAttribute))
       function.setLinkage(GlobalValue::InternalLinkage);
-      continue;
-    }
-    names.push_back(function.getName().str());
-    if (function.getName().ends_with(cpuV3Suffix) && host.getTargetTriple().isX86())
-      addV3Features(function);
-    // Few processors still run the plain twin, so it is not worth the time to unroll it.
-    if (kernels->getFunction((function.getName() + cpuV3Suffix).str())) compileQuickly(function);
   }
+  if (host.getTargetTriple().isX86()) addV3Twins(*kernels);
+  const auto names =
+      map_to_vector(kernelsOf(*kernels), [](Function *kernel) { return kernel->getName().str(); });
   if (!options.hostOptimises) runPipeline(*kernels, makeHostMachine(*kernels).get(), "default<O2>");
 
   if (Linker::linkModules(host, std::move(kernels))) return;
   for (const std::string &name : names)
     host.getFunction(name)->setLinkage(GlobalValue::InternalLinkage);
+}
+
+class CpuTarget final : public Target {
+  StringRef name() const override { return "cpu"; }
+  const TargetTraits &traits() const override { return cpuTraits; }
+  bool isWanted(const Options &) const override { return true; }
+  TargetCode emit(std::unique_ptr<Module> kernels, Module *host,
+                  const Options &options) const override {
+    emitCpu(std::move(kernels), *host, options);
+    return {};
+  }
+};
+
+} // namespace
+
+const Target &cpuTarget() {
+  static const CpuTarget target;
+  return target;
 }
 
 } // namespace offramp

@@ -2,7 +2,7 @@
 
 #include "contract/attributes.h"
 #include "passes/ir/functions.h"
-#include "targets/targets.h"
+#include "targets/target.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>

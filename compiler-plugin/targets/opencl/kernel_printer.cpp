@@ -3,8 +3,8 @@
 #include "contract/attributes.h"
 #include "contract/gpu_primitives.h"
 #include "offramp/abi.h"
+#include "targets/kernel_module.h"
 #include "targets/opencl/statements.h"
-#include "targets/targets.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/StringExtras.h>
@@ -76,11 +76,33 @@ public:
                              "__attribute__((reqd_work_group_size({0}, {1}, 1)))\n#endif\n",
                              OFFRAMP_FIXED_VECTOR, OFFRAMP_FIXED_WORKERS)
                          .str());
-    if (values.extensions().empty()) return text;
-    return "#if defined(" + join(values.extensions(), ") && defined(") + ")\n" + text + "#endif\n";
+    if (const StringRef block = kernel.getFnAttribute(blockAttribute).getValueAsString();
+        !block.empty())
+      text.insert(0, formatv("__attribute__((reqd_work_group_size({0},1)))\n", block).str());
+    const SmallVector<Text> needs = needsOfDevice();
+    return needs.empty() ? text : "#if " + join(needs, " && ") + "\n" + text + "#endif\n";
   }
 
 private:
+  /// Conditions for the preprocessor. One kernel that a device cannot take would fail the build of
+  /// the whole file, so the source leaves it out there.
+  SmallVector<Text> needsOfDevice() const {
+    constexpr uint64_t leastLocalMemory = 32 << 10; // of any device, by OpenCL 1.2
+    SmallVector<Text> needs;
+    const auto atLeast = [&](StringRef macro, uint64_t amount) {
+      needs.push_back(formatv("(!defined({0}) || {0} >= {1})", macro, amount));
+    };
+    for (const StringRef extension : values.extensions())
+      needs.push_back(formatv("defined({0})", extension));
+    if (kernel.hasFnAttribute(needsWarpsAttribute)) needs.emplace_back("IS_NVIDIA");
+    if (kernel.hasFnAttribute(blockAttribute))
+      atLeast("OFFRAMP_MAX_THREADS", kernel.getFnAttributeAsParsedInteger(kernelAttribute));
+    // The margin is for alignment, and for what a driver keeps in local memory itself.
+    if (const uint64_t bytes = staticSharedBytes(kernel) + 64; bytes > leastLocalMemory)
+      atLeast("OFFRAMP_LOCAL_BYTES", bytes);
+    return needs;
+  }
+
   void line(const Twine &text) { body += Text(2 * depth, ' ') + text.str() + '\n'; }
 
   /// Whether `block` has a barrier that drivers other than NVIDIA's can reach.
@@ -128,6 +150,9 @@ private:
       }
       if (!parameter.use_empty()) line(values.variable(parameter) + " = " + value + ";");
     }
+    // The type gives the memory its alignment.
+    if (kernel.hasFnAttribute(launchSharedAttribute))
+      list.emplace_back("\n    local uint4 *launch_shared");
     return list.empty() ? "void" : join(list, ",");
   }
 

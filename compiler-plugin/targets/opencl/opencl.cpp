@@ -4,7 +4,7 @@
 #include "targets/opencl/kernel_printer.h"
 #include "targets/opencl/lowering.h"
 #include "targets/opencl/prelude.h"
-#include "targets/targets.h"
+#include "targets/target.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -53,9 +53,7 @@ void removeDeadInstructions(Function &kernel) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(candidates);
 }
 
-} // namespace
-
-TargetText emitOpenCl(std::unique_ptr<Module> kernels, const Options &) {
+TargetCode emitOpenCl(std::unique_ptr<Module> kernels) {
   Module &module = *kernels;
   StripDebugInfo(module);
   defineSupportFunctions(module);
@@ -76,21 +74,38 @@ TargetText emitOpenCl(std::unique_ptr<Module> kernels, const Options &) {
     inherited |= opencl::AddressSpaces(*kernel, opencl::Global).bequeathed();
   }
 
-  TargetText result;
+  TargetCode result;
   opencl::ConstantPool constants;
   std::string text;
   for (Function *kernel : kernelsOf(module)) {
     opencl::ConstantPool extended = constants;
     Expected<std::string> printed = opencl::printKernel(*kernel, inherited, extended);
     if (!printed) {
-      result.limits[kernel->getName()] = toString(printed.takeError());
+      result.omissions[kernel->getName().str()] = toString(printed.takeError());
       continue;
     }
     constants = std::move(extended);
     text += "\n" + *printed;
   }
-  result.text = opencl::preludeFor(text) + constants.definition() + text;
+  result.objects.push_back(
+      {OFFRAMP_FORMAT_OPENCL_C, 0, 0, opencl::preludeFor(text) + constants.definition() + text});
   return result;
+}
+
+class OpenClTarget final : public Target {
+  StringRef name() const override { return "opencl"; }
+  const TargetTraits &traits() const override { return gpuTraits; }
+  bool isWanted(const Options &options) const override { return options.emitOpenCl; }
+  TargetCode emit(std::unique_ptr<Module> kernels, Module *, const Options &) const override {
+    return emitOpenCl(std::move(kernels));
+  }
+};
+
+} // namespace
+
+const Target &openClTarget() {
+  static const OpenClTarget target;
+  return target;
 }
 
 } // namespace offramp

@@ -1,5 +1,7 @@
 #include "targets/opencl/values.h"
 
+#include "contract/attributes.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
@@ -155,6 +157,10 @@ std::string Values::object(const Value &value) {
     if (!constants.fits()) return refuse("the constant tables of its file exceed 64 KiB");
     return formatv("({0} + {1})", arena(ConstantMemory), *offset);
   }
+  if (!local && value.getName() == launchSharedSymbol) {
+    usesLaunchShared = true;
+    return "((local uchar *)launch_shared)";
+  }
   if (!local && !isa<GlobalVariable>(value))
     return refuse("it takes the address of the function '" + demangle(value.getName()) + "'");
   return "m" + utostr(objects.try_emplace(&value, objects.size()).first->second);
@@ -192,6 +198,9 @@ std::string Values::declarations() {
       names.push_back(star + variable(*value, leaf));
       if (isa<PHINode>(value)) names.push_back(star + incoming(*value, leaf));
     }
+  // That memory is a parameter, so it cannot lie in the arena that tagged pointers count from.
+  if (usesLaunchShared && (arenas & Local))
+    refuse("it has a pointer that may or may not reach shared memory of run-time size");
   std::string text = objectDeclarations(Local) + objectDeclarations(Private);
   for (const auto &[type, names] : namesByType)
     for (size_t i = 0; i < names.size(); i += namesInLine)

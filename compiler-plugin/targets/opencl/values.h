@@ -67,6 +67,7 @@ private:
   llvm::MapVector<const llvm::Value *, unsigned> variables;
   llvm::MapVector<const llvm::Value *, unsigned> objects;
   Spaces arenas = 0;
+  bool usesLaunchShared = false;
   std::set<llvm::StringRef> requiredExtensions;
   std::string firstReason;
 };

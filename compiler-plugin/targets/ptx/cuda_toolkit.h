@@ -21,7 +21,7 @@ bool linkLibdevice(llvm::Module &module);
 /// Machine code for an architecture such as 90. Empty after reporting an error.
 std::string assemblePtx(llvm::StringRef ptx, unsigned architecture, llvm::LLVMContext &context);
 
-/// Starts a line of PTX that counts only from sm_90 on; see offramp_image.
+/// Starts a line of PTX that counts only from sm_90 on; see OFFRAMP_CODE_SELF_ORDERING.
 inline constexpr llvm::StringLiteral sm90Prefix = "//@sm_90 ";
 inline constexpr unsigned oldestArchitecture = 75;
 

@@ -6,7 +6,7 @@
 #include "targets/kernel_module.h"
 #include "targets/ptx/cuda_toolkit.h"
 #include "targets/ptx/ptx_text.h"
-#include "targets/targets.h"
+#include "targets/target.h"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -235,10 +235,30 @@ std::string generate(Module &module, TargetMachine &machine) {
   return text.str().str();
 }
 
-} // namespace
+void declareKernel(Function &kernel) {
+  const auto valueOf = [&](StringRef name) {
+    return kernel.getFnAttribute(name).getValueAsString();
+  };
+  kernel.setCallingConv(CallingConv::PTX_Kernel);
+  kernel.setConvergent();
+  if (kernel.hasFnAttribute(blockAttribute))
+    kernel.addFnAttr("nvvm.reqntid", valueOf(blockAttribute));
+  else
+    kernel.addFnAttr("nvvm.maxntid", valueOf(kernelAttribute));
+  if (kernel.hasFnAttribute(residentGangsAttribute))
+    kernel.addFnAttr("nvvm.minctasm", valueOf(residentGangsAttribute));
+}
 
-TargetText emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
-  if (!hasCudaToolkit()) return {};
+/// One such kernel would make the driver refuse the whole file.
+void omitOversizedKernels(Module &module, TargetCode &code) {
+  for (Function *kernel : kernelsOf(module)) {
+    if (staticSharedBytes(*kernel) <= gpuTraits.staticSharedBytes) continue;
+    code.omissions[kernel->getName().str()] = "it declares too much shared memory";
+    kernel->eraseFromParent();
+  }
+}
+
+TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   Module &module = *kernels;
   if (!options.lineTables) StripDebugInfo(module);
   defineSupportFunctions(module);
@@ -254,11 +274,7 @@ TargetText emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
       function.setLinkage(GlobalValue::InternalLinkage);
       continue;
     }
-    function.setCallingConv(CallingConv::PTX_Kernel);
-    function.setConvergent();
-    function.addFnAttr("nvvm.maxntid", function.getFnAttribute(kernelAttribute).getValueAsString());
-    // ptxas would keep to 32 registers, to fit eight gangs on a multiprocessor.
-    if (function.hasFnAttribute(manyLoadsAttribute)) function.addFnAttr("nvvm.minctasm", "5");
+    declareKernel(function);
   }
   if (!linkLibdevice(module)) return {};
 
@@ -267,14 +283,37 @@ TargetText emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   for (Function &function : module) keepOrderedLoadsCoherent(function);
   if (options.lineTables) keepOnlyLineDirectives(module);
 
-  TargetText result;
-  const bool needsStack = hasRecursion(module);
-  result.text = finishPtx(generate(module, *machine));
-  // The runtime then gives each thread more than the driver's 1 KiB.
-  if (needsStack) result.text += "// offramp: recursive\n";
-  if (options.cubinArchitecture)
-    result.binary = assemblePtx(result.text, options.cubinArchitecture, module.getContext());
+  TargetCode result;
+  omitOversizedKernels(module, result);
+  const uint32_t flags =
+      OFFRAMP_CODE_SELF_ORDERING | (hasRecursion(module) ? OFFRAMP_CODE_RECURSIVE : 0);
+  const std::string text = finishPtx(generate(module, *machine));
+  result.objects.push_back({OFFRAMP_FORMAT_PTX, oldestArchitecture, flags, text});
+  if (const unsigned architecture = options.cubinArchitecture)
+    result.objects.push_back({OFFRAMP_FORMAT_CUBIN, architecture,
+                              architecture >= 90 ? flags : flags & ~OFFRAMP_CODE_SELF_ORDERING,
+                              assemblePtx(text, architecture, module.getContext())});
   return result;
+}
+
+class PtxTarget final : public Target {
+  StringRef name() const override { return "nvidia"; }
+  const TargetTraits &traits() const override { return gpuTraits; }
+  bool isWanted(const Options &options) const override {
+    return options.emitPtx && hasCudaToolkit();
+  }
+  bool runsInBackground() const override { return true; }
+  TargetCode emit(std::unique_ptr<Module> kernels, Module *,
+                  const Options &options) const override {
+    return emitPtx(std::move(kernels), options);
+  }
+};
+
+} // namespace
+
+const Target &ptxTarget() {
+  static const PtxTarget target;
+  return target;
 }
 
 } // namespace offramp

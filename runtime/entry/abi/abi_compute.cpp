@@ -94,6 +94,7 @@ void runOnDevice(Region &region, const offramp_item_value *values) {
         acc_error_other,
         "this region calls a routine of another file, so its kernels are finished at link time\n"
         "link the program with offramp-cc or offramp-c++");
+  checkAbiVersion(*region.code);
   region.device_type = connection.context.device.kind.type;
 
   EventPair construct(acc_ev_compute_construct_start, queue);

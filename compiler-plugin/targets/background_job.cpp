@@ -1,4 +1,4 @@
-#include "targets/ptx/ptx_job.h"
+#include "targets/background_job.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -19,26 +19,27 @@ void collectError(const DiagnosticInfo *diagnostic, void *errors) {
 
 } // namespace
 
-PtxJob::PtxJob(const Module &kernels, Options options) : options(std::move(options)) {
+BackgroundJob::BackgroundJob(const Target &target, const Module &kernels, Options options)
+    : target(target), options(std::move(options)) {
   constexpr std::optional<unsigned> stackBytes = 8 << 20; // what Clang wants for itself
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(kernels, stream, true);
   worker = thread(stackBytes, [this] { run(); });
 }
 
-PtxJob::~PtxJob() {
+BackgroundJob::~BackgroundJob() {
   if (worker.joinable()) worker.join();
 }
 
-void PtxJob::run() {
+void BackgroundJob::run() {
   LLVMContext context;
   context.setDiagnosticHandlerCallBack(collectError, &errors);
   Expected<std::unique_ptr<Module>> kernels = parseBitcodeFile({bitcode, "kernels"}, context);
   if (!kernels) return errors.push_back(toString(kernels.takeError()));
-  result = emitPtx(std::move(*kernels), options);
+  result = target.emit(std::move(*kernels), nullptr, options);
 }
 
-TargetText PtxJob::finish(LLVMContext &context) {
+TargetCode BackgroundJob::finish(LLVMContext &context) {
   worker.join();
   for (const std::string &error : errors) context.emitError(error);
   return std::move(result);
