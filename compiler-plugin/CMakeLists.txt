@@ -35,6 +35,11 @@ target_precompile_headers(offramp_passes PRIVATE
   <llvm/Transforms/Utils/Local.h>
   <llvm/Transforms/Utils/ModuleUtils.h>)
 
+# The passes alone, for a program that has no Clang in it, such as opt.
+add_library(offramp_passes_plugin MODULE pipeline/pass_plugin.cpp)
+set_target_properties(offramp_passes_plugin PROPERTIES OUTPUT_NAME offramp-passes PREFIX "")
+target_link_libraries(offramp_passes_plugin PRIVATE offramp_passes)
+
 # One shared object serves both -fplugin and -fpass-plugin.
 file(GLOB_RECURSE frontend_sources CONFIGURE_DEPENDS frontend/clang/*.cpp)
 add_library(offramp_plugin MODULE ${frontend_sources})

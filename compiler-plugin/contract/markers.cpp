@@ -1,44 +1,24 @@
 #include "contract/markers.h"
 
+#include "contract/reader.h"
+
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/JSON.h>
 
-#include <array>
+#include <cassert>
 
 using namespace llvm;
 
 namespace offramp {
-namespace {
 
-constexpr std::array<StringLiteral, 10> operatorSpellings = {"+", "*", "max", "min", "&",
-                                                             "|", "^", "&&",  "||",  "last"};
-// Indexed by Leaf::Kind.
-constexpr StringLiteral leafLetters = "biufc";
-
-json::Object descriptionOf(const CallInst &call) {
-  StringRef text;
-  getConstantStringInfo(call.getArgOperand(0), text);
-  return std::move(*cantFail(json::parse(text)).getAsObject());
-}
-
-Leaf parseLeaf(const json::Array &pair) {
-  const StringRef type = *pair[1].getAsString();
-  Leaf leaf{*pair[0].getAsUINT64(), static_cast<Leaf::Kind>(leafLetters.find(type.front())), 8};
-  if (leaf.kind != Leaf::Bool) type.drop_front().getAsInteger(10, leaf.bits);
-  return leaf;
-}
-
-bool isMarker(StringRef name) {
-  return is_contained({marker::loop, marker::reduction, marker::fresh, marker::cache, marker::seq},
+static bool isRegionMarker(StringRef name) {
+  return is_contained({marker::loop, marker::seq, marker::invariant, marker::reduction,
+                       marker::fresh, marker::cache},
                       name);
 }
-
-} // namespace
 
 CallInst *asCallTo(Value *value, StringRef name) {
   auto *call = dyn_cast<CallInst>(value);
@@ -52,9 +32,25 @@ SmallVector<CallInst *> callsTo(Function &function, StringRef name) {
   return calls;
 }
 
+std::vector<CallBase *> callsOf(Module &module, StringRef name) {
+  std::vector<CallBase *> calls;
+  const Function *callee = module.getFunction(name);
+  if (!callee) return calls;
+  SmallPtrSet<const Function *, 16> callers;
+  for (const User *user : callee->users())
+    if (const auto *call = dyn_cast<CallBase>(user)) callers.insert(call->getFunction());
+  for (Function &function : module)
+    if (callers.contains(&function))
+      for (Instruction &instruction : instructions(function))
+        if (auto *call = dyn_cast<CallBase>(&instruction);
+            call && call->getCalledOperand() == callee)
+          calls.push_back(call);
+  return calls;
+}
+
 void declareMarkerEffects(Module &module) {
   for (Function &function : module) {
-    if (!isMarker(function.getName())) continue;
+    if (!isRegionMarker(function.getName())) continue;
     function.setMemoryEffects(function.getName() == marker::reduction
                                   ? MemoryEffects::inaccessibleOrArgMemOnly()
                                   : MemoryEffects::inaccessibleMemOnly());
@@ -62,73 +58,35 @@ void declareMarkerEffects(Module &module) {
                                  Attribute::NoDuplicate, Attribute::NoSync, Attribute::NoFree})
       function.addFnAttr(attribute);
   }
+  // An address that a hint names must not count as having escaped.
+  for (CallBase *call : callsOf(module, marker::cache))
+    for (unsigned operand = marker::cacheAddresses; operand < call->arg_size(); ++operand)
+      call->addParamAttr(operand,
+                         Attribute::getWithCaptureInfo(module.getContext(), CaptureInfo::none()));
 }
 
 LoopDirective loopDirective(const CallInst &loopMarker, StringRef deviceType) {
-  const json::Object whole = descriptionOf(loopMarker);
-  const json::Object *clauses = &whole;
-  if (const json::Object *types = whole.getObject("device_types"))
-    if (const json::Object *specific = types->getObject(deviceType)) clauses = specific;
-  const auto flag = [&](StringRef key) { return clauses->getBoolean(key).value_or(false); };
-  const auto number = [&](StringRef key) { return clauses->getInteger(key).value_or(0); };
-
-  LoopDirective directive;
-  directive.variable = whole.getString("variable").value_or("");
-  directive.mode = StringSwitch<LoopMode>(clauses->getString("mode").value_or(""))
-                       .Case("independent", LoopMode::Independent)
-                       .Case("seq", LoopMode::Seq)
-                       .Default(LoopMode::Auto);
-  directive.gang = flag("gang");
-  directive.worker = flag("worker");
-  directive.vector = flag("vector");
-  directive.inner = flag("inner");
-  directive.gangDimension = std::max<int64_t>(1, number("gang_dimension"));
-  directive.gangStatic = number("gang_static");
-  directive.numGangs = number("num_gangs");
-  directive.numWorkers = number("num_workers");
-  directive.vectorLength = number("vector_length");
-  if (const json::Array *sizes = clauses->getArray("tile"))
-    for (const json::Value &size : *sizes) directive.tile.push_back(size.getAsUINT64().value_or(0));
-  directive.ceiling = StringSwitch<Level>(whole.getString("routine").value_or(""))
-                          .Case("worker", Level::Worker)
-                          .Case("vector", Level::Vector)
-                          .Case("seq", Level::Seq)
-                          .Default(Level::Gang);
-  return directive;
+  auto loop = descriptionOf<LoopDescription>(loopMarker);
+  const auto own = loop.deviceTypes.find(deviceType.str());
+  if (own == loop.deviceTypes.end()) return std::move(loop.common);
+  own->second.variable = loop.common.variable;
+  own->second.ceiling = loop.common.ceiling;
+  return std::move(own->second);
 }
 
 SmallVector<std::string> deviceTypesNamedBy(const CallInst &loopMarker) {
-  SmallVector<std::string> names;
-  const json::Object description = descriptionOf(loopMarker);
-  if (const json::Object *types = description.getObject("device_types"))
-    for (const auto &entry : *types) names.push_back(entry.first.str());
-  return names;
+  const auto loop = descriptionOf<LoopDescription>(loopMarker);
+  return to_vector_of<std::string>(make_first_range(loop.deviceTypes));
 }
 
 std::string cachedVariables(const CallInst &cacheMarker) {
-  const json::Object description = descriptionOf(cacheMarker);
-  SmallVector<StringRef> names;
-  if (const json::Array *variables = description.getArray("variables"))
-    for (const json::Value &name : *variables) names.push_back(name.getAsString().value_or(""));
-  return join(names, ", ");
+  return join(descriptionOf<CacheDescription>(cacheMarker).variables, ", ");
 }
 
-StringRef spelling(Operator op) { return operatorSpellings[static_cast<size_t>(op)]; }
-
-Reduction reductionOf(const CallInst &call) {
-  const json::Object description = descriptionOf(call);
-  Reduction reduction;
-  reduction.variable = description.getString("variable").value_or("");
-  reduction.op = static_cast<Operator>(find(operatorSpellings, *description.getString("operator")) -
-                                       operatorSpellings.begin());
-  reduction.size = description.getInteger("size").value_or(0);
-  for (const json::Value &leaf : *description.getArray("leaves"))
-    reduction.leaves.push_back(parseLeaf(*leaf.getAsArray()));
-  reduction.ofRegion = description.getBoolean("region").value_or(false);
-  return reduction;
-}
+Reduction reductionOf(const CallInst &call) { return descriptionOf<Reduction>(call); }
 
 void lowerSerially(CallInst &call) {
+  assert(isRegionMarker(call.getCalledOperand()->getName()));
   if (asCallTo(&call, marker::loop)) {
     IRBuilder<> builder(&call);
     Value *more = builder.CreateICmpULT(call.getArgOperand(marker::loopCounter),
@@ -136,6 +94,8 @@ void lowerSerially(CallInst &call) {
     call.replaceAllUsesWith(builder.CreateZExt(more, call.getType()));
   } else if (asCallTo(&call, marker::reduction)) {
     call.replaceAllUsesWith(call.getArgOperand(marker::reductionFirst));
+  } else if (asCallTo(&call, marker::invariant)) {
+    call.replaceAllUsesWith(call.getArgOperand(0));
   }
   call.eraseFromParent();
 }
@@ -143,8 +103,20 @@ void lowerSerially(CallInst &call) {
 void lowerSerially(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     auto *call = dyn_cast<CallInst>(&instruction);
-    if (call && isMarker(call->getCalledOperand()->getName())) lowerSerially(*call);
+    if (call && isRegionMarker(call->getCalledOperand()->getName())) lowerSerially(*call);
   }
+}
+
+void eraseMarker(CallBase &marker) {
+  SmallSetVector<GlobalValue *, 4> used;
+  for (Value *operand : marker.operands()) {
+    auto *global = dyn_cast<GlobalValue>(operand);
+    if (global && (global->hasPrivateLinkage() || global == marker.getCalledOperand()))
+      used.insert(global);
+  }
+  marker.eraseFromParent();
+  for (GlobalValue *global : used)
+    if (global->use_empty()) global->eraseFromParent();
 }
 
 } // namespace offramp

@@ -19,7 +19,11 @@ struct RegionArgument {
   offramp_argument_kind kind = OFFRAMP_ARGUMENT_VALUE;
   /// Bytes of a VALUE or a SCALAR, and of an OBJECT when they are a constant; otherwise 0.
   uint64_t size = 0;
+  /// The first of its words, which numberWords works out.
   unsigned word = 0;
+  offramp_type type = OFFRAMP_TYPE_OTHER;
+  /// An index into the directive's items.
+  int32_t item = OFFRAMP_NO_ITEM;
   /// The pointer is `restrict`, or -Msafeptr says so.
   bool isRestrict = false;
   /// An OBJECT of arithmetic or pointer type.
@@ -28,14 +32,9 @@ struct RegionArgument {
   bool isVariable = false;
   /// A SCALAR that a pointer, a reference or a function could name too.
   bool isExposed = false;
-  /// And its address is seen to be kept, so a pointer in memory may hold it.
-  bool isPointedTo = false;
   /// A SCALAR that is firstprivate by the specification. Only the result of a reduction that the
   /// passes infer is stored back (-acc).
   bool onlyIfReduced = false;
-  /// A VALUE that the host may read after the region, so that losing a reduction deserves a
-  /// warning.
-  bool isLiveOut = false;
 
   unsigned wordCount() const {
     const auto valueWords = static_cast<unsigned>((size + 7) / 8);
@@ -43,6 +42,14 @@ struct RegionArgument {
     return kind == OFFRAMP_ARGUMENT_SCALAR ? 2 + valueWords : 1;
   }
 };
+
+inline void numberWords(std::vector<RegionArgument> &arguments) {
+  unsigned next = 0;
+  for (RegionArgument &argument : arguments) {
+    argument.word = next;
+    next += argument.wordCount();
+  }
+}
 
 struct Region {
   offramp_construct construct = OFFRAMP_PARALLEL;

@@ -105,7 +105,7 @@ void ArgumentList::unpack(const std::string &text, QualType type, Expr *host, Ex
   }
 }
 
-llvm::json::Object ArgumentList::describe(const Argument &argument) const {
+RegionArgument ArgumentList::describe(const Argument &argument) const {
   const ASTContext &context = lowering.builder.context;
   const QualType type = argument.type;
   const bool isPointer =
@@ -113,21 +113,17 @@ llvm::json::Object ArgumentList::describe(const Argument &argument) const {
   const bool hasSize = !type->isIncompleteType() && type->isConstantSizeType();
   const auto item =
       llvm::find_if(site.items, [&](const Item &i) { return i.key == argument.item; });
-  return llvm::json::Object{
-      {"text", argument.text},
-      {"kind", static_cast<int>(argument.kind)},
-      {"type", static_cast<int>(scalarTypeOf(context, isPointer ? type->getPointeeType() : type))},
-      {"size", hasSize && !isPointer ? context.getTypeSizeInChars(type).getQuantity() : 0},
-      {"item", argument.item == OFFRAMP_NO_ITEM ? OFFRAMP_NO_ITEM : item - site.items.begin()},
-      {"restrict", isPointer && ((type.isRestrictQualified() && !argument.isLent) ||
-                                 lowering.unit.settings.safePointers)},
-      {"scalar", argument.kind == OFFRAMP_ARGUMENT_OBJECT && type->isScalarType()},
-      {"variable", argument.isVariable},
-      {"exposed", argument.isExposed},
-      {"pointed_to", argument.isPointedTo},
-      {"only_if_reduced", argument.onlyIfReduced},
-      {"explicit", argument.isExplicit},
-      {"live_out", argument.isLiveOut}};
+  RegionArgument described{argument.text, argument.kind};
+  if (hasSize && !isPointer) described.size = context.getTypeSizeInChars(type).getQuantity();
+  described.type = scalarTypeOf(context, isPointer ? type->getPointeeType() : type);
+  if (argument.item != OFFRAMP_NO_ITEM) described.item = item - site.items.begin();
+  described.isRestrict = isPointer && ((type.isRestrictQualified() && !argument.isLent) ||
+                                       lowering.unit.settings.safePointers);
+  described.isScalar = argument.kind == OFFRAMP_ARGUMENT_OBJECT && type->isScalarType() && hasSize;
+  described.isVariable = argument.isVariable;
+  described.isExposed = argument.isExposed;
+  described.onlyIfReduced = argument.onlyIfReduced;
+  return described;
 }
 
 /// The variable-length array types in `body` whose sizes were evaluated outside it.
@@ -175,7 +171,7 @@ Stmt *ArgumentList::outline(Stmt *body, llvm::function_ref<Expr *()> marker) {
   };
 
   Statements statements;
-  llvm::json::Array described;
+  std::vector<RegionArgument> &described = site.description.arguments;
   for (auto [argument, key] : llvm::zip_equal(arguments, keys)) {
     Expr *slot = argument.slot;
     // Passing a copy leaves the host's own variable free to live in a register.
@@ -191,11 +187,8 @@ Stmt *ArgumentList::outline(Stmt *body, llvm::function_ref<Expr *()> marker) {
   for (const VariableArrayType *array : outerVariableArrays(body)) {
     addSlot(context.getSizeType(), CapturedStmt::VCK_VLAType, nullptr, nullptr)
         ->setCapturedVLAType(array);
-    described.push_back(llvm::json::Object{{"text", builder.text(array->getSizeExpr())},
-                                           {"kind", static_cast<int>(OFFRAMP_ARGUMENT_WORD)},
-                                           {"item", OFFRAMP_NO_ITEM}});
+    described.push_back({builder.text(array->getSizeExpr()), OFFRAMP_ARGUMENT_WORD});
   }
-  site.description["arguments"] = std::move(described);
   addSlot(builder.voidPointer, CapturedStmt::VCK_ByRef,
           builder.variable("site", builder.voidPointer), marker());
   slots->completeDefinition();

@@ -15,15 +15,10 @@ struct Argument {
   /// An Item::key.
   int item = OFFRAMP_NO_ITEM;
   bool onlyIfReduced = false;
-  bool isLiveOut = false;
-  /// It stands for a data clause that the user wrote.
-  bool isExplicit = false;
   /// An object that is a whole variable, and not a member or what a reference names.
   bool isVariable = false;
-  /// A scalar that the region may reach under another name too, and whose address is seen to be
-  /// kept.
+  /// A scalar that the region may reach under another name too.
   bool isExposed = false;
-  bool isPointedTo = false;
   /// A pointer on which another argument may be based, so that `restrict` does not part the two.
   bool isLent = false;
 };
@@ -54,7 +49,7 @@ public:
 private:
   void unpack(const std::string &text, clang::QualType type, clang::Expr *host, clang::Expr *copy);
   clang::Expr *addReferent(const std::string &text, clang::QualType type, clang::Expr *address);
-  llvm::json::Object describe(const Argument &argument) const;
+  RegionArgument describe(const Argument &argument) const;
 
   Lowering &lowering;
   Site &site;

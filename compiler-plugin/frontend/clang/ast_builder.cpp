@@ -9,10 +9,6 @@ using namespace clang;
 
 namespace offramp::frontend {
 
-std::string jsonText(StringRef bytes) {
-  return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
-}
-
 AstBuilder::AstBuilder(Sema &sema)
     : sema(sema), context(sema.getASTContext()), int64(context.LongLongTy),
       uint64(context.UnsignedLongLongTy), voidPointer(context.VoidPtrTy) {}
@@ -22,9 +18,7 @@ Expr *AstBuilder::integer(int64_t value, QualType type) {
   return convert(literal, type);
 }
 
-Expr *AstBuilder::json(llvm::json::Object description) {
-  std::string text;
-  llvm::raw_string_ostream(text) << llvm::json::Value(std::move(description));
+Expr *AstBuilder::string(StringRef text) {
   const QualType type = context.getStringLiteralArrayType(context.CharTy, text.size());
   return value(
       StringLiteral::Create(context, text, StringLiteralKind::Ordinary, false, type, location));
@@ -278,7 +272,7 @@ std::string AstBuilder::text(const Expr *expression) const {
   std::string text;
   llvm::raw_string_ostream stream(text);
   expression->printPretty(stream, nullptr, policy);
-  return jsonText(text);
+  return text;
 }
 
 DiagnosticBuilder AstBuilder::error(SourceLocation where, const Twine &message) {

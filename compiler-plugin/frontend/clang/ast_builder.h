@@ -1,10 +1,11 @@
 // Builds checked-looking AST nodes for CodeGen, mostly without going through Sema.
 #pragma once
 
+#include "contract/writer.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 #include <clang/Sema/Sema.h>
-#include <llvm/Support/JSON.h>
 
 namespace offramp::frontend {
 
@@ -25,7 +26,11 @@ public:
   clang::Expr *integer(int64_t value) { return integer(value, int64); }
   clang::Expr *integer(int64_t value, clang::QualType type);
   clang::Expr *null() { return convert(integer(0), voidPointer); }
-  clang::Expr *json(llvm::json::Object description);
+  clang::Expr *string(llvm::StringRef text);
+  /// The first operand of a marker.
+  template <class Description> clang::Expr *describe(const Description &description) {
+    return string(writeDescription(description));
+  }
   clang::Expr *sizeOf(clang::QualType type);
   std::optional<int64_t> constant(const clang::Expr *expression) const;
 
@@ -95,8 +100,5 @@ private:
   llvm::DenseSet<const clang::Decl *> temporaries;
   unsigned ownErrors = 0;
 };
-
-/// JSON holds only UTF-8, while a file name may be any bytes.
-std::string jsonText(llvm::StringRef bytes);
 
 } // namespace offramp::frontend

@@ -40,7 +40,7 @@ public:
       lowering.visibleDefault = clause->getDefaultClauseKind();
 
     if (lowering.visibleDefault == OpenACCDefaultClauseKind::Present)
-      site.description["flags"] = static_cast<int>(OFFRAMP_SITE_DEFAULT_PRESENT);
+      site.description.flags |= OFFRAMP_SITE_DEFAULT_PRESENT;
 
     Expr *onDevice = hoistDeviceCondition();
     site.addDataClauses();
@@ -57,16 +57,16 @@ public:
       llvm::append_range(region.results, variables.reductions);
       for (const Section &section : variables.privates) addPrivateCopy(lowering, copies, section);
       if (region.construct == OFFRAMP_PARALLEL)
-        for (const Reduction &reduction : variables.reductions)
+        for (const ReductionClause &reduction : variables.reductions)
           addReduction(lowering, copies, reduction, ReductionScope::Region);
       body = lowering.lower(body);
     }
     body = captureVariables(lowering, site, arguments, copies.around(lowering, body), values);
     const Expressions options = optionsOf(onDevice);
-    site.description["options"] = !options.empty();
-    site.description["has_num_gangs"] = site.clauses.hasAnywhere<OpenACCNumGangsClause>();
+    site.description.hasOptions = !options.empty();
+    site.description.hasNumGangs = site.clauses.hasAnywhere<OpenACCNumGangsClause>();
     region.before.push_back(arguments.outline(
-        body, [&] { return site.marker("__offramp_compute", options, onDevice); }));
+        body, [&] { return site.marker(marker::capturedCompute, options, onDevice); }));
     return builder.block(region.before);
   }
 

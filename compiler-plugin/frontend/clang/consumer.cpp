@@ -5,7 +5,6 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
-#include <clang/AST/Mangle.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/SemaConsumer.h>
 
@@ -72,7 +71,7 @@ public:
   void InitializeSema(Sema &sema) override {
     builder.emplace(sema);
     routines.emplace(*builder, filter);
-    unit.emplace(Unit{*builder, settings, filter, *routines, {}, {}, {}});
+    unit.emplace(Unit{*builder, settings, filter, *routines, {}, {}});
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -146,18 +145,6 @@ private:
     }
   }
 
-  llvm::json::Object describeOptions() const {
-    const Options &options = settings.options;
-    return llvm::json::Object{{"report", options.report},
-                              {"vendor_habits", options.vendorHabits},
-                              {"host_optimises", options.hostOptimises},
-                              {"line_tables", options.lineTables},
-                              {"no_ptx", !options.emitPtx},
-                              {"no_opencl", !options.emitOpenCl},
-                              {"cubin", options.cubinArchitecture},
-                              {"keep", jsonText(options.keepDirectory)}};
-  }
-
   /// A constructor that describes the file to the passes and runs its declare directives.
   void emitModuleFunction() {
     ASTContext &context = builder->context;
@@ -166,21 +153,15 @@ private:
     builder->function = moduleFunction = builder->define("offramp_start_file", context.VoidTy, {});
 
     SmallVector<FunctionDecl *> referenced;
-    llvm::json::Array declared;
-    ASTNameGenerator names(context);
-    for (const VarDecl *variable : unit->declaredGlobals)
-      if (!variable->isStaticLocal()) declared.push_back(jsonText(names.getName(variable)));
     Expr *description =
-        builder->json(llvm::json::Object{{"options", describeOptions()},
-                                         {"routines", routines->describe(referenced)},
-                                         {"declared", std::move(declared)}});
+        builder->describe(ModuleDescription{settings.options, routines->describe(referenced)});
     Expressions kept;
     for (FunctionDecl *function : referenced) {
       if (function->isImplicit())
         compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(function));
       kept.push_back(builder->reference(function));
     }
-    Statements statements{builder->call("__offramp_module", context.VoidTy, {description}, kept)};
+    Statements statements{builder->call(marker::module, context.VoidTy, {description}, kept)};
     if (settings.defaultDevice != acc_device_none)
       statements.push_back(
           builder->call("offramp_prefer_device_type", context.VoidTy,

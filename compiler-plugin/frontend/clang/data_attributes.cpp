@@ -97,8 +97,8 @@ private:
     const VisibleClause *clause = findIn(own, place);
     return clause ? clause : findIn(lowering.visible, place);
   }
-  const Reduction *findIn(ArrayRef<Reduction> reductions, const Expr *place) const {
-    for (const Reduction &reduction : reductions)
+  const ReductionClause *findIn(ArrayRef<ReductionClause> reductions, const Expr *place) const {
+    for (const ReductionClause &reduction : reductions)
       if (same(reduction.section.place, place)) return &reduction;
     return nullptr;
   }
@@ -230,7 +230,6 @@ private:
   void describeExposure(Expr *place, Argument &scalar) const {
     scalar.isVariable = isWholeVariable(place);
     scalar.isExposed = region.construct != OFFRAMP_PARALLEL && !isConfined(place);
-    scalar.isPointedTo = lowering.facts.isPointedTo(variableOf(place));
   }
 
   void requireClauseIfAsked(Expr *place, const std::string &text) {
@@ -293,7 +292,7 @@ private:
         argument.item = arguments.addItem({first, OFFRAMP_NO_CREATE, 0, true});
       else if (builder.constant(first.dimensions.front().lower) != 0)
         argument.item = arguments.addItem({first, OFFRAMP_NO_CREATE, OFFRAMP_ITEM_IMPLICIT, true});
-    } else if (const Reduction *reduction = findIn(region.results, place)) {
+    } else if (const ReductionClause *reduction = findIn(region.results, place)) {
       argument.item = arguments.addItem({reduction->section, OFFRAMP_COPY, OFFRAMP_ITEM_IMPLICIT});
     }
   }
@@ -302,7 +301,7 @@ private:
   bool describeScalar(Expr *place, Argument &argument) {
     const QualType type = argument.type;
     const Uses used = usesOf(place);
-    const Reduction *reduction = findIn(region.results, place);
+    const ReductionClause *reduction = findIn(region.results, place);
     if (!reduction && !used.assigned) reduction = findIn(region.gangLocalResults, place);
     const bool isResult = reduction && reduction->section.dimensions.empty();
     if (!(isResult ? fitsInValue(context, type) : type->isScalarType())) return false;
@@ -313,9 +312,8 @@ private:
       if (!isPlain || !(used.mayChange() ? isResult && item->action == OFFRAMP_COPY
                                          : item->action <= OFFRAMP_COPYIN))
         return false;
-      drop(item);
       argument.kind = OFFRAMP_ARGUMENT_SCALAR;
-      argument.isExplicit = true;
+      argument.item = item->key;
       return true;
     }
     const bool mayChange = used.mayChange() && !type.isConstQualified();
@@ -336,7 +334,7 @@ private:
       argument.kind = OFFRAMP_ARGUMENT_SCALAR;
       argument.onlyIfReduced = true;
     } else if (isLiveOut) {
-      argument.isLiveOut = !warnOfLostResult(lowering, body, place, isAtomic);
+      warnOfLostResult(lowering, body, place, isAtomic);
     }
     return true;
   }

@@ -41,7 +41,7 @@ static VarDecl *scopeVariable(AstBuilder &builder, Expr *begin) {
   scope->setInit(begin);
   scope->addAttr(NoDebugAttr::CreateImplicit(builder.context));
   scope->addAttr(CleanupAttr::CreateImplicit(
-      builder.context, builder.external("__offramp_data_end", builder.context.VoidTy,
+      builder.context, builder.external(marker::dataEnd, builder.context.VoidTy,
                                         {builder.context.getPointerType(builder.voidPointer)})));
   return scope;
 }
@@ -71,7 +71,7 @@ Stmt *lowerData(Lowering &lowering, OpenACCDataConstruct &construct) {
   makeVisible(lowering, site, statements, condition);
   if (const auto *clause = site.clauses.find<OpenACCDefaultClause>())
     lowering.visibleDefault = clause->getDefaultClauseKind();
-  Expr *begin = builder.guard(condition, site.marker("__offramp_data_begin"));
+  Expr *begin = builder.guard(condition, site.marker(marker::dataBegin));
   statements.push_back(builder.declare(scopeVariable(builder, begin)));
   statements.push_back(lowering.lower(construct.getStructuredBlock()));
   return builder.block(statements);
@@ -87,7 +87,7 @@ Stmt *lowerHostData(Lowering &lowering, OpenACCConstructStmt &construct) {
   // The pragma filter may have turned use_device into present, and if_present into no_create.
   const bool ifPresent =
       site.clauses.find<OpenACCIfPresentClause>() || site.clauses.find<OpenACCNoCreateClause>();
-  if (ifPresent) site.description["flags"] = static_cast<int>(OFFRAMP_SITE_IF_PRESENT);
+  if (ifPresent) site.description.flags |= OFFRAMP_SITE_IF_PRESENT;
   for (const OpenACCClause *clause : site.clauses.all())
     if (isa<OpenACCUseDeviceClause, OpenACCPresentClause, OpenACCNoCreateClause>(clause))
       for (const Stmt *written : clause->children())
@@ -103,7 +103,7 @@ Stmt *lowerHostData(Lowering &lowering, OpenACCConstructStmt &construct) {
     Expr *offset =
         builder.hoist(statements, "offset", builder.guard(condition, section.offset(builder)));
     Expr *device = builder.offset(
-        site.marker("__offramp_use_device", {builder.integer(index), builder.offset(host, offset)}),
+        site.marker(marker::useDevice, {builder.integer(index), builder.offset(host, offset)}),
         builder.negate(offset));
     if (condition) device = builder.select(condition, device, host);
     const QualType type =
@@ -129,7 +129,7 @@ Stmt *lowerExecutable(Lowering &lowering, OpenACCConstructStmt &construct) {
   site.addDataClauses();
   site.addOrder(dyn_cast<OpenACCWaitConstruct>(&construct));
   site.sortItems();
-  statements.push_back(lowering.builder.branch(condition, site.marker("__offramp_directive")));
+  statements.push_back(lowering.builder.branch(condition, site.marker(marker::directive)));
   return lowering.builder.block(statements);
 }
 
@@ -163,7 +163,7 @@ Stmt *lowerDeviceDirective(Lowering &lowering, OpenACCConstructStmt &construct) 
     values.push_back(operand(queue));
   for (const acc_device_t type : types) {
     values.front() = builder.integer(type);
-    calls.push_back(site.marker("__offramp_device_directive", values));
+    calls.push_back(site.marker(marker::deviceDirective, values));
   }
   statements.push_back(builder.branch(condition, builder.block(calls)));
   return builder.block(statements);
@@ -176,13 +176,12 @@ static Site declareSite(Unit &unit, const FunctionFacts *facts, OpenACCDeclareDe
   return site;
 }
 
-/// The variable of an item that lasts as long as the program, or null.
-static const VarDecl *lastingVariable(const Item &item) {
+/// Whether the item lasts as long as the program.
+static bool isLasting(const Item &item) {
   const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(item.section.place));
   const bool lasts = llvm::is_contained(
       {OFFRAMP_CREATE, OFFRAMP_COPYIN, OFFRAMP_DEVICE_RESIDENT, OFFRAMP_LINK}, item.action);
-  return lasts && variable && variable->hasGlobalStorage() && item.section.depth() == 0 ? variable
-                                                                                        : nullptr;
+  return lasts && variable && variable->hasGlobalStorage() && item.section.depth() == 0;
 }
 
 Stmt *lowerLocalDeclare(Lowering &lowering, OpenACCDeclareDecl &directive) {
@@ -195,20 +194,17 @@ Stmt *lowerLocalDeclare(Lowering &lowering, OpenACCDeclareDecl &directive) {
   Statements statements;
   makeVisible(lowering, site, statements, nullptr);
   Site lasting = site;
-  llvm::erase_if(site.items, lastingVariable);
-  llvm::erase_if(lasting.items, std::not_fn(lastingVariable));
-  for (const Item &item : lasting.items)
-    lowering.unit.declaredGlobals.insert(lastingVariable(item));
+  llvm::erase_if(site.items, isLasting);
+  llvm::erase_if(lasting.items, std::not_fn(isLasting));
   if (!lasting.items.empty())
-    builder.temporary(statements, "declare", builder.voidPointer,
-                      lasting.marker("__offramp_declare"));
+    builder.temporary(statements, "declare", builder.voidPointer, lasting.marker(marker::declare));
 
   // One declaration statement keeps the variables in the scope of the enclosing block.
   SmallVector<Decl *> variables;
   for (Stmt *statement : statements)
     variables.push_back(cast<DeclStmt>(statement)->getSingleDecl());
   if (!site.items.empty())
-    variables.push_back(scopeVariable(builder, site.marker("__offramp_data_begin")));
+    variables.push_back(scopeVariable(builder, site.marker(marker::dataBegin)));
   if (variables.empty()) return builder.block({});
   return new (builder.context)
       DeclStmt(DeclGroupRef::Create(builder.context, variables.data(), variables.size()),
@@ -216,17 +212,13 @@ Stmt *lowerLocalDeclare(Lowering &lowering, OpenACCDeclareDecl &directive) {
 }
 
 void noteGlobalDeclare(Unit &unit, OpenACCDeclareDecl &directive) {
-  for (VisibleClause &clause : declareSite(unit, nullptr, directive).visibleClauses()) {
-    if (const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(clause.section.place)))
-      unit.declaredGlobals.insert(variable);
-    unit.declared.push_back(std::move(clause));
-  }
+  llvm::append_range(unit.declared, declareSite(unit, nullptr, directive).visibleClauses());
 }
 
 Stmt *lowerGlobalDeclare(Unit &unit, OpenACCDeclareDecl &directive) {
   const llvm::SaveAndRestore location(unit.builder.location, directive.getLocation());
   Site site = declareSite(unit, nullptr, directive);
-  return site.items.empty() ? nullptr : site.marker("__offramp_declare");
+  return site.items.empty() ? nullptr : site.marker(marker::declare);
 }
 
 } // namespace offramp::frontend

@@ -12,9 +12,6 @@ using namespace clang;
 namespace offramp::frontend {
 namespace {
 
-constexpr std::array<llvm::StringLiteral, 3> levelNames{"gang", "worker", "vector"};
-constexpr std::array<llvm::StringLiteral, 3> sizeNames{"num_gangs", "num_workers", "vector_length"};
-
 /// The slot of the next loop of a nest, in the body at `slot`.
 Stmt **findLoop(Stmt **slot) {
   if (isa<ForStmt, CXXForRangeStmt>(*slot)) return slot;
@@ -42,23 +39,20 @@ public:
   Stmt *run() {
     lowering.hasOrphanedLoop |= !region;
     checkDroppedLevels();
-    llvm::json::Object description = describe("");
-    bool isSequential = description.getString("mode") == "seq";
+    LoopDescription description{describe(""), {}};
+    bool isSequential = description.common.mode == LoopMode::Seq;
     depth = depthOf("");
-    llvm::json::Object variants;
     for (const std::string &type : clauses.deviceTypes()) {
-      llvm::json::Object own = describe(type);
-      isSequential &= own.getString("mode") == "seq";
+      const LoopDirective &own = description.deviceTypes[type] = describe(type);
+      isSequential &= own.mode == LoopMode::Seq;
       depth = std::max(depth, depthOf(type));
-      variants[type] = std::move(own);
     }
-    if (!variants.empty()) description["device_types"] = std::move(variants);
-    noteResults(description);
+    noteResults(description.common);
 
     Stmt *loop = associatedStatement(construct);
-    std::vector<Reduction> reductions = lowerBody(loop, isSequential);
+    std::vector<ReductionClause> reductions = lowerBody(loop, isSequential);
     if (!readNest(loop)) return loop;
-    if (!isSequential) isSequential = !checkCountable(description);
+    if (!isSequential) isSequential = !checkCountable(description.common);
     before.push_back(isSequential ? buildSequential()
                                   : buildCounted(std::move(description), reductions));
     return builder.block(before);
@@ -93,81 +87,78 @@ private:
     return loops;
   }
 
-  void describeLevel(llvm::json::Object &description, size_t level, const OpenACCClause *clause,
-                     const Expr *size) {
-    description[levelNames[level]] = true;
-    if (const auto known = builder.constant(size)) {
-      description[sizeNames[level]] = *known;
-    } else if (size) {
-      if (region) region->levelArguments[level].push_back(mutableExpression(size));
-    } else {
-      // Sema drops the argument outside `kernels`, where NVIDIA's compiler takes it as a hint.
-      for (const WrittenLevel &written :
-           lowering.unit.filter.writtenLevels(construct.getDirectiveLoc())) {
-        if (written.location != clause->getBeginLoc() || !written.hasArgument) continue;
-        if (written.constant)
-          description[sizeNames[level]] = *written.constant;
-        else
-          before.push_back(
-              lowering.note(written.location, "the argument of '" + written.name +
-                                                  "' is only a hint, and is not used"));
-      }
+  /// The argument of a gang, worker or vector clause if it is a constant, and otherwise 0.
+  uint64_t sizeOf(Level level, const OpenACCClause &clause, const Expr *size) {
+    if (const auto known = builder.constant(size)) return std::max<int64_t>(*known, 0);
+    if (size && region)
+      region->levelArguments[static_cast<size_t>(level)].push_back(mutableExpression(size));
+    if (size) return 0;
+    // Sema drops the argument outside `kernels`, where NVIDIA's compiler takes it as a hint.
+    for (const WrittenLevel &written :
+         lowering.unit.filter.writtenLevels(construct.getDirectiveLoc())) {
+      if (written.location != clause.getBeginLoc() || !written.hasArgument) continue;
+      if (written.constant) return *written.constant;
+      before.push_back(lowering.note(written.location, "the argument of '" + written.name +
+                                                           "' is only a hint, and is not used"));
     }
+    return 0;
   }
 
-  void describeGang(llvm::json::Object &description, const OpenACCGangClause &gang) {
+  /// `*`, and a size that is not a constant, give `unknown`.
+  int64_t constantSize(const Expr *size, int64_t unknown) const {
+    return isa<OpenACCAsteriskSizeExpr>(size) ? unknown : builder.constant(size).value_or(unknown);
+  }
+
+  void describeGang(LoopDirective &loop, const OpenACCGangClause &gang) {
     const Expr *size = nullptr;
-    description["gang_dimension"] = 1;
     for (unsigned i = 0; i < gang.getNumExprs(); ++i) {
       const auto [kind, argument] = gang.getExpr(i);
       if (kind == OpenACCGangKind::Num)
         size = argument;
       else if (kind == OpenACCGangKind::Dim)
-        description["gang_dimension"] = builder.constant(argument);
+        loop.gangDimension = constantSize(argument, 1);
       else
-        description["gang_static"] =
-            isa<OpenACCAsteriskSizeExpr>(argument) ? -1 : builder.constant(argument).value_or(-1);
+        loop.gangStatic = constantSize(argument, -1);
     }
-    describeLevel(description, 0, &gang, size);
+    loop.gang = true;
+    loop.numGangs = sizeOf(Level::Gang, gang, size);
   }
 
-  llvm::json::Object describe(StringRef type) {
-    llvm::json::Object description;
-    if (const auto *gang = clauses.find<OpenACCGangClause>(type)) describeGang(description, *gang);
-    if (const auto *worker = clauses.find<OpenACCWorkerClause>(type))
-      describeLevel(description, 1, worker, worker->getIntExpr());
-    if (const auto *vector = clauses.find<OpenACCVectorClause>(type))
-      describeLevel(description, 2, vector, vector->getIntExpr());
-    const bool isIndependent = clauses.find<OpenACCIndependentClause>(type) ||
-                               !(isUnder(OFFRAMP_KERNELS) || clauses.find<OpenACCAutoClause>(type));
-    const bool isSequential = clauses.find<OpenACCSeqClause>(type) || isUnder(OFFRAMP_SERIAL);
-    description["mode"] = isSequential ? "seq" : isIndependent ? "independent" : "auto";
-    if (depthOf(type) > 1) description["collapse"] = depthOf(type);
-    if (const auto *tile = clauses.find<OpenACCTileClause>(type)) {
-      llvm::json::Array sizes;
-      for (const Expr *size : tile->getSizeExprs())
-        sizes.push_back(isa<OpenACCAsteriskSizeExpr>(size) ? 0
-                                                           : builder.constant(size).value_or(0));
-      description["tile"] = std::move(sizes);
+  LoopDirective describe(StringRef type) {
+    LoopDirective loop;
+    if (const auto *gang = clauses.find<OpenACCGangClause>(type)) describeGang(loop, *gang);
+    if (const auto *worker = clauses.find<OpenACCWorkerClause>(type)) {
+      loop.worker = true;
+      loop.numWorkers = sizeOf(Level::Worker, *worker, worker->getIntExpr());
     }
-    if (!region) description["routine"] = routineLevel(description);
-    return description;
+    if (const auto *vector = clauses.find<OpenACCVectorClause>(type)) {
+      loop.vector = true;
+      loop.vectorLength = sizeOf(Level::Vector, *vector, vector->getIntExpr());
+    }
+    if (clauses.find<OpenACCSeqClause>(type) || isUnder(OFFRAMP_SERIAL))
+      loop.mode = LoopMode::Seq;
+    else if (clauses.find<OpenACCIndependentClause>(type) ||
+             !(isUnder(OFFRAMP_KERNELS) || clauses.find<OpenACCAutoClause>(type)))
+      loop.mode = LoopMode::Independent;
+    if (const auto *tile = clauses.find<OpenACCTileClause>(type))
+      for (const Expr *size : tile->getSizeExprs()) loop.tile.push_back(constantSize(size, 0));
+    if (!region) loop.ceiling = routineLevel(loop);
+    return loop;
   }
 
   /// A function with no routine directive has the level that its loop asks for.
-  std::string routineLevel(const llvm::json::Object &description) const {
+  Level routineLevel(const LoopDirective &loop) const {
     if (const auto level = lowering.unit.routines.levelOf(lowering.function)) return *level;
-    for (const StringRef level : levelNames)
-      if (description.get(level)) return level.str();
-    return "seq";
+    if (loop.gang) return Level::Gang;
+    if (loop.worker) return Level::Worker;
+    return loop.vector ? Level::Vector : Level::Seq;
   }
 
-  void noteResults(const llvm::json::Object &description) {
+  void noteResults(const LoopDirective &loop) {
     if (!region || lowering.parallelLoopDepth > 0) return;
-    const bool isGangLocal = !isCombined && !description.get("gang") &&
-                             (description.get("worker") || description.get("vector") ||
-                              description.getString("mode") == "seq");
-    for (Reduction reduction : variables.reductions) {
+    const bool isGangLocal =
+        !isCombined && !loop.gang && (loop.worker || loop.vector || loop.mode == LoopMode::Seq);
+    for (ReductionClause reduction : variables.reductions) {
       // The host evaluates the bounds again, as those of this loop are the region's own locals.
       if (!isCombined && !reduction.section.dimensions.empty()) {
         if (!region->isInvariant(builder.context, reduction.written)) continue;
@@ -179,12 +170,12 @@ private:
   }
 
   /// Lowers the constructs in the loop. Returns its reductions and those that it inherits.
-  std::vector<Reduction> lowerBody(Stmt *&loop, bool isSequential) {
+  std::vector<ReductionClause> lowerBody(Stmt *&loop, bool isSequential) {
     const llvm::SaveAndRestore outer(lowering.reductions);
     const llvm::SaveAndRestore nesting(lowering.parallelLoopDepth,
                                        lowering.parallelLoopDepth + !isSequential);
     variables.enter(lowering);
-    std::vector<Reduction> reductions;
+    std::vector<ReductionClause> reductions;
     const size_t inherited = lowering.reductions.size() - variables.reductions.size();
     for (auto [index, reduction] : llvm::enumerate(lowering.reductions)) {
       const Uses uses = usesOf(builder.context, loop, reduction.section.place);
@@ -211,15 +202,13 @@ private:
     return true;
   }
 
-  bool checkCountable(const llvm::json::Object &description) {
+  bool checkCountable(const LoopDirective &loop) {
     for (const LoopForm &form : nest) {
       const std::string obstacle = form.obstacle();
       if (obstacle.empty()) continue;
-      const bool hasLevel =
-          llvm::any_of(levelNames, [&](StringRef l) { return description.get(l); });
-      if (description.getString("mode") != "independent")
+      if (loop.mode != LoopMode::Independent)
         before.push_back(lowering.note(builder.location, "loop runs sequentially: " + obstacle));
-      else if (hasLevel)
+      else if (loop.namesLevel())
         builder.error(builder.location, "this loop cannot run in parallel: " + obstacle);
       else
         builder.warn(builder.location, "this loop runs sequentially: " + obstacle);
@@ -243,23 +232,25 @@ private:
     Stmt *loop = privateCopies().around(lowering, nest.front().sequential());
     if (!isCombined || !isUnder(OFFRAMP_PARALLEL)) return loop;
     Copies results;
-    for (const Reduction &reduction : variables.reductions)
+    for (const ReductionClause &reduction : variables.reductions)
       addReduction(lowering, results, reduction, ReductionScope::Region);
     return results.around(lowering, loop);
   }
 
-  llvm::json::Object describeInner(int64_t level) const {
+  LoopDescription describeInner(int64_t level) const {
     const auto variant = [&](StringRef type) {
-      const bool isPart = level < depthOf(type) && !clauses.find<OpenACCSeqClause>(type);
-      return isPart ? llvm::json::Object{{"inner", true}} : llvm::json::Object{{"mode", "seq"}};
+      LoopDirective loop;
+      loop.inner = level < depthOf(type) && !clauses.find<OpenACCSeqClause>(type);
+      if (!loop.inner) loop.mode = LoopMode::Seq;
+      return loop;
     };
-    llvm::json::Object description = variant(""), variants;
-    for (const std::string &type : clauses.deviceTypes()) variants[type] = variant(type);
-    if (!variants.empty()) description["device_types"] = std::move(variants);
+    LoopDescription description{variant(""), {}};
+    for (const std::string &type : clauses.deviceTypes())
+      description.deviceTypes[type] = variant(type);
     return description;
   }
 
-  Stmt *buildCounted(llvm::json::Object description, ArrayRef<Reduction> reductions) {
+  Stmt *buildCounted(LoopDescription description, ArrayRef<ReductionClause> reductions) {
     // Code between the loops of a nest may use the private variables too.
     size_t holder = 0;
     while (holder + 1 < nest.size() && isOnlyLoop(nest[holder].body)) ++holder;
@@ -269,7 +260,7 @@ private:
     }
     Copies results;
     Expressions markers;
-    for (const Reduction &reduction : reductions)
+    for (const ReductionClause &reduction : reductions)
       markers.push_back(addReduction(lowering, results, reduction, ReductionScope::Loop));
     nest.front().body = lowering.rewriter.bind(nest.front().body, results.bindings);
     return nest.front().counted(std::move(description), results.declarations, markers);

@@ -129,7 +129,7 @@ void LoopForm::readIncrement() {
 
 std::string LoopForm::variableName() const {
   if (auto *range = dyn_cast<CXXForRangeStmt>(loop))
-    return jsonText(range->getLoopVariable()->getName());
+    return range->getLoopVariable()->getName().str();
   return variable ? builder.text(variable) : "";
 }
 
@@ -163,7 +163,7 @@ Stmt *LoopForm::privatise(Stmt *whole) {
 
 Stmt *LoopForm::sequential() {
   const llvm::SaveAndRestore location(builder.location, loop->getBeginLoc());
-  Expr *marked = builder.comma(builder.call("__offramp_seq", builder.context.VoidTy, {}),
+  Expr *marked = builder.comma(builder.call(marker::seq, builder.context.VoidTy, {}),
                                condition ? condition : builder.integer(1));
   if (auto *plain = dyn_cast<ForStmt>(loop)) {
     plain->setCond(marked);
@@ -226,7 +226,7 @@ Expr *LoopForm::countOf(Statements &statements, Expr *step) {
                         count(BO_GT));
 }
 
-Stmt *LoopForm::counted(llvm::json::Object description, ArrayRef<Stmt *> prologue,
+Stmt *LoopForm::counted(LoopDescription description, ArrayRef<Stmt *> prologue,
                         ArrayRef<Expr *> extra) {
   const llvm::SaveAndRestore location(builder.location, loop->getBeginLoc());
   const QualType type = variable->getType().getUnqualifiedType();
@@ -281,10 +281,10 @@ Stmt *LoopForm::counted(llvm::json::Object description, ArrayRef<Stmt *> prologu
     replay.push_back(body);
     iteration = builder.block(replay);
   }
-  description["variable"] = variableName();
-  Expr *marker = builder.call("__offramp_loop", builder.context.BoolTy,
-                              {builder.json(std::move(description)), k, count}, extra);
-  statements.push_back(builder.loop(marker, next, iteration));
+  description.common.variable = variableName();
+  Expr *test = builder.call(marker::loop, builder.context.BoolTy,
+                            {builder.describe(description), k, count}, extra);
+  statements.push_back(builder.loop(test, next, iteration));
   return privatise(builder.block(statements));
 }
 

@@ -18,7 +18,7 @@ public:
   clang::Stmt *sequential();
   /// The loop with a private variable and a marker. `prologue` runs just before it, and `extra` are
   /// the marker's extra arguments.
-  clang::Stmt *counted(llvm::json::Object description, llvm::ArrayRef<clang::Stmt *> prologue,
+  clang::Stmt *counted(LoopDescription description, llvm::ArrayRef<clang::Stmt *> prologue,
                        llvm::ArrayRef<clang::Expr *> extra);
 
   clang::Stmt *body;

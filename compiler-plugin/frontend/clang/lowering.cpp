@@ -37,7 +37,8 @@ static void markFreshObjects(ASTContext &context, Stmt *statement) {
       if (!variable || !variable->hasLocalStorage()) continue;
       const QualType type = variable->getType();
       if (!variable->hasInit() || type->isArrayType() || type->isRecordType())
-        variable->addAttr(AnnotateAttr::CreateImplicit(context, "offramp.fresh", nullptr, 0));
+        variable->addAttr(
+            AnnotateAttr::CreateImplicit(context, marker::freshAnnotation, nullptr, 0));
     }
   });
 }
@@ -48,16 +49,16 @@ Lowering::Lowering(Unit &unit, FunctionDecl &function)
 
 Stmt *Lowering::note(SourceLocation location, const Twine &message) {
   const llvm::SaveAndRestore here(builder.location, location);
-  return builder.call("__offramp_note", builder.context.VoidTy,
-                      {builder.json(llvm::json::Object{{"message", message.str()}})});
+  return builder.call(marker::note, builder.context.VoidTy,
+                      {builder.describe(NoteDescription{message.str()})});
 }
 
 static Stmt *lowerCache(Lowering &lowering, OpenACCCacheConstruct &construct) {
   AstBuilder &builder = lowering.builder;
-  llvm::json::Array variables;
-  for (const Expr *variable : construct.getVarList()) variables.push_back(builder.text(variable));
-  return builder.call("__offramp_cache", builder.context.VoidTy,
-                      {builder.json(llvm::json::Object{{"variables", std::move(variables)}})});
+  CacheDescription cache;
+  for (const Expr *variable : construct.getVarList())
+    cache.variables.push_back(builder.text(variable));
+  return builder.call(marker::cache, builder.context.VoidTy, {builder.describe(cache)});
 }
 
 static Stmt *lowerConstruct(Lowering &lowering, OpenACCConstructStmt &construct) {

@@ -31,15 +31,14 @@ struct Unit {
   RoutineTable &routines;
   /// The declare directives outside functions.
   std::vector<VisibleClause> declared;
-  /// Global variables that any declare directive names.
-  llvm::SetVector<const clang::VarDecl *> declaredGlobals;
   /// The bodies of compute constructs.
   std::vector<clang::Stmt *> regions;
 };
 
-struct Reduction {
+/// One variable of a reduction clause.
+struct ReductionClause {
   Section section;
-  std::string operation;
+  Operator operation;
   clang::Expr *written;
 };
 
@@ -50,9 +49,9 @@ struct RegionFacts {
   /// Runs on the host before the region.
   Statements before;
   /// The reductions of the construct and of its outermost loops, whose results the host gets.
-  std::vector<Reduction> results;
+  std::vector<ReductionClause> results;
   /// Those of outermost loops that are not gang loops: the variable may be a gang's own.
-  std::vector<Reduction> gangLocalResults;
+  std::vector<ReductionClause> gangLocalResults;
   Expressions atomicTargets;
   /// The run-time arguments of gang, worker and vector clauses under `kernels`.
   std::array<Expressions, 3> levelArguments;
@@ -83,7 +82,7 @@ struct Lowering {
   /// Null outside compute constructs.
   RegionFacts *region = nullptr;
   /// The reductions of the enclosing constructs.
-  std::vector<Reduction> reductions;
+  std::vector<ReductionClause> reductions;
   unsigned parallelLoopDepth = 0;
   bool hasOrphanedLoop = false;
 };

@@ -57,19 +57,19 @@ Token PragmaFilter::word(StringRef name, SourceLocation location) {
   return token;
 }
 
-std::optional<std::string> PragmaFilter::reductionOperator(const OpenACCClause &clause) const {
+std::optional<Operator> PragmaFilter::reductionOperator(const OpenACCClause &clause) const {
   const auto *list = dyn_cast<OpenACCPrivateClause>(&clause);
   if (!list || spelling(clause.getBeginLoc()) != "reduction") return std::nullopt;
   const std::string written = spelling(list->getLParenLoc());
   // Partial differences are summed.
-  return llvm::StringSwitch<std::string>(written)
-      .Case("-", "+")
-      .Case("and", "&&")
-      .Case("or", "||")
-      .Case("bitand", "&")
-      .Case("bitor", "|")
-      .Case("xor", "^")
-      .Default(written);
+  return llvm::StringSwitch<std::optional<Operator>>(written)
+      .Case("-", Operator::Add)
+      .Case("and", Operator::And)
+      .Case("or", Operator::Or)
+      .Case("bitand", Operator::BitAnd)
+      .Case("bitor", Operator::BitOr)
+      .Case("xor", Operator::BitXor)
+      .Default(enumeratorNamed<Operator>(written));
 }
 
 std::string PragmaFilter::deviceTypeName(const DeviceTypeArgument &argument) const {

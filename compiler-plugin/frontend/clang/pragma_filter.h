@@ -4,6 +4,8 @@
 // instantiation and precompiled headers.
 #pragma once
 
+#include "contract/descriptions.h"
+
 #include <clang/AST/OpenACCClause.h>
 #include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
@@ -27,7 +29,7 @@ public:
   bool sawDirective() const { return seen; }
 
   /// The operator if `clause` was written as a reduction.
-  std::optional<std::string> reductionOperator(const clang::OpenACCClause &clause) const;
+  std::optional<Operator> reductionOperator(const clang::OpenACCClause &clause) const;
   /// Whether the directive whose name is at `directive` was written as host_data.
   bool isHostData(clang::SourceLocation directive) const {
     return spelling(directive) == "host_data";

@@ -1,6 +1,6 @@
 #include "frontend/clang/private_copies.h"
 
-#include <clang/AST/RecordLayout.h>
+#include "frontend/clang/reduction_leaves.h"
 
 using namespace clang;
 
@@ -24,7 +24,7 @@ static void bindSection(AstBuilder &builder, Copies &copies, const Section &sect
   // Element 0 may lie outside the storage, where pointer arithmetic in C is undefined.
   Expr *offset = section.offset(builder);
   Expr *base = builder.constant(offset) == 0 ? first
-                                             : builder.call("__offramp_offset", builder.voidPointer,
+                                             : builder.call(marker::offset, builder.voidPointer,
                                                             {first, builder.negate(offset)});
   if (section.isPointer() && !section.dimensions.empty())
     base = builder.address(builder.temporary(copies.declarations, nameOf(section.place),
@@ -102,112 +102,21 @@ void addPrivateCopy(Lowering &lowering, Copies &copies, const Section &section, 
   bindSection(builder, copies, section, storage);
 }
 
-namespace {
-
-/// Lists the scalars of a reduction's element, or says why it cannot be reduced.
-class LeafCollector {
-public:
-  LeafCollector(const ASTContext &context, StringRef operation)
-      : context(context), operation(operation) {}
-
-  void collect(QualType type, int64_t offset) {
-    if (const ConstantArrayType *array = context.getAsConstantArrayType(type)) {
-      const int64_t stride = context.getTypeSizeInChars(array->getElementType()).getQuantity();
-      for (uint64_t i = 0; i < array->getZExtSize() && problem.empty(); ++i)
-        collect(array->getElementType(), offset + static_cast<int64_t>(i) * stride);
-    } else if (type->isRecordType() && !isStandardComplex(type)) {
-      collectRecord(*type->getAsRecordDecl(), offset);
-    } else {
-      collectScalar(type, offset);
-    }
-  }
-
-  llvm::json::Array leaves;
-  std::string problem;
-
-private:
-  static bool isStandardComplex(QualType type) {
-    const RecordDecl *record = type->getAsRecordDecl();
-    return record && record->isInStdNamespace() && record->getName() == "complex";
-  }
-
-  void collectRecord(const RecordDecl &record, int64_t offset) {
-    const auto *derived = dyn_cast<CXXRecordDecl>(&record);
-    if (record.isUnion() || !record.getDefinition() || (derived && derived->isDynamicClass())) {
-      problem = "'" + record.getNameAsString() + "' is not a plain struct";
-      return;
-    }
-    const ASTRecordLayout &layout = context.getASTRecordLayout(&record);
-    if (derived)
-      for (const CXXBaseSpecifier &base : derived->bases())
-        collect(base.getType(),
-                offset +
-                    layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity());
-    for (const FieldDecl *field : record.fields()) {
-      if (field->isBitField()) problem = "it has a bit-field";
-      collect(field->getType(), offset + layout.getFieldOffset(field->getFieldIndex()) / 8);
-    }
-  }
-
-  void collectScalar(QualType type, int64_t offset) {
-    static constexpr const char *names[] = {"",    "i8",  "i16", "i32", "i64", "u8",
-                                            "u16", "u32", "u64", "f32", "f64", ""};
-    std::string name = type->isBooleanType() ? "bool" : names[scalarTypeOf(context, type)];
-    const bool isFloating = StringRef(name).starts_with("f");
-    const bool isComplex = type->isAnyComplexType() || isStandardComplex(type);
-    const std::string typeName = "'" + type.getUnqualifiedType().getAsString() + "'";
-    if (name.empty() || (isComplex && !isFloating))
-      problem = "devices have no reduction of " + typeName;
-    else if ((isFloating && llvm::is_contained({"&", "|", "^"}, operation)) ||
-             (isComplex && operation != "+" && operation != "*"))
-      problem = "'" + operation.str() + "' does not apply to " + typeName;
-    else if (leaves.size() == maxLeaves)
-      problem = "one element has more than " + std::to_string(maxLeaves) + " scalars";
-    if (!problem.empty()) return;
-    if (isComplex) name.front() = 'c';
-    leaves.push_back(llvm::json::Array{offset, name});
-  }
-
-  static constexpr size_t maxLeaves = 4096;
-  const ASTContext &context;
-  StringRef operation;
-};
-
-} // namespace
-
-static llvm::json::Array leavesOf(AstBuilder &builder, const Reduction &reduction,
-                                  std::string *problem = nullptr) {
-  const Section &section = reduction.section;
-  LeafCollector collector(builder.context, reduction.operation);
-  const QualType element = builder.context.getBaseElementType(section.elementType());
-  if (section.elementType()->isIncompleteType())
-    collector.problem = "its size is unknown";
-  else if (section.place->refersToBitField())
-    collector.problem = "it is a bit-field";
-  else if (element.isConstQualified())
-    collector.problem = "it is const";
-  else
-    collector.collect(element, 0);
-  if (problem) *problem = collector.problem;
-  return std::move(collector.leaves);
-}
-
-Expr *addReduction(Lowering &lowering, Copies &copies, const Reduction &reduction,
+Expr *addReduction(Lowering &lowering, Copies &copies, const ReductionClause &reduction,
                    ReductionScope scope) {
   AstBuilder &builder = lowering.builder;
   const Section &section = reduction.section;
   Expr *size = builder.sizeOf(builder.context.getBaseElementType(section.elementType()));
-  llvm::json::Object description{{"variable", section.text},
-                                 {"operator", reduction.operation},
-                                 {"size", *builder.constant(size)},
-                                 {"leaves", leavesOf(builder, reduction)}};
-  if (scope == ReductionScope::Region) description["region"] = true;
-  Expr *marker = builder.call(
-      "__offramp_reduction", builder.voidPointer,
-      {builder.json(std::move(description)),
+  const Reduction description{section.text, reduction.operation,
+                              static_cast<uint64_t>(*builder.constant(size)),
+                              leavesOf(builder.context, section, reduction.operation).leaves,
+                              scope == ReductionScope::Region};
+  Expr *call = builder.call(
+      marker::reduction, builder.voidPointer,
+      {builder.describe(description),
        builder.offset(section.base(builder), section.offset(builder)),
        builder.convert(builder.binary(BO_Div, section.span(builder), size), builder.uint64)});
-  Expr *result = builder.hoist(copies.declarations, nameOf(section.place), marker);
+  Expr *result = builder.hoist(copies.declarations, nameOf(section.place), call);
   bindSection(builder, copies, section, result);
   return result;
 }
@@ -222,16 +131,15 @@ Section privateSection(Lowering &lowering, Expr *written, Statements &before) {
 PrivateClauses::PrivateClauses(Lowering &lowering, const ClauseList &clauses, Statements &before) {
   AstBuilder &builder = lowering.builder;
   for (const auto *clause : clauses.findAll<OpenACCPrivateClause>()) {
-    const std::optional<std::string> operation = lowering.unit.filter.reductionOperator(*clause);
+    const std::optional<Operator> operation = lowering.unit.filter.reductionOperator(*clause);
     for (Expr *written : clause->getVarList()) {
       if (!operation) {
         privates.push_back(privateSection(lowering, written, before));
         continue;
       }
-      Reduction reduction{Section::of(builder, written), *operation, written};
-      std::string problem;
-      leavesOf(builder, reduction, &problem);
-      for (const Reduction &other : reductions)
+      ReductionClause reduction{Section::of(builder, written), *operation, written};
+      std::string problem = leavesOf(builder.context, reduction.section, *operation).problem;
+      for (const ReductionClause &other : reductions)
         if (samePlace(builder.context, other.section.place, reduction.section.place))
           problem = "it is in another reduction clause";
       if (!problem.empty()) {
@@ -244,7 +152,7 @@ PrivateClauses::PrivateClauses(Lowering &lowering, const ClauseList &clauses, St
     }
   }
   // A variable in both kinds of clause is reduced, which makes it private too.
-  for (const Reduction &reduction : reductions)
+  for (const ReductionClause &reduction : reductions)
     llvm::erase_if(privates, [&](const Section &section) {
       return samePlace(builder.context, section.place, reduction.section.place);
     });
@@ -252,12 +160,12 @@ PrivateClauses::PrivateClauses(Lowering &lowering, const ClauseList &clauses, St
 
 void PrivateClauses::enter(Lowering &lowering) const {
   const auto hide = [&](const Section &section) {
-    llvm::erase_if(lowering.reductions, [&](const Reduction &outer) {
+    llvm::erase_if(lowering.reductions, [&](const ReductionClause &outer) {
       return samePlace(lowering.builder.context, outer.section.place, section.place);
     });
   };
   llvm::for_each(privates, hide);
-  for (const Reduction &reduction : reductions) hide(reduction.section);
+  for (const ReductionClause &reduction : reductions) hide(reduction.section);
   llvm::append_range(lowering.reductions, reductions);
 }
 

@@ -21,7 +21,7 @@ void addPrivateCopy(Lowering &lowering, Copies &copies, const Section &section,
 
 enum class ReductionScope { Loop, Region };
 /// Declares the result of a reduction marker, and returns it.
-clang::Expr *addReduction(Lowering &lowering, Copies &copies, const Reduction &reduction,
+clang::Expr *addReduction(Lowering &lowering, Copies &copies, const ReductionClause &reduction,
                           ReductionScope scope);
 
 /// The variables of the private and reduction clauses, with their bounds hoisted.
@@ -32,7 +32,7 @@ struct PrivateClauses {
   void enter(Lowering &lowering) const;
 
   std::vector<Section> privates;
-  std::vector<Reduction> reductions;
+  std::vector<ReductionClause> reductions;
 };
 
 /// A variable of a private or firstprivate clause, where an array parameter is only a pointer.

@@ -23,12 +23,11 @@ void RoutineTable::add(FunctionDecl &function, ArrayRef<const OpenACCClause *> w
   Routine &routine = routines[function.getCanonicalDecl()];
   // One body serves every device type, so it gets the highest level that any of them asks for.
   if (clauses.hasAnywhere<OpenACCGangClause>())
-    routine.level = "gang";
+    routine.level = Level::Gang;
   else if (clauses.hasAnywhere<OpenACCWorkerClause>())
-    routine.level = "worker";
+    routine.level = Level::Worker;
   else if (clauses.hasAnywhere<OpenACCVectorClause>())
-    routine.level = "vector";
-  routine.isNoHost |= clauses.hasAnywhere<OpenACCNoHostClause>();
+    routine.level = Level::Vector;
   const OpenACCBindClause *common = clauses.find<OpenACCBindClause>();
   for (const std::string &type : clauses.deviceTypes()) {
     const OpenACCBindClause *own = clauses.find<OpenACCBindClause>(type);
@@ -79,7 +78,7 @@ void RoutineTable::add(FunctionDecl &function) {
     add(function, attribute->Clauses);
 }
 
-std::optional<std::string> RoutineTable::levelOf(FunctionDecl &function) {
+std::optional<Level> RoutineTable::levelOf(FunctionDecl &function) {
   add(function);
   auto *const found = routines.find(function.getCanonicalDecl());
   if (found == routines.end()) return std::nullopt;
@@ -147,24 +146,25 @@ std::string RoutineTable::boundSymbol(const FunctionDecl &function, const OpenAC
   return ASTNameGenerator(builder.context).getName(target);
 }
 
-llvm::json::Array RoutineTable::describe(SmallVectorImpl<FunctionDecl *> &referenced) {
+std::vector<RoutineDescription>
+RoutineTable::describe(SmallVectorImpl<FunctionDecl *> &referenced) {
   ASTNameGenerator names(builder.context);
-  llvm::json::Array described;
+  std::vector<RoutineDescription> described;
   for (const auto &[function, routine] : routines) {
-    llvm::json::Object description{{"level", routine.level}, {"nohost", routine.isNoHost}};
-    if (routine.bind)
-      description["bind"] = jsonText(boundSymbol(*function, *routine.bind, referenced));
+    RoutineDescription description;
+    description.level = routine.level;
+    if (routine.bind) description.bind = boundSymbol(*function, *routine.bind, referenced);
     const bool hasVariants = isa<CXXConstructorDecl, CXXDestructorDecl>(function);
     // CodeGen numbers unnamed types in its own order, so an internal symbol cannot be foretold.
     if (!hasVariants && !function->isExternallyVisible()) {
       if (!function->isUsed()) continue;
       referenced.push_back(function->getMostRecentDecl());
-      description["argument"] = referenced.size();
+      description.operand = referenced.size();
     }
     for (const std::string &symbol :
          hasVariants ? names.getAllManglings(function) : std::vector{names.getName(function)}) {
-      description["symbol"] = jsonText(symbol);
-      described.push_back(llvm::json::Object(description));
+      description.symbol = symbol;
+      described.push_back(description);
     }
   }
   return described;

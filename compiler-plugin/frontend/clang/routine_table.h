@@ -18,11 +18,12 @@ public:
   void add(clang::OpenACCRoutineDecl &directive);
   /// Adds `function` if an unnamed directive applies to it.
   void add(clang::FunctionDecl &function);
-  std::optional<std::string> levelOf(clang::FunctionDecl &function);
+  std::optional<Level> levelOf(clang::FunctionDecl &function);
 
   /// Describes every routine by its symbol. `referenced` gets the arguments of the module's marker:
   /// internal routines, and what bind clauses name, which no host code may call.
-  llvm::json::Array describe(llvm::SmallVectorImpl<clang::FunctionDecl *> &referenced);
+  std::vector<RoutineDescription>
+  describe(llvm::SmallVectorImpl<clang::FunctionDecl *> &referenced);
 
   /// At -O0 CodeGen leaves out the bodies of C99 inline functions and of extern templates. Makes it
   /// emit those that `regions` and the routines can reach.
@@ -30,8 +31,7 @@ public:
 
 private:
   struct Routine {
-    std::string level = "seq";
-    bool isNoHost = false;
+    Level level = Level::Seq;
     const clang::OpenACCBindClause *bind = nullptr;
   };
 

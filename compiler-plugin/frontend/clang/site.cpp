@@ -16,7 +16,6 @@ Site::Site(Unit &unit, const FunctionFacts *facts, offramp_construct construct, 
   const PresumedLoc begin = sources.getPresumedLoc(range.getBegin());
   const PresumedLoc end = sources.getPresumedLoc(range.getEnd());
 
-  std::string function;
   if (facts) {
     const FunctionDecl *named = builder.function;
     while (isLambdaCallOperator(named))
@@ -24,17 +23,15 @@ Site::Site(Unit &unit, const FunctionFacts *facts, offramp_construct construct, 
         named = outer;
       else
         break;
-    function = named->getNameAsString();
+    description.function = named->getNameAsString();
   }
-  description = llvm::json::Object{
-      {"construct", static_cast<int>(construct)},
-      {"flags", (clauses.find<OpenACCFinalizeClause>() ? OFFRAMP_SITE_FINALIZE : 0) |
-                    (clauses.find<OpenACCIfPresentClause>() ? OFFRAMP_SITE_IF_PRESENT : 0)},
-      {"file", jsonText(begin.getFilename())},
-      {"function", jsonText(function)},
-      {"line", begin.getLine()},
-      {"column", begin.getColumn()},
-      {"end_line", end.isValid() ? end.getLine() : begin.getLine()}};
+  description.construct = construct;
+  if (clauses.find<OpenACCFinalizeClause>()) description.flags |= OFFRAMP_SITE_FINALIZE;
+  if (clauses.find<OpenACCIfPresentClause>()) description.flags |= OFFRAMP_SITE_IF_PRESENT;
+  description.file = begin.getFilename();
+  description.line = begin.getLine();
+  description.column = begin.getColumn();
+  description.endLine = end.isValid() ? end.getLine() : begin.getLine();
 }
 
 Expr *Site::hoistCondition(Statements &statements) {
@@ -185,7 +182,7 @@ void Site::addOrder(OpenACCWaitConstruct *directive) {
     for (Expr *&value : values) value = builder.convert(value, builder.int64);
     return values;
   });
-  description["order"] = order.size();
+  description.orderOperands = order.size();
 }
 
 void Site::sortItems() {
@@ -229,28 +226,23 @@ void Site::appendValues(const Item &item, Expressions &values, Expr *condition) 
 
 Expr *Site::marker(StringRef name, ArrayRef<Expr *> extra, Expr *condition) {
   Expressions values;
-  llvm::json::Array described;
+  description.items.clear();
   for (const Item &item : items) {
     const Section &section = item.section;
     QualType type = section.elementType();
     if (item.flags & OFFRAMP_ITEM_TARGET) type = type->getPointeeType();
     const bool isConst =
         !(item.flags & OFFRAMP_ITEM_TARGET) && isConstObject(builder.context, section);
-    described.push_back(
-        llvm::json::Object{{"text", section.text},
-                           {"action", static_cast<int>(item.action)},
-                           {"type", static_cast<int>(scalarTypeOf(builder.context, type))},
-                           {"flags", item.flags | (isConst ? OFFRAMP_ITEM_CONST : 0)},
-                           {"rank", section.dimensions.size()},
-                           {"indirect", section.indirect()},
-                           {"quiet", item.isQuiet}});
+    description.items.push_back(
+        {section.text, item.action, scalarTypeOf(builder.context, type),
+         static_cast<uint16_t>(item.flags | (isConst ? OFFRAMP_ITEM_CONST : 0)),
+         static_cast<uint16_t>(section.dimensions.size()),
+         static_cast<uint16_t>(section.indirect()), item.isQuiet});
     if (construct != OFFRAMP_HOST_DATA) appendValues(item, values, condition);
   }
   values.append(order);
   llvm::append_range(values, extra);
-  llvm::json::Object whole = description;
-  whole["items"] = std::move(described);
-  return builder.call(name, builder.voidPointer, {builder.json(std::move(whole))}, values);
+  return builder.call(name, builder.voidPointer, {builder.describe(description)}, values);
 }
 
 } // namespace offramp::frontend

@@ -40,7 +40,7 @@ public:
 
   const ClauseList clauses;
   std::vector<Item> items;
-  llvm::json::Object description;
+  SiteDescription description;
 
 private:
   Section sectionOf(clang::Expr *written);

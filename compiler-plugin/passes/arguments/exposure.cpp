@@ -35,17 +35,6 @@ bool mayBeOneObject(const RegionArgument &scalar, const RegionArgument &other) {
          !(scalar.isVariable && other.isVariable);
 }
 
-bool isWrittenInIndependentLoop(const PointerUses &uses, const LoopInfo &loops) {
-  return any_of(uses.accesses, [&](const Access &access) {
-    for (const Loop *loop = loops.getLoopFor(access.instruction->getParent()); loop;
-         loop = loop->getParentLoop())
-      if (const CallInst *call = loopMarker(*loop);
-          access.writes && call && loopDirective(*call, "").mode == LoopMode::Independent)
-        return true;
-    return false;
-  });
-}
-
 } // namespace
 
 std::vector<uint8_t> findExposure(Function &entry, ArrayRef<RegionArgument> arguments,
@@ -54,14 +43,11 @@ std::vector<uint8_t> findExposure(Function &entry, ArrayRef<RegionArgument> argu
   if (none_of(arguments, [](const RegionArgument &each) { return each.isExposed; }))
     return exposure;
   AAResults &aliases = analyses.getResult<AAManager>(entry);
-  const LoopInfo &loops = analyses.getResult<LoopAnalysis>(entry);
   const PointerUses loaded{.accesses = accessesThroughLoadedPointers(entry)};
   for (const auto [scalar, flags] : zip(arguments, exposure)) {
     if (!scalar.isExposed) continue;
     const PointerUses own = traceUses(*entry.getArg(scalar.word));
-    // What independent iterations write is their temporary or their sum, by the user's word.
-    if (mayConflict(own, loaded, aliases) &&
-        (scalar.isPointedTo || !isWrittenInIndependentLoop(own, loops)))
+    if (mayConflict(own, loaded, aliases))
       flags = OFFRAMP_ACCESS_EXPOSED | OFFRAMP_ACCESS_BEHIND_POINTERS;
     for (const RegionArgument &other : arguments)
       if (mayBeOneObject(scalar, other) &&

@@ -1,13 +1,15 @@
 #include "pipeline/host/host_lowering.h"
 
+#include "contract/markers.h"
 #include "contract/report.h"
 #include "passes/arguments/entry.h"
+#include "contract/verifier.h"
+#include "passes/extract/device_code.h"
 #include "pipeline/compile_regions.h"
+#include "pipeline/host/clang_idioms.h"
 #include "pipeline/host/data_report.h"
 #include "pipeline/host/site_descriptor.h"
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
@@ -15,94 +17,35 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-Options readOptions(const Description &description) {
-  Options options;
-  options.report = description.flag("report");
-  options.vendorHabits = description.flag("vendor_habits");
-  options.hostOptimises = description.flag("host_optimises");
-  options.lineTables = description.flag("line_tables");
-  options.emitPtx = !description.flag("no_ptx");
-  options.emitOpenCl = !description.flag("no_opencl");
-  options.cubinArchitecture = description.integer("cubin");
-  options.keepDirectory = description.text("keep");
-  return options;
-}
-
-void applyAttributes(Module &module, const Description &description, const CallBase &marker) {
-  for (const Description &routine : description.parts("routines")) {
-    const uint64_t argument = routine.integer("argument");
-    Function *function = argument && argument < marker.arg_size()
-                             ? dyn_cast<Function>(marker.getArgOperand(argument))
-                             : module.getFunction(routine.text("symbol"));
+void markRoutines(Module &module, const ModuleDescription &description, const CallBase &marker) {
+  for (const RoutineDescription &routine : description.routines) {
+    Function *function = routine.operand != 0
+                             ? dyn_cast<Function>(marker.getArgOperand(routine.operand))
+                             : module.getFunction(routine.symbol);
     if (!function) continue;
-    function->addFnAttr("offramp-routine", routine.text("level"));
-    if (routine.flag("nohost")) function->addFnAttr("offramp-nohost");
-    if (!routine.text("bind").empty()) function->addFnAttr("offramp-bind", routine.text("bind"));
-  }
-  for (const std::string &symbol : description.texts("declared"))
-    if (GlobalVariable *variable = module.getNamedGlobal(symbol))
-      variable->addAttribute("offramp-declare");
-}
-
-void markFreshObjects(Module &module) {
-  for (CallBase *annotation : callsOf(module, "llvm.var.annotation.p0.p0")) {
-    StringRef text;
-    if (!getConstantStringInfo(annotation->getArgOperand(1), text) || text != "offramp.fresh")
-      continue;
-    IRBuilder<> builder(annotation);
-    const FunctionCallee fresh =
-        module.getOrInsertFunction("__offramp_fresh", builder.getVoidTy(), builder.getPtrTy());
-    builder.CreateCall(fresh, annotation->getArgOperand(0))->setDoesNotThrow();
-    eraseMarker(*annotation);
+    function->addFnAttr(routineAttribute, spelling(routine.level));
+    if (!routine.bind.empty()) function->addFnAttr(bindAttribute, routine.bind);
   }
 }
 
 void lowerOffsets(Module &module) {
-  for (CallBase *marker : callsOf(module, "__offramp_offset")) {
-    marker->replaceAllUsesWith(
-        IRBuilder<>(marker).CreatePtrAdd(marker->getArgOperand(0), marker->getArgOperand(1)));
-    eraseMarker(*marker);
+  for (CallBase *call : callsOf(module, marker::offset)) {
+    call->replaceAllUsesWith(
+        IRBuilder<>(call).CreatePtrAdd(call->getArgOperand(0), call->getArgOperand(1)));
+    eraseMarker(*call);
   }
 }
 
-Region readRegion(const Description &description) {
+Region regionOf(const SiteDescription &site) {
   Region region;
-  region.construct = static_cast<offramp_construct>(description.integer("construct"));
-  region.file = description.text("file");
-  region.function = description.text("function");
-  region.line = description.integer("line");
-  region.column = description.integer("column");
-  region.hasNumGangs = description.flag("has_num_gangs");
-  for (const Description &described : description.parts("arguments")) {
-    RegionArgument argument;
-    argument.text = described.text("text");
-    argument.kind = static_cast<offramp_argument_kind>(described.integer("kind"));
-    argument.size = described.integer("size");
-    argument.word = region.wordCount();
-    argument.isRestrict = described.flag("restrict");
-    argument.isVariable = described.flag("variable");
-    argument.isExposed = described.flag("exposed");
-    argument.isPointedTo = described.flag("pointed_to");
-    argument.isScalar = described.flag("scalar");
-    argument.onlyIfReduced = described.flag("only_if_reduced");
-    argument.isLiveOut = described.flag("live_out");
-    region.arguments.push_back(std::move(argument));
-  }
+  region.construct = site.construct;
+  region.file = site.file;
+  region.function = site.function;
+  region.line = site.line;
+  region.column = site.column;
+  region.arguments = site.arguments;
+  region.hasNumGangs = site.hasNumGangs;
   return region;
-}
-
-/// The marker's result is stored after the slots, which then go to the call of the body.
-CallBase *bodyCallOf(CallBase &marker) {
-  auto *store = marker.hasOneUse() ? dyn_cast<StoreInst>(marker.user_back()) : nullptr;
-  if (!store) return nullptr;
-  for (User *user : getUnderlyingObject(store->getPointerOperand())->users()) {
-    auto *call = dyn_cast<CallBase>(user);
-    if (call && call->getCalledFunction() && !call->getCalledFunction()->isDeclaration()) {
-      store->eraseFromParent();
-      return isa<InvokeInst>(call) ? changeToCall(cast<InvokeInst>(call)) : call;
-    }
-  }
-  return nullptr;
 }
 
 class HostLowering {
@@ -112,25 +55,25 @@ public:
   }
 
   LoweredModule run() {
-    lowerEach("__offramp_data_begin", [](SiteDescriptor &site) {
+    lowerEach(marker::dataBegin, [](SiteDescriptor &site) {
       return callWithValues(site, "offramp_data_begin", site.builder.getPtrTy());
     });
-    lowerEach("__offramp_directive", [](SiteDescriptor &site) {
+    lowerEach(marker::directive, [](SiteDescriptor &site) {
       return callWithValues(site, "offramp_directive", site.builder.getVoidTy());
     });
-    lowerEach("__offramp_use_device", [](SiteDescriptor &site) {
+    lowerEach(marker::useDevice, [](SiteDescriptor &site) {
       return site.call("offramp_use_device", site.builder.getPtrTy(),
                        {site.site(), site.takeInt32(), site.take()});
     });
-    lowerEach("__offramp_device_directive", lowerDeviceDirective);
-    lowerEach("__offramp_declare", [this](SiteDescriptor &site) { return lowerDeclare(site); });
-    for (CallBase *marker : callsOf(module, "__offramp_data_end")) lowerDataEnd(*marker);
-    for (CallBase *marker : callsOf(module, "__offramp_note")) {
+    lowerEach(marker::deviceDirective, lowerDeviceDirective);
+    lowerEach(marker::declare, [this](SiteDescriptor &site) { return lowerDeclare(site); });
+    for (CallBase *marker : callsOf(module, marker::dataEnd)) lowerDataEnd(*marker);
+    for (CallBase *marker : callsOf(module, marker::note)) {
       report(*marker->getFunction(), placeOf(marker->getDebugLoc()),
-             Description(*marker).text("message"), lowered.options);
+             descriptionOf<NoteDescription>(*marker).message, lowered.options);
       eraseMarker(*marker);
     }
-    for (CallBase *marker : callsOf(module, "__offramp_compute")) lowerCompute(*marker);
+    for (CallBase *marker : callsOf(module, marker::compute)) lowerCompute(*marker);
     return std::move(lowered);
   }
 
@@ -138,7 +81,7 @@ private:
   void lowerEach(StringRef name, function_ref<CallInst *(SiteDescriptor &)> lower) {
     for (CallBase *marker : callsOf(module, name)) {
       SiteDescriptor site(*marker);
-      if (name != "__offramp_use_device")
+      if (name != marker::useDevice)
         reportData(*marker->getFunction(), site.description, lowered.options);
       CallInst *call = lower(site);
       marker->replaceAllUsesWith(
@@ -188,25 +131,17 @@ private:
 
   void lowerCompute(CallBase &marker) {
     SiteDescriptor site(marker);
-    CallBase *bodyCall = bodyCallOf(marker);
-    if (!bodyCall) {
-      error(*marker.getFunction(), placeOf(marker.getDebugLoc()), "a compute marker has no body");
-      return;
-    }
     reportData(*marker.getFunction(), site.description, lowered.options);
-    Region region = readRegion(site.description);
-    region.body = bodyCall->getCalledFunction();
+    Region region = regionOf(site.description);
+    region.body = cast<Function>(marker.getArgOperand(marker::computeBody));
     region.body->setName("offramp.body." + region.function + "." + Twine(region.line));
     region.code = new GlobalVariable(module, site.builder.getInt8Ty(), true,
                                      GlobalValue::ExternalLinkage, nullptr, "offramp.code");
     region.code->setVisibility(GlobalValue::HiddenVisibility);
 
-    site.builder.SetInsertPoint(bodyCall);
-    site.builder.SetCurrentDebugLocation(marker.getDebugLoc());
     site.call("offramp_compute", site.builder.getVoidTy(),
               {site.computeSite(region, buildHostVersion(region)), site.takeItemValues(),
-               bodyCall->getArgOperand(0), site.takeOrder(), site.takeOptions()});
-    bodyCall->eraseFromParent();
+               marker.getArgOperand(marker::computeSlots), site.takeOrder(), site.takeOptions()});
     eraseMarker(marker);
     lowered.regions.push_back(std::move(region));
   }
@@ -218,14 +153,15 @@ private:
 } // namespace
 
 std::optional<LoweredModule> lowerHostMarkers(Module &module) {
-  const std::vector<CallBase *> markers = callsOf(module, "__offramp_module");
-  if (markers.empty()) return std::nullopt;
-  const Description description(*markers.front());
-  applyAttributes(module, description, *markers.front());
-  for (CallBase *marker : markers) eraseMarker(*marker);
-  markFreshObjects(module);
+  if (!rewriteClangIdioms(module) || !verifyMarkers(module, Provenance::FrontEnd))
+    return std::nullopt;
+  const std::vector<CallBase *> calls = callsOf(module, marker::module);
+  if (calls.empty()) return std::nullopt;
+  const auto description = descriptionOf<ModuleDescription>(*calls.front());
+  markRoutines(module, description, *calls.front());
+  for (CallBase *call : calls) eraseMarker(*call);
   lowerOffsets(module);
-  return HostLowering(module, readOptions(description.part("options"))).run();
+  return HostLowering(module, description.options).run();
 }
 
 } // namespace offramp

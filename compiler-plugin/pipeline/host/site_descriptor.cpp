@@ -1,6 +1,9 @@
 #include "pipeline/host/site_descriptor.h"
 
+#include "contract/reader.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -13,7 +16,9 @@ static_assert(sizeof(offramp_site) == 48 && sizeof(offramp_item) == 16 &&
               sizeof(offramp_compute_site) == 80 && sizeof(offramp_compute_options) == 48);
 
 SiteDescriptor::SiteDescriptor(CallBase &marker)
-    : description(marker), builder(&marker), marker(marker), module(*marker.getModule()) {}
+    : description(descriptionOf<SiteDescription>(marker)), builder(&marker), marker(marker),
+      module(*marker.getModule()),
+      next(description.construct <= OFFRAMP_KERNELS ? marker::computeValues : 1) {}
 
 Constant *SiteDescriptor::global(Constant *value, const Twine &name) {
   return new GlobalVariable(module, value->getType(), true, GlobalValue::PrivateLinkage, value,
@@ -31,30 +36,28 @@ Constant *SiteDescriptor::text(const std::string &value) {
 
 Constant *SiteDescriptor::siteFields() {
   SmallVector<Constant *> items;
-  for (const Description &item : description.parts("items"))
-    items.push_back(ConstantStruct::getAnon(
-        {text(item.text("text")), builder.getInt8(item.integer("action")),
-         builder.getInt8(item.integer("type")), builder.getInt16(item.integer("flags")),
-         builder.getInt16(item.integer("rank")), builder.getInt16(item.integer("indirect"))}));
+  for (const ItemDescription &item : description.items)
+    items.push_back(
+        ConstantStruct::getAnon({text(item.text), builder.getInt8(item.action),
+                                 builder.getInt8(item.type), builder.getInt16(item.flags),
+                                 builder.getInt16(item.rank), builder.getInt16(item.indirect)}));
   return ConstantStruct::getAnon(
-      {builder.getInt32(OFFRAMP_ABI_VERSION), builder.getInt16(description.integer("construct")),
-       builder.getInt16(description.integer("flags")), text(description.text("file")),
-       text(description.text("function")), builder.getInt32(description.integer("line")),
-       builder.getInt32(description.integer("end_line")), table(items, "items"),
-       builder.getInt64(items.size())});
+      {builder.getInt32(OFFRAMP_ABI_VERSION), builder.getInt16(description.construct),
+       builder.getInt16(description.flags), text(description.file), text(description.function),
+       builder.getInt32(description.line), builder.getInt32(description.endLine),
+       table(items, "items"), builder.getInt64(items.size())});
 }
 
 Constant *SiteDescriptor::site() { return global(siteFields(), "site"); }
 
 Constant *SiteDescriptor::computeSite(const Region &region, Function *hostVersion) {
   SmallVector<Constant *> arguments;
-  const std::vector<Description> described = description.parts("arguments");
-  for (const auto &[argument, details] : zip_equal(region.arguments, described))
-    arguments.push_back(ConstantStruct::getAnon(
-        {text(argument.text), builder.getInt8(argument.kind),
-         builder.getInt8(details.integer("type")), builder.getInt16(argument.word),
-         ConstantInt::getSigned(builder.getInt32Ty(), details.integer("item")),
-         builder.getInt64(argument.size)}));
+  for (const RegionArgument &argument : region.arguments)
+    arguments.push_back(
+        ConstantStruct::getAnon({text(argument.text), builder.getInt8(argument.kind),
+                                 builder.getInt8(argument.type), builder.getInt16(argument.word),
+                                 ConstantInt::getSigned(builder.getInt32Ty(), argument.item),
+                                 builder.getInt64(argument.size)}));
   return global(
       ConstantStruct::getAnon({siteFields(), table(arguments, "arguments"),
                                builder.getInt32(arguments.size()),
@@ -75,9 +78,9 @@ Value *SiteDescriptor::spill(ArrayRef<Value *> values, const Twine &name) {
 
 Value *SiteDescriptor::takeItemValues() {
   SmallVector<Value *> values;
-  for (const Description &item : description.parts("items")) {
+  for (const ItemDescription &item : description.items) {
     Value *base = take(), *size = take(), *pointer = take();
-    SmallVector<Value *> bounds(3 * item.integer("rank"));
+    SmallVector<Value *> bounds(3 * item.rank);
     for (Value *&bound : bounds) bound = take();
     values.append({base, size, spill(bounds, "bounds"), pointer});
   }
@@ -85,17 +88,16 @@ Value *SiteDescriptor::takeItemValues() {
 }
 
 Value *SiteDescriptor::takeOrder() {
-  const int64_t count = description.integer("order");
-  if (count < 3) return null();
+  if (description.orderOperands == 0) return null();
   Value *async = takeInt32(), *waitCount = takeInt32(), *waitDevice = takeInt32();
-  SmallVector<Value *> queues(count - 3);
+  SmallVector<Value *> queues(description.orderOperands - marker::orderFields);
   for (Value *&queue : queues) queue = takeInt32();
   return spill({async, waitCount, spill(queues, "queues"), waitDevice, builder.getInt32(0)},
                "order");
 }
 
 Value *SiteDescriptor::takeOptions() {
-  SmallVector<Value *> fields(description.flag("options") ? 6 : 0);
+  SmallVector<Value *> fields(description.hasOptions ? marker::optionFields : 0);
   for (Value *&field : fields) field = take();
   return spill(fields, "options");
 }

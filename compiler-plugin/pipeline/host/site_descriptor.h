@@ -1,8 +1,7 @@
 // The static descriptors of a directive, and the values that go with them (offramp/abi.h).
 #pragma once
 
-#include "contract/host_marker.h"
-#include "contract/region.h"
+#include "contract/descriptions.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -31,7 +30,7 @@ public:
   llvm::CallInst *call(llvm::StringRef name, llvm::Type *result,
                        llvm::ArrayRef<llvm::Value *> arguments);
 
-  const Description description;
+  const SiteDescription description;
   llvm::IRBuilder<> builder;
 
 private:
@@ -43,7 +42,7 @@ private:
 
   llvm::CallBase &marker;
   llvm::Module &module;
-  unsigned next = 1;
+  unsigned next;
 };
 
 } // namespace offramp

@@ -1,6 +1,7 @@
 #include "pipeline/link/completion.h"
 
 #include "contract/attributes.h"
+#include "contract/verifier.h"
 #include "pipeline/compile_regions.h"
 #include "targets/kernel_module.h"
 
@@ -57,6 +58,8 @@ Expected<SmallString<0>> completeRegions(ArrayRef<StoredUnit> units, LLVMContext
   Expected<std::unique_ptr<Module>> linked = linkUnits(units, context);
   if (!linked) return linked.takeError();
   Module &module = **linked;
+  if (!verifyMarkers(module, Provenance::Stored))
+    return createStringError("the section '" + linkSection + "' is damaged");
 
   StringSet<> codes;
   bool succeeded = true;

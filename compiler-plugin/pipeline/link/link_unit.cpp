@@ -1,5 +1,8 @@
 #include "pipeline/link/link_unit.h"
 
+#include "contract/reader.h"
+#include "contract/writer.h"
+
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/JSON.h>
@@ -11,7 +14,7 @@ namespace {
 
 /// A later version of Offramp reads every earlier version. Keys that the JSON lacks have their
 /// default values, so a new key needs no new version.
-constexpr uint32_t formatVersion = 1;
+constexpr uint32_t formatVersion = 2;
 constexpr StringLiteral magic = "OFRL";
 
 /// The bitcode and then the description follow it, and then zeros up to the next unit.
@@ -22,87 +25,19 @@ struct Header {
   support::ulittle32_t descriptionSize;
 };
 
-// Each list of fields serves both directions.
-
-template <class T, class Visit> void forOptions(T &options, Visit visit) {
-  visit("report", options.report);
-  visit("vendor_habits", options.vendorHabits);
-  visit("line_tables", options.lineTables);
-  visit("ptx", options.emitPtx);
-  visit("opencl", options.emitOpenCl);
-  visit("cubin", options.cubinArchitecture);
-  visit("keep", options.keepDirectory);
-}
-
-template <class T, class Visit> void forRegion(T &region, Visit visit) {
-  visit("construct", region.construct);
-  visit("file", region.file);
-  visit("function", region.function);
-  visit("line", region.line);
-  visit("column", region.column);
-  visit("has_num_gangs", region.hasNumGangs);
-}
-
-template <class T, class Visit> void forArgument(T &argument, Visit visit) {
-  visit("text", argument.text);
-  visit("kind", argument.kind);
-  visit("size", argument.size);
-  visit("word", argument.word);
-  visit("restrict", argument.isRestrict);
-  visit("scalar", argument.isScalar);
-  visit("variable", argument.isVariable);
-  visit("exposed", argument.isExposed);
-  visit("pointed_to", argument.isPointedTo);
-  visit("only_if_reduced", argument.onlyIfReduced);
-  visit("live_out", argument.isLiveOut);
-}
-
-auto writerTo(json::Object &object) {
-  return [&object]<class T>(StringLiteral key, const T &field) {
-    if constexpr (std::is_same_v<T, std::string>)
-      object[key] = json::isUTF8(field) ? field : json::fixUTF8(field);
-    else
-      object[key] = static_cast<int64_t>(field);
-  };
-}
-
-auto readerFrom(const json::Object &object) {
-  return [&object]<class T>(StringLiteral key, T &field) {
-    if constexpr (std::is_same_v<T, std::string>)
-      field = object.getString(key).value_or("").str();
-    else
-      field = static_cast<T>(object.getInteger(key).value_or(field));
-  };
-}
-
 std::string describe(ArrayRef<Region> regions, const Options &options) {
   json::Array list;
   for (const Region &region : regions) {
-    json::Array arguments;
-    for (const RegionArgument &argument : region.arguments) {
-      json::Object entry;
-      forArgument(argument, writerTo(entry));
-      arguments.push_back(std::move(entry));
-    }
-    json::Object entry{{"body", region.body->getName()},
-                       {"code", region.code->getName()},
-                       {"arguments", std::move(arguments)}};
-    forRegion(region, writerTo(entry));
+    json::Object entry = toJson(region);
+    entry["body"] = region.body->getName();
+    entry["code"] = region.code->getName();
     list.push_back(std::move(entry));
   }
-  json::Object description{{"regions", std::move(list)}};
-  forOptions(options, writerTo(description));
+  json::Object description = toJson(options);
+  description["regions"] = std::move(list);
   std::string text;
   raw_string_ostream(text) << json::Value(std::move(description));
   return text;
-}
-
-SmallVector<const json::Object *> objectsAt(const json::Object &parent, StringRef key) {
-  SmallVector<const json::Object *> objects;
-  if (const json::Array *list = parent.getArray(key))
-    for (const json::Value &element : *list)
-      if (const json::Object *object = element.getAsObject()) objects.push_back(object);
-  return objects;
 }
 
 Error damaged() { return createStringError("the section '" + linkSection + "' is damaged"); }
@@ -145,14 +80,15 @@ Expected<UnitRegions> loadRegions(const StoredUnit &unit, Module &linked) {
   Expected<json::Value> parsed = json::parse(unit.description);
   if (!parsed) return parsed.takeError();
   const json::Object *description = parsed->getAsObject();
-  if (!description) return damaged();
+  if (!description || !description->getArray("regions")) return damaged();
   UnitRegions result;
-  forOptions(result.options, readerFrom(*description));
-  for (const json::Object *entry : objectsAt(*description, "regions")) {
+  if (Error error = fromJson<Options>(*parsed, Provenance::Stored).moveInto(result.options))
+    return joinErrors(damaged(), std::move(error));
+  for (const json::Value &stored : *description->getArray("regions")) {
     Region &region = result.regions.emplace_back();
-    forRegion(region, readerFrom(*entry));
-    for (const json::Object *argument : objectsAt(*entry, "arguments"))
-      forArgument(region.arguments.emplace_back(), readerFrom(*argument));
+    if (Error error = fromJson<Region>(stored, Provenance::Stored).moveInto(region))
+      return joinErrors(damaged(), std::move(error));
+    const json::Object *entry = stored.getAsObject();
     region.body = linked.getFunction(entry->getString("body").value_or(""));
     if (!region.body) return damaged();
     region.code = new GlobalVariable(linked, Type::getInt8Ty(linked.getContext()), true,

@@ -1,8 +1,8 @@
 // Unusual code that Sema accepts gives valid IR.
 // RUN: %cxx -std=c++20 -w -g -S -emit-llvm -Xclang -disable-llvm-passes %s -o - \
 // RUN:   | opt -passes=verify -S | FileCheck %s
-// CHECK-COUNT-22: call {{.*}} @__offramp_compute
-// CHECK-NOT: call {{.*}} @__offramp_compute
+// CHECK-COUNT-22: call {{.*}} @__offramp_captured_compute
+// CHECK-NOT: call {{.*}} @__offramp_captured_compute
 
 struct Pair {
   int first, second;
