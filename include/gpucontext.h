@@ -79,7 +79,9 @@ enum gpuctx_device_flag {
   GPUCTX_DEVICE_REAL_ADDRESSES = 1 << 2,
   GPUCTX_DEVICE_DOUBLE = 1 << 3,
   GPUCTX_DEVICE_OUT_OF_ORDER = 1 << 4,
-  GPUCTX_DEVICE_LAUNCH_AHEAD = 1 << 5 /* GPUCTX_LAUNCH_AHEAD has an effect */
+  GPUCTX_DEVICE_LAUNCH_AHEAD = 1 << 5, /* GPUCTX_LAUNCH_AHEAD has an effect */
+  /* Kernels are functions of the host (gpuctx_kernel_from_function), and there is no driver. */
+  GPUCTX_DEVICE_HOST_KERNELS = 1 << 6
 };
 
 typedef struct gpuctx_device_info {
@@ -217,6 +219,10 @@ gpuctx_status gpuctx_trim(gpuctx_context *context);
  * may be null. */
 int gpuctx_lookup(gpuctx_context *context, gpuctx_address address, gpuctx_address *base,
                   uint64_t *size);
+/* Like gpuctx_lookup, but for all the memory that the context has reserved: it also finds a block
+ * that has been freed, which queued work may still be using. */
+int gpuctx_lookup_reserved(gpuctx_context *context, gpuctx_address address, gpuctx_address *base,
+                           uint64_t *size);
 
 typedef struct gpuctx_memory_usage {
   uint64_t in_use;    /* in live blocks */
@@ -252,6 +258,8 @@ gpuctx_status gpuctx_buffer_unmap(gpuctx_queue *queue, gpuctx_buffer *buffer, vo
 gpuctx_status gpuctx_pinned_allocate(gpuctx_context *context, size_t size, void **host);
 /* Waits for the context's queues. */
 gpuctx_status gpuctx_pinned_free(gpuctx_context *context, void *host);
+/* Whether all of a range is pinned, by this context or, on CUDA, by anyone. */
+int gpuctx_is_pinned(gpuctx_context *context, const void *host, size_t size);
 
 /* A little zeroed memory through which kernels hand results to the host. Kernels use `address`.
  * The host reads `host` after gpuctx_mailbox_collect and a wait. If `coherent`, the two are the

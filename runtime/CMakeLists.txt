@@ -1,6 +1,11 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.cpp table/*.cpp device/*.cpp data/*.cpp compute/*.cpp
-  checks/*.cpp tools/*.cpp entry/abi/*.cpp entry/api/*.cpp)
-add_library(offramp SHARED ${sources})
+add_library(offramp SHARED)
+# A folder is compiled as one unit, so that its headers are parsed once.
+set_target_properties(offramp PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(folder base table device data compute checks tools entry)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/abi/*.cpp ${folder}/api/*.cpp)
+  target_sources(offramp PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 offramp_public_library(offramp exports.map)
 set_target_properties(offramp PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(offramp PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -8,9 +13,6 @@ target_link_libraries(offramp PRIVATE gpucontext Threads::Threads ${CMAKE_DL_LIB
 target_compile_options(offramp PRIVATE -fno-semantic-interposition -fno-plt)
 # Threads and exit handlers point into the library, so it stays when its user is unloaded.
 target_link_options(offramp PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
-target_precompile_headers(offramp PRIVATE
-  <algorithm> <array> <atomic> <deque> <functional> <list> <map> <memory> <mutex> <optional>
-  <shared_mutex> <span> <stdexcept> <string> <unordered_map> <vector>)
 
 find_package(nlohmann_json 3 REQUIRED)
 target_link_libraries(offramp PRIVATE nlohmann_json::nlohmann_json)
@@ -25,8 +27,7 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
 cmake_path(REPLACE_FILENAME backtrace include/backtrace.h OUTPUT_VARIABLE backtrace_header)
 if(EXISTS ${backtrace} AND EXISTS ${backtrace_header})
   target_link_libraries(offramp PRIVATE ${backtrace})
-  set_source_files_properties(base/caller.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-    COMPILE_DEFINITIONS OFFRAMP_BACKTRACE_HEADER="${backtrace_header}")
+  target_compile_definitions(offramp PRIVATE OFFRAMP_BACKTRACE_HEADER="${backtrace_header}")
 else()
   message(STATUS "No libbacktrace: errors will give a caller's address, not its source line")
 endif()

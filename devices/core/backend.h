@@ -88,7 +88,7 @@ struct Source {
 constexpr uint32_t maxArguments = 1024;
 
 /// Checked against the device's limits, and with buffers turned into addresses.
-struct Launch {
+struct CheckedLaunch {
   Function &function;
   const gpuctx_launch_config &config;
   std::span<const gpuctx_argument> arguments;
@@ -99,7 +99,7 @@ class Engine;
 /// A native queue. One thread at a time adds work, while any number may wait.
 class Stream : public Resource {
 public:
-  virtual void launch(const Launch &launch) = 0;
+  virtual void launch(const CheckedLaunch &launch) = 0;
   /// Host memory is passed as an address too.
   virtual void copy(Direction direction, Address to, Address from, uint64_t size) = 0;
   /// Each row pitch is at least a row, and each slice pitch is at least `rows` whole row pitches.

@@ -55,6 +55,13 @@ void poison(gpuctx_queue *queue, MemoryPool::Allocation block, uint64_t size) {
     write();
 }
 
+int answerLookup(const std::optional<Range> &found, gpuctx_address *base, uint64_t *size) {
+  if (!found) return 0;
+  if (base) *base = found->base;
+  if (size) *size = found->size;
+  return 1;
+}
+
 } // namespace
 
 gpuctx_context::gpuctx_context(gpuctx_device &device, const gpuctx_context_options &options,
@@ -96,11 +103,11 @@ std::vector<Fence> gpuctx_context::fences() {
   return result;
 }
 
-void gpuctx_context::catchUp(MemoryPool::Urgency urgency) {
+void gpuctx_context::updateProgress(MemoryPool::Urgency urgency) {
   for (const Ref<gpuctx_queue> &queue : liveQueues())
     quietly([&] {
       if (urgency == MemoryPool::Urgency::Wait)
-        queue->settle();
+        queue->drain();
       else
         queue->poll();
     });
@@ -110,7 +117,7 @@ Address gpuctx_context::allocate(gpuctx_queue *queue, uint64_t size) {
   if (size == 0) fail(GPUCTX_ERROR_INVALID, "cannot allocate 0 bytes");
   const Progress *order = queue && queue->inOrder() ? queue->progress.get() : nullptr;
   const MemoryPool::Allocation block =
-      pool.allocate(size, order, [&](MemoryPool::Urgency urgency) { catchUp(urgency); });
+      pool.allocate(size, order, [&](MemoryPool::Urgency urgency) { updateProgress(urgency); });
   if (engine->traits.exposesMistakes) poison(queue, block, size);
   return block.address;
 }
@@ -179,7 +186,7 @@ const gpuctx_device_info *gpuctx_context_describe(const gpuctx_context *context)
 
 gpuctx_status gpuctx_context_finish(gpuctx_context *context) {
   return guarded([&] {
-    usable(context, "the context").catchUp(MemoryPool::Urgency::Wait);
+    usable(context, "the context").updateProgress(MemoryPool::Urgency::Wait);
     for (const Ref<gpuctx_queue> &queue : context->liveQueues())
       if (!queue->isRecording()) queue->finish();
   });
@@ -221,7 +228,7 @@ gpuctx_status gpuctx_free(gpuctx_context *context, gpuctx_queue *queue, gpuctx_a
 
 gpuctx_status gpuctx_trim(gpuctx_context *context) {
   return guarded([&] {
-    usable(context, "the context").catchUp(MemoryPool::Urgency::Poll);
+    usable(context, "the context").updateProgress(MemoryPool::Urgency::Poll);
     context->pool.trim();
   });
 }
@@ -233,10 +240,14 @@ int gpuctx_lookup(gpuctx_context *context, gpuctx_address address, gpuctx_addres
     const auto [block, inSlab] = usable(context, "the context").pool.find(address);
     found = block || inSlab ? block : context->engine->findForeign(address);
   });
-  if (!found) return 0;
-  if (base) *base = found->base;
-  if (size) *size = found->size;
-  return 1;
+  return answerLookup(found, base, size);
+}
+
+int gpuctx_lookup_reserved(gpuctx_context *context, gpuctx_address address, gpuctx_address *base,
+                           uint64_t *size) {
+  std::optional<Range> slab;
+  quietly([&] { slab = usable(context, "the context").pool.findSlab(address); });
+  return slab ? answerLookup(slab, base, size) : gpuctx_lookup(context, address, base, size);
 }
 
 gpuctx_status gpuctx_context_memory(gpuctx_context *context, gpuctx_memory_usage *usage) {

@@ -19,7 +19,7 @@ struct gpuctx_context final : gpucontext::Counted {
   /// The end of each queue that may be busy.
   std::vector<gpucontext::Fence> fences();
   /// Waits for all queues, or just looks at them. Their failures are left for their owners.
-  void catchUp(gpucontext::MemoryPool::Urgency urgency);
+  void updateProgress(gpucontext::MemoryPool::Urgency urgency);
 
   gpucontext::Address allocate(gpuctx_queue *queue, uint64_t size);
   /// Fails unless `size` bytes at `place` are memory of this context.

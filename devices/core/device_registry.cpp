@@ -45,8 +45,11 @@ DeviceList discover(gpuctx_backend backend) {
 #else
     fail(GPUCTX_ERROR_UNAVAILABLE, "this library was built without the OpenCL headers");
 #endif
-  default: return findHostDevices(backend);
+  case GPUCTX_MULTICORE:
+  case GPUCTX_EMULATED:
+  case GPUCTX_HOST: break;
   }
+  return findHostDevices(backend);
 }
 
 // A failure is not remembered, so a later call tries again.
@@ -69,6 +72,10 @@ const DeviceList &devicesOf(gpuctx_backend backend) {
     registry.devices = new DeviceList(std::move(found));
   }
   return *registry.devices;
+}
+
+bool hasDriver(const gpuctx_device &device) {
+  return !(device.info.flags & GPUCTX_DEVICE_HOST_KERNELS);
 }
 
 std::string listOf(const DeviceList &devices) {
@@ -98,9 +105,8 @@ gpuctx_device &findDevice(const char *id) {
 }
 
 void checkDriverIsOurs(const gpuctx_device &device) {
-  const gpuctx_backend backend = device.info.backend;
-  if ((backend == GPUCTX_CUDA || backend == GPUCTX_OPENCL) &&
-      registries[backend].generation != forkGeneration.load(std::memory_order_relaxed))
+  if (hasDriver(device) &&
+      registries[device.info.backend].generation != forkGeneration.load(std::memory_order_relaxed))
     fail(GPUCTX_ERROR_FORKED,
          "the driver of %s was started before fork(), so the child cannot "
          "use it; fork first",
@@ -143,7 +149,7 @@ const gpuctx_device_info *gpuctx_device_describe(const gpuctx_device *device) {
 gpuctx_status gpuctx_device_native(gpuctx_device *device, void **native) {
   return guarded([&] {
     auto &result = output(native);
-    if (required(device, "the device").info.backend > GPUCTX_OPENCL)
+    if (!hasDriver(required(device, "the device")))
       fail(GPUCTX_ERROR_UNSUPPORTED, "%s has no native handles", device->info.id);
     result = device->native;
   });
@@ -153,9 +159,9 @@ gpuctx_status gpuctx_device_from_native(gpuctx_backend backend, void *native,
                                         gpuctx_device **device) {
   return guarded([&] {
     auto &result = output(device);
-    if (backend > GPUCTX_OPENCL)
-      fail(GPUCTX_ERROR_UNSUPPORTED, "only CUDA and OpenCL devices have native handles");
     const DeviceList &devices = devicesOf(backend);
+    if (!hasDriver(*devices.front()))
+      fail(GPUCTX_ERROR_UNSUPPORTED, "the CPU back ends have no native handles");
     const auto found =
         std::ranges::find_if(devices, [&](const auto &each) { return each->native == native; });
     if (found == devices.end())

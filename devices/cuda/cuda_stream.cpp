@@ -124,7 +124,7 @@ template <class Call> CUresult CudaStream::inContext(const Call &call) const {
   return call();
 }
 
-void CudaStream::launch(const Launch &launch) {
+void CudaStream::launch(const CheckedLaunch &launch) {
   auto &function = static_cast<CudaFunction &>(launch.function);
   const gpuctx_launch_config &shape = launch.config;
   if ((shape.offset[0] | shape.offset[1] | shape.offset[2]) != 0)

@@ -12,7 +12,7 @@ public:
   CudaStream(CudaEngine &engine, CUstream adopted);
   ~CudaStream() override;
 
-  void launch(const Launch &launch) override;
+  void launch(const CheckedLaunch &launch) override;
   void copy(Direction direction, Address to, Address from, uint64_t size) override;
   void copyBox(Direction direction, Address to, Address from, const gpuctx_box &box) override;
   void copyFromPeer(Address to, Engine &peer, Address from, uint64_t size) override;

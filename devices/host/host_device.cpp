@@ -88,7 +88,8 @@ std::unique_ptr<HostDevice> describeProcessor(std::string id, uint32_t threads, 
   device->vendor = processorField("vendor_id", "unknown");
   device->driver = "gpucontext " GPUCONTEXT_VERSION;
   gpuctx_device_info &info = device->info;
-  info.flags = flags | GPUCTX_DEVICE_REAL_ADDRESSES | GPUCTX_DEVICE_DOUBLE;
+  info.flags =
+      flags | GPUCTX_DEVICE_REAL_ADDRESSES | GPUCTX_DEVICE_DOUBLE | GPUCTX_DEVICE_HOST_KERNELS;
   info.compute_units = std::min(threads, ThreadTeam::maxSize);
   info.warp_size = info.max_threads = info.max_threads_per_unit = 1;
   std::ranges::fill(info.max_block, 1);

@@ -63,7 +63,7 @@ template <class Word> void fillWith(Address to, uint64_t pattern, uint64_t size)
 
 } // namespace
 
-void HostStream::launch(const Launch &launch) {
+void HostStream::launch(const CheckedLaunch &launch) {
   Work work; // NOLINT(cppcoreguidelines-pro-type-member-init): clearing 16 KiB would be costly
   work.entry = static_cast<HostFunction &>(launch.function).entry;
   std::ranges::copy(launch.config.grid, work.grid.begin());

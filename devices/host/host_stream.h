@@ -25,7 +25,7 @@ public:
 
   HostStream(ThreadTeam &team, uint32_t queueFlags) : team(team) { flags = queueFlags; }
 
-  void launch(const Launch &launch) override;
+  void launch(const CheckedLaunch &launch) override;
   void copy(Direction direction, Address to, Address from, uint64_t size) override;
   void copyBox(Direction direction, Address to, Address from, const gpuctx_box &box) override;
   void fill(Address to, uint64_t pattern, uint32_t patternSize, uint64_t size) override;

@@ -38,7 +38,7 @@ void gpuctx_communicator::submit(gpuctx_queue &queue, const Collective &collecti
   gpuctx_order chained = order ? *order : gpuctx_order{};
   chained.done = &done;
   if (transport->manner == Manner::OnCallingThread) {
-    queue.settle();
+    queue.drain();
     chained.flags |= GPUCTX_BLOCKING;
   }
   queue.submit(&chained, effect, work);

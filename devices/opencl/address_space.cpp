@@ -5,11 +5,11 @@
 
 namespace gpucontext::opencl {
 
-const Region *RegionSnapshot::find(Address address) const {
-  const auto after = std::ranges::upper_bound(regions, address, {}, &Region::base);
-  if (after == regions.begin()) return nullptr;
-  const Region &region = *std::prev(after);
-  return address - region.base <= region.size ? &region : nullptr;
+const MemoryObject *MemorySnapshot::find(Address address) const {
+  const auto after = std::ranges::upper_bound(objects, address, {}, &MemoryObject::base);
+  if (after == objects.begin()) return nullptr;
+  const MemoryObject &object = *std::prev(after);
+  return address - object.base <= object.size ? &object : nullptr;
 }
 
 void AddressSpace::addShared(void *pointer, uint64_t size) {
@@ -20,47 +20,47 @@ void AddressSpace::addShared(void *pointer, uint64_t size) {
 
 Address AddressSpace::addMemory(Owned<cl_mem> memory, uint64_t size) {
   const std::lock_guard lock(mutex);
-  const Region region{nextMadeUp, size, memory.get()};
+  const MemoryObject object{nextMadeUp, size, memory.get()};
   nextMadeUp += roundUp(size, miB) + miB;
-  entries.emplace(region.base, Entry{region, std::move(memory)});
+  entries.emplace(object.base, Entry{object, std::move(memory)});
   ++version;
-  return region.base;
+  return object.base;
 }
 
 std::map<Address, AddressSpace::Entry>::iterator AddressSpace::holding(Address address) {
   auto entry = entries.upper_bound(address);
   if (entry != entries.begin()) --entry;
-  if (entry == entries.end() || address - entry->first >= entry->second.region.size)
+  if (entry == entries.end() || address - entry->first >= entry->second.object.size)
     fail(GPUCTX_ERROR_NOT_FOUND, "%#" PRIx64 " is not memory of this OpenCL context", address);
   return entry;
 }
 
-Region AddressSpace::remove(Address address) {
+MemoryObject AddressSpace::remove(Address address) {
   const std::lock_guard lock(mutex);
   const auto entry = holding(address);
-  const Region region = entry->second.region;
+  const MemoryObject object = entry->second.object;
   entries.erase(entry);
   ++version;
-  return region;
+  return object;
 }
 
 AddressSpace::View AddressSpace::view(cl_context context, Address address) {
   const std::lock_guard lock(mutex);
-  auto &[region, memory] = holding(address)->second;
+  auto &[object, memory] = holding(address)->second;
   if (!memory)
-    memory = CREATE(clCreateBuffer, context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, region.size,
-                    pointerTo(region.base));
-  return {memory.get(), address - region.base};
+    memory = CREATE(clCreateBuffer, context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, object.size,
+                    pointerTo(object.base));
+  return {memory.get(), address - object.base};
 }
 
-std::shared_ptr<const RegionSnapshot> AddressSpace::takeSnapshot() {
+std::shared_ptr<const MemorySnapshot> AddressSpace::takeSnapshot() {
   const std::lock_guard lock(mutex);
   if (latest && latest->version == version) return latest;
-  auto snapshot = std::make_shared<RegionSnapshot>();
+  auto snapshot = std::make_shared<MemorySnapshot>();
   snapshot->version = version;
   for (const auto &[base, entry] : entries) {
-    snapshot->regions.push_back(entry.region);
-    if (!entry.region.memory) snapshot->sharedPointers.push_back(pointerTo(base));
+    snapshot->objects.push_back(entry.object);
+    if (!entry.object.memory) snapshot->sharedPointers.push_back(pointerTo(base));
   }
   return latest = std::move(snapshot);
 }

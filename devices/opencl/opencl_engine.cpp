@@ -46,8 +46,8 @@ Address OpenclEngine::allocate(uint64_t size) {
 
 void OpenclEngine::free(Range range) noexcept {
   quietly([&] {
-    const Region region = addresses.remove(range.base);
-    if (!region.memory) api.clSVMFree(context.get(), pointerTo(region.base));
+    const MemoryObject object = addresses.remove(range.base);
+    if (!object.memory) api.clSVMFree(context.get(), pointerTo(object.base));
   });
 }
 

@@ -21,28 +21,28 @@ void KernelInstance::set(cl_uint index, const Parameter &parameter) {
   parameters[index] = parameter;
 }
 
-void KernelInstance::setPointer(cl_uint index, const Region *region, Address address,
+void KernelInstance::setPointer(cl_uint index, const MemoryObject *object, Address address,
                                 std::vector<Owned<cl_mem>> &subBuffers) {
-  if (!region && address == 0) return set(index, {Kind::Memory, sizeof(cl_mem), 0});
-  if (!region || address - region->base > region->size)
+  if (!object && address == 0) return set(index, {Kind::Memory, sizeof(cl_mem), 0});
+  if (!object || address - object->base > object->size)
     fail(GPUCTX_ERROR_OUT_OF_RANGE,
          "kernel %s: argument %u, %#" PRIx64 ", is out of range of this "
          "context's memory",
          name, index, address);
-  if (!region->memory) return set(index, {Kind::Shared, 0, address});
-  cl_mem memory = region->memory;
-  if (address != region->base) {
-    const cl_buffer_region part{address - region->base, region->base + region->size - address};
+  if (!object->memory) return set(index, {Kind::Shared, 0, address});
+  cl_mem memory = object->memory;
+  if (address != object->base) {
+    const cl_buffer_region part{address - object->base, object->base + object->size - address};
     subBuffers.push_back(CREATE(clCreateSubBuffer, memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &part));
     memory = subBuffers.back().get();
   }
   set(index, {Kind::Memory, sizeof(cl_mem), addressOf(memory)});
   // The sub-buffer's handle may be reused for another.
-  if (memory != region->memory) parameters[index] = {};
+  if (memory != object->memory) parameters[index] = {};
 }
 
-void KernelInstance::enqueue(cl_command_queue queue, const Launch &launch,
-                             const RegionSnapshot &memory) {
+void KernelInstance::enqueue(cl_command_queue queue, const CheckedLaunch &launch,
+                             const MemorySnapshot &memory) {
   const bool split = launch.config.flags & GPUCTX_LAUNCH_SPLIT_ADDRESSES;
   // An address or a handle that was freed may since have come to mean another allocation.
   if (std::exchange(parametersVersion, memory.version) != memory.version)
@@ -51,10 +51,10 @@ void KernelInstance::enqueue(cl_command_queue queue, const Launch &launch,
   cl_uint index = 0;
   for (const gpuctx_argument &argument : launch.arguments) {
     if (argument.kind == GPUCTX_ARGUMENT_ADDRESS) {
-      const Region *region = memory.find(argument.value);
+      const MemoryObject *object = memory.find(argument.value);
       const Address address = argument.value + argument.offset;
-      const Address base = region ? region->base : 0;
-      setPointer(index++, region, split ? base : address, subBuffers);
+      const Address base = object ? object->base : 0;
+      setPointer(index++, object, split ? base : address, subBuffers);
       if (split) set(index++, {Kind::Value, sizeof(cl_long), address - base});
     } else if (argument.kind == GPUCTX_ARGUMENT_BYTES) {
       parameters[index] = {};
@@ -124,14 +124,14 @@ void OpenclFunction::borrow(const ArgumentSet &handles, std::list<KernelInstance
   into.emplace_back(device, info.name, std::move(unused), parameterCount, handles);
 }
 
-void OpenclFunction::enqueue(cl_command_queue queue, const Launch &launch,
-                             const RegionSnapshot &memory) {
+void OpenclFunction::enqueue(cl_command_queue queue, const CheckedLaunch &launch,
+                             const MemorySnapshot &memory) {
   ArgumentSet handles;
   size_t given = launch.arguments.size();
   for (size_t index = 0; index < launch.arguments.size(); ++index) {
     if (launch.arguments[index].kind != GPUCTX_ARGUMENT_ADDRESS) continue;
-    const Region *region = memory.find(launch.arguments[index].value);
-    handles[index] = !region || region->memory;
+    const MemoryObject *object = memory.find(launch.arguments[index].value);
+    handles[index] = !object || object->memory;
     if (launch.config.flags & GPUCTX_LAUNCH_SPLIT_ADDRESSES) ++given;
   }
   if (given != parameterCount)

@@ -17,7 +17,7 @@ public:
       : handles(handles), device(device), name(name), kernel(std::move(kernel)),
         parameters(parameterCount) {}
 
-  void enqueue(cl_command_queue queue, const Launch &launch, const RegionSnapshot &memory);
+  void enqueue(cl_command_queue queue, const CheckedLaunch &launch, const MemorySnapshot &memory);
 
   /// The addresses that it takes as a cl_mem or as null. They are fixed, because NVIDIA's driver
   /// refuses to launch once an argument has been an SVM pointer and then either of those.
@@ -33,7 +33,7 @@ private:
   };
 
   void set(cl_uint index, const Parameter &parameter);
-  void setPointer(cl_uint index, const Region *region, Address address,
+  void setPointer(cl_uint index, const MemoryObject *object, Address address,
                   std::vector<Owned<cl_mem>> &subBuffers);
 
   const OpenclDevice &device;
@@ -49,7 +49,7 @@ public:
   OpenclFunction(const OpenclDevice &device, cl_program program, Owned<cl_kernel> first);
 
   uint32_t residentBlocks(uint32_t threads, uint32_t localBytes) override;
-  void enqueue(cl_command_queue queue, const Launch &launch, const RegionSnapshot &memory);
+  void enqueue(cl_command_queue queue, const CheckedLaunch &launch, const MemorySnapshot &memory);
 
 private:
   void borrow(const ArgumentSet &handles, std::list<KernelInstance> &into);

@@ -60,7 +60,7 @@ public:
     if (!adopted) api.clFinish(queue);
   }
 
-  void launch(const Launch &launch) override {
+  void launch(const CheckedLaunch &launch) override {
     engine.addresses.refresh(memory);
     static_cast<OpenclFunction &>(launch.function).enqueue(queue, launch, *memory);
   }
@@ -165,10 +165,10 @@ public:
 
 private:
   bool isShared(Address address) const {
-    const Region *region = memory->find(address);
-    if (!region)
+    const MemoryObject *object = memory->find(address);
+    if (!object)
       fail(GPUCTX_ERROR_NOT_FOUND, "%#" PRIx64 " is no longer memory of this context", address);
-    return !region->memory;
+    return !object->memory;
   }
   AddressSpace::View view(Address address) {
     return engine.addresses.view(engine.context.get(), address);
@@ -177,7 +177,7 @@ private:
   OpenclEngine &engine;
   const Owned<cl_command_queue> owner;
   cl_command_queue queue;
-  std::shared_ptr<const RegionSnapshot> memory;
+  std::shared_ptr<const MemorySnapshot> memory;
   const bool adopted;
   std::mutex probeMutex;
   std::unique_ptr<Signal> probe;

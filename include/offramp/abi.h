@@ -53,7 +53,9 @@ enum offramp_item_flag {
   /* A const object: it may lie in read-only memory, so it is never copied back. */
   OFFRAMP_ITEM_CONST = 1 << 6,
   /* A bare pointer in a clause: the item is the whole mapping that holds its target. */
-  OFFRAMP_ITEM_TARGET = 1 << 7
+  OFFRAMP_ITEM_TARGET = 1 << 7,
+  /* With OFFRAMP_ITEM_TARGET: the pointer is a member or element. Version 1 lacks this flag. */
+  OFFRAMP_ITEM_MEMBER = 1 << 8
 };
 
 /* The scalar that an object is made of; OFFRAMP_TYPE_OTHER for mixed structs. */

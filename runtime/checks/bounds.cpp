@@ -7,6 +7,7 @@
 #include <cstring>
 
 namespace offramp {
+namespace bounds {
 namespace {
 
 /// As a float or a double it is of ordinary size, so that adding to it changes it, and no NaN.
@@ -157,8 +158,10 @@ void onDelete(acc_callback_info *info, acc_event_info *, acc_api_info *) {
 }
 
 } // namespace
+} // namespace bounds
 
 void startBoundsCheck() {
+  using namespace bounds;
   registerTool(onAlloc, {acc_ev_alloc});
   registerTool(onDelete, {acc_ev_delete});
   registerAroundKernels<beforeKernels, afterKernels>();

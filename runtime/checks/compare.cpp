@@ -6,6 +6,7 @@
 #include <utility>
 
 namespace offramp {
+namespace compare {
 namespace {
 
 /// Memory that the region may use. The serial run works on the host's own copy, since that is where
@@ -235,7 +236,11 @@ void afterKernels(Region &region) {
 }
 
 } // namespace
+} // namespace compare
 
-void startCompareCheck() { registerAroundKernels<beforeKernels, afterKernels>(); }
+void startCompareCheck() {
+  using namespace compare;
+  registerAroundKernels<beforeKernels, afterKernels>();
+}
 
 } // namespace offramp

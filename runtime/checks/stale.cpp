@@ -5,6 +5,7 @@
 #include <ranges>
 
 namespace offramp {
+namespace stale {
 namespace {
 
 /// What the check knows of one mapping.
@@ -202,8 +203,10 @@ void beforeKernels(Region &region) {
 void afterKernels(Region &) {}
 
 } // namespace
+} // namespace stale
 
 void startStaleCheck() {
+  using namespace stale;
   registerTool(onCreate, {acc_ev_create});
   registerTool(onTransfer, {acc_ev_enqueue_upload_end, acc_ev_enqueue_download_end});
   registerTool(onDelete, {acc_ev_delete});

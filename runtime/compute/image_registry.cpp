@@ -191,7 +191,7 @@ const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
     loaded->launchFlags |= GPUCTX_LAUNCH_LOADS_POINTERS;
   if (isSkipped(variant))
     loaded->obstacle = "OFFRAMP_SKIP_VARIANTS names it";
-  else if (targetOf(context.info) == OFFRAMP_TARGET_CPU)
+  else if (context.hostKernels)
     loaded->obstacle = loadForCpu(context, kernel, *loaded);
   else
     loaded->obstacle = loadFromImage(context, kernel, variant, *record, *loaded);

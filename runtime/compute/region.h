@@ -92,5 +92,10 @@ void deliverResults(Region &region);
 
 /// Runs the region's kernels.
 void driveKernels(Region &region);
+/// For the compiler's `drive` function: offramp_launch and offramp_fetch.
+/// Returns false if the variant is optional and the device cannot run it.
+bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant &variant,
+                  const offramp_variant_request &request);
+uint64_t fetchWord(Region &region, uint64_t offset);
 
 } // namespace offramp

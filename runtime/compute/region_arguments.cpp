@@ -226,7 +226,7 @@ bool holdsAttachedTarget(const Region &region, const DataAction &action) {
 
 /// What an implicit clause copied in comes back if the region can write it under any name.
 /// Otherwise it need not, and may even lie in read-only memory.
-void settleImplicitCopies(Region &region) {
+void decideImplicitCopyouts(Region &region) {
   for (DataAction &action : region.actions) {
     if (!action.created || !action.has(OFFRAMP_ITEM_IMPLICIT)) continue;
     bool bound = false;
@@ -350,7 +350,7 @@ void bindArguments(Region &region, const offramp_item_value *values) {
 
   bool anyCreated = false;
   for (const DataAction &action : region.actions) anyCreated |= action.created;
-  if (anyCreated) settleImplicitCopies(region);
+  if (anyCreated) decideImplicitCopyouts(region);
 
   Queue &queue = *region.queue;
   if (region.resultBytes != 0 && !queue.slot.mailbox->coherent) {

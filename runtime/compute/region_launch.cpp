@@ -4,7 +4,6 @@
 #include "compute/image_registry.h"
 #include "data/data_errors.h"
 #include "device/launch.h"
-#include "entry/entry.h"
 
 #include <bit>
 #include <cinttypes>
@@ -111,7 +110,8 @@ uint64_t fillingThreads(const LoadedKernel &loaded) {
   return loaded.cpu ? 0 : traits.residentBlocks[7] * threads;
 }
 
-/// Returns false if the variant is optional and the device cannot run it.
+} // namespace
+
 bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant &variant,
                   const offramp_variant_request &request) {
   Queue &queue = *region.queue;
@@ -156,7 +156,7 @@ bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant 
     }
   }
 
-  Launch described{loaded.handle.get(),
+  KernelLaunch described{loaded.handle.get(),
                    loaded.label,
                    {{shape.gangs[0], shape.gangs[1], shape.gangs[2]},
                     {shape.vector, shape.workers, 1},
@@ -182,21 +182,9 @@ uint64_t fetchWord(Region &region, uint64_t offset) {
                     &blockingOrder),
         "read a result between two kernels");
   // A kernel that has failed may never produce the value that ends the host's loop.
-  if (std::atomic_ref(queue.slot.mail().status.failure).load() != OFFRAMP_NO_FAILURE)
-    queue.finish();
+  if (queue.slot.hasFailure()) queue.finish();
   return value;
 }
-
-/// No exception may pass through `drive`, which is the compiler's code.
-template <class Work> decltype(auto) fromDrive(offramp_region *region, Work work) {
-  try {
-    return work(*static_cast<Region *>(region));
-  } catch (const std::exception &error) {
-    stopProgram(error, *thisThread().origin);
-  }
-}
-
-} // namespace
 
 void driveKernels(Region &region) {
   Queue &queue = *region.queue;
@@ -210,22 +198,6 @@ void driveKernels(Region &region) {
   region.compute_units = std::max(queue.context.info.compute_units, 1U);
   region.code->drive(&region);
   if (queue.scratch.size > largestKeptScratch) queue.releaseWorkArea(queue.scratch);
-}
-
-OFFRAMP_PUBLIC void offramp_launch(offramp_region *region, offramp_kernel *kernel,
-                                   const offramp_launch_request *request) {
-  static constexpr offramp_variant plain{};
-  fromDrive(region, [&](Region &run) { launchKernel(run, *kernel, plain, {*request, {}, 0}); });
-}
-
-OFFRAMP_PUBLIC int32_t offramp_launch_variant(offramp_region *region, offramp_variant *variant,
-                                              const offramp_variant_request *request) {
-  return fromDrive(
-      region, [&](Region &run) { return launchKernel(run, variant->kernel, *variant, *request); });
-}
-
-OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {
-  return fromDrive(region, [&](Region &run) { return fetchWord(run, offset); });
 }
 
 } // namespace offramp

@@ -10,7 +10,7 @@ namespace {
 template <class Work> void runAs(acc_event_t start, Queue &queue, Work work) {
   EventPair events(start, queue);
   work();
-  queue.settle();
+  queue.finishIfSynchronous();
   events.end();
 }
 

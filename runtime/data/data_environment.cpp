@@ -5,7 +5,7 @@
 #include "data/transfers.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cassert>
 #include <utility>
 
 namespace offramp {
@@ -42,8 +42,7 @@ void resolveTarget(Connection &connection, DataAction &action, bool entering) {
   MappingView target = action.host ? connection.find(action.host, 1) : MappingView();
   MappingView own = action.pointer ? connection.find(action.pointer, 1) : MappingView();
   bool alone = own && own.host == action.pointer && own.end == action.pointer + sizeof(void *);
-  bool member = action.text && std::strpbrk(action.text, ".>");
-  if (alone && !entering && (!target || !member)) {
+  if (alone && !entering && (!target || !action.has(OFFRAMP_ITEM_MEMBER))) {
     action.host = std::exchange(action.pointer, 0);
     action.size = sizeof(void *);
   } else if (target) {
@@ -65,6 +64,7 @@ bool hold(Connection &connection, Queue &queue, DataAction &action, Count count)
     if (!view.covers(action.host, action.size)) [[unlikely]]
       narrow(connection, action, view);
     if (!connection.context.table.hold(view, count)) continue;
+    assert(view.covers(action.host, action.size));
     action.mapping = view.mapping;
     action.device = view.deviceAddress(action.host);
     queue.use(*view.mapping);
@@ -97,7 +97,7 @@ void mapAbsent(Connection &connection, Queue &queue, std::span<DataAction> actio
 }
 
 /// Copies out and frees the mappings that the actions marked `removed` have taken from the table.
-void retire(Connection &connection, Queue &queue, std::span<DataAction> actions) {
+void copyOutAndFree(Connection &connection, Queue &queue, std::span<DataAction> actions) {
   std::vector<Mapping *> removed = std::move(connection.removedMappings);
   for (const DataAction &action : actions)
     if (action.removed) removed.push_back(action.mapping);
@@ -167,7 +167,7 @@ void leaveData(Connection &connection, Queue &queue, std::span<DataAction> actio
   }
   // A pointer whose own mapping has just gone needs no detaching: downloads skip attached pointers.
   if (anyAttached) connection.context.attachments.detach(connection, queue, actions, detach);
-  if (anyRemoved) retire(connection, queue, actions);
+  if (anyRemoved) copyOutAndFree(connection, queue, actions);
 }
 
 void exitData(Connection &connection, Queue &queue, std::span<DataAction> actions,
@@ -203,7 +203,7 @@ void exitData(Connection &connection, Queue &queue, std::span<DataAction> action
   context.attachments.detach(connection, queue, actions,
                              finalize == Finalize::Yes ? Attachments::Detach::All
                                                        : Attachments::Detach::One);
-  retire(connection, queue, actions);
+  copyOutAndFree(connection, queue, actions);
 }
 
 void updateData(Connection &connection, Queue &queue, std::span<DataAction> actions,

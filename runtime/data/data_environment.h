@@ -3,7 +3,7 @@
 #include "device/connection.h"
 
 /// OpenACC's data actions (2.7.2) on the actions of one directive. The order of the actions does
-/// not matter. None of these waits: the caller ends with Queue::settle().
+/// not matter. None of these waits: the caller ends with Queue::finishIfSynchronous().
 namespace offramp {
 
 /// Maps, copies in and then attaches. Records in each action what it now holds.

@@ -21,7 +21,7 @@ struct Declaration {
 struct Declarations {
   std::recursive_mutex mutex;
   std::list<Declaration> all;
-  DeviceGuest guest;
+  ForeignCodeHooks foreignCode;
 };
 
 void map(Declaration &declaration, Connection &connection) {
@@ -53,7 +53,7 @@ void addDeclaration(const void *key, const Origin &origin, std::vector<DataActio
   for (const std::shared_ptr<Context> &context : runningContexts())
     if (Connection *connection = thisThread().runningConnection(context->device)) {
       map(added, *connection);
-      connection->synchronousQueue().settle();
+      connection->synchronousQueue().finishIfSynchronous();
     }
 }
 
@@ -68,34 +68,34 @@ void removeDeclaration(const void *key) {
       if (serial != context->serial || processExiting()) continue;
       Connection &connection = thisThread().connection(context->device);
       leaveData(connection, connection.synchronousQueue(), actions, Attachments::Detach::One);
-      connection.synchronousQueue().settle();
+      connection.synchronousQueue().finishIfSynchronous();
     }
     declarations.all.erase(each);
     return;
   }
 }
 
-void setDeviceGuest(DeviceGuest guest) {
+void setForeignCodeHooks(ForeignCodeHooks hooks) {
   Declarations &declarations = immortal<Declarations>();
   std::lock_guard lock(declarations.mutex);
-  declarations.guest = guest;
+  declarations.foreignCode = hooks;
 }
 
-void stopDeviceGuest(const Device &device) {
+void stopForeignCode(const Device &device) {
   Declarations &declarations = immortal<Declarations>();
   std::lock_guard lock(declarations.mutex);
-  if (declarations.guest.stop) declarations.guest.stop(device);
+  if (declarations.foreignCode.stop) declarations.foreignCode.stop(device);
 }
 
 void mapDeclarations(const std::shared_ptr<Context> &context,
                      const std::function<void()> &publish) {
   Declarations &declarations = immortal<Declarations>();
   std::lock_guard lock(declarations.mutex);
-  if (!declarations.all.empty() || declarations.guest.start) {
+  if (!declarations.all.empty() || declarations.foreignCode.start) {
     auto connection = std::make_unique<Connection>(context);
-    if (declarations.guest.start) declarations.guest.start(*connection);
+    if (declarations.foreignCode.start) declarations.foreignCode.start(*connection);
     for (Declaration &declaration : declarations.all) map(declaration, *connection);
-    connection->synchronousQueue().settle();
+    connection->synchronousQueue().finishIfSynchronous();
   }
   publish();
 }

@@ -6,6 +6,7 @@
 #include "device/thread_state.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace offramp {
 namespace {
@@ -61,6 +62,7 @@ void freeBlock(Queue &queue, gpuctx_address block) {
 void releaseMemory(Queue &queue, const Placement &placement) {
   SharedBlock *shared = placement.sharedBlock;
   if (!shared) return freeBlock(queue, placement.block());
+  assert(shared->mappings != 0);
   shared->users |= queue.bit;
   if (--shared->mappings != 0) return;
   std::unique_ptr<SharedBlock> last(shared);
@@ -162,6 +164,7 @@ void createTogether(Connection &connection, Queue &queue, std::span<DataAction *
     fill(connection, queue, group, device, block);
   });
   connection.batch.flush(queue);
+  assert(groups == actions.size() && "only actions that overlap no other are packed");
   auto *shared = new SharedBlock{block, groups, queue.bit};
   forEachGroup([&](const Group &group, gpuctx_address device) {
     Placement placement = placementOf(group, device);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "data/transfer_batch.h"
 #include "device/context.h"
+#include "device/transfer_batch.h"
 
 namespace offramp {
 

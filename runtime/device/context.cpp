@@ -13,7 +13,8 @@ constexpr uint64_t mailboxBytes = 16 * sizeof(Mail);
 
 Context::Context(Device &device, ContextHandle handle)
     : device(device), info(*gpuctx_context_describe(handle.get())),
-      sharedMemory((info.flags & GPUCTX_DEVICE_SHARED_MEMORY) != 0), serial(++contextsStarted),
+      sharedMemory((info.flags & GPUCTX_DEVICE_SHARED_MEMORY) != 0),
+      hostKernels((info.flags & GPUCTX_DEVICE_HOST_KERNELS) != 0), serial(++contextsStarted),
       native(std::move(handle)) {}
 
 void Context::close() {
@@ -29,16 +30,16 @@ void Context::close() {
 }
 
 Queue &Context::addQueue(int number) {
-  if (!nextMail.mailbox || nextMail.offset == mailboxBytes) {
-    const gpuctx_mailbox *mailbox = nullptr;
+  if (!mailbox || mailOffset == mailboxBytes) {
     check(gpuctx_mailbox_create(handle(), mailboxBytes, &mailbox), "allocate pinned memory");
-    nextMail = {mailbox, 0};
+    mailOffset = 0;
   }
   gpuctx_queue *created = nullptr;
   check(gpuctx_queue_create(handle(), 0, &created), "create a queue");
-  Queue &queue = *queues.emplace_back(std::make_unique<Queue>(
-      *this, number, static_cast<uint32_t>(queues.size()), QueueHandle(created), nextMail));
-  nextMail.offset += sizeof(Mail);
+  Queue &queue = *queues.emplace_back(
+      std::make_unique<Queue>(*this, number, static_cast<uint32_t>(queues.size()),
+                              QueueHandle(created), mailbox, mailOffset));
+  mailOffset += sizeof(Mail);
   if (!queue.synchronous()) asyncQueues |= queue.bit;
   queue.next = firstQueue();
   head.store(&queue, std::memory_order_release);
@@ -93,13 +94,13 @@ bool Context::mayBeWritten(uintptr_t host, uint64_t size) const {
   if (queuesLent) return true;
   if (downloadingQueues.load(std::memory_order_relaxed) == 0) return false;
   for (Queue *queue = firstQueue(); queue; queue = queue->next)
-    if (!queue->synchronous() && queue->isDownloading(host, size)) return true;
+    if (!queue->synchronous() && queue->downloads.overlap(host, size)) return true;
   return false;
 }
 
 void Context::finishDownloads(uintptr_t host, uint64_t size) {
   for (Queue *queue = firstQueue(); queue; queue = queue->next)
-    if (!queue->synchronous() && queue->isDownloading(host, size)) queue->finish();
+    if (!queue->synchronous() && queue->downloads.overlap(host, size)) queue->finish();
 }
 
 } // namespace offramp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/attachments.h"
+#include "device/attachments.h"
 #include "device/device.h"
 #include "device/queue.h"
 #include "table/present_table.h"
@@ -18,6 +18,8 @@ public:
   Device &device;
   const gpuctx_device_info info; // a copy, since its strings are the device's
   const bool sharedMemory;
+  /// Its kernels are functions of the host, which CPU threads run.
+  const bool hostKernels;
   /// Tells this life of the device from every other context there has been.
   const uint64_t serial;
 
@@ -86,7 +88,8 @@ private:
   std::unordered_map<int, Queue *> numbered;
   std::array<Queue *, 31> pooled{};
   std::vector<Queue *> spareSynchronous;
-  MailSlot nextMail;
+  const gpuctx_mailbox *mailbox = nullptr; // from which the next queue gets its slot
+  uint64_t mailOffset = 0;
 };
 
 } // namespace offramp

@@ -1,10 +1,9 @@
 #include "device/device.h"
 
 #include "base/settings.h"
-#include "compute/image_registry.h"
-#include "data/declarations.h"
 #include "device/context.h"
 #include "device/events.h"
+#include "device/hooks.h"
 #include "device/process_life.h"
 
 #include <deque>
@@ -58,9 +57,9 @@ ContextHandle openContext(const Device &device, void *native) {
 }
 
 /// Sets a flag for the length of a scope.
-struct Raised {
-  explicit Raised(bool &flag) : flag(flag) { flag = true; }
-  ~Raised() { flag = false; }
+struct ScopedFlag {
+  explicit ScopedFlag(bool &flag) : flag(flag) { flag = true; }
+  ~ScopedFlag() { flag = false; }
   bool &flag;
 };
 
@@ -88,14 +87,14 @@ std::shared_ptr<Context> Device::start(void *native) {
                 "a callback uses " + name() + " while it is starting or shutting down");
 
   EventPair events = [&] {
-    Raised busy(changing);
+    ScopedFlag busy(changing);
     return EventPair(acc_ev_device_init_start, this);
   }();
   {
-    Raised busy(changing);
+    ScopedFlag busy(changing);
     auto started = std::make_shared<Context>(*this, openContext(*this, native));
     noteDeviceStarted();
-    mapDeclarations(started, [&] {
+    hooks::deviceStarts(started, [&] {
       std::lock_guard lock(contextMutex);
       context = started;
     });
@@ -109,7 +108,7 @@ void Device::shutDown() {
   std::lock_guard life(lifeMutex);
   std::shared_ptr<Context> ending = running();
   if (!ending || changing) return;
-  Raised busy(changing);
+  ScopedFlag busy(changing);
   ending->finishAsyncQueues();
   EventPair events(acc_ev_device_shutdown_start, this);
   {
@@ -117,8 +116,7 @@ void Device::shutDown() {
     context.reset();
   }
   ++contextEpoch;
-  unloadImages(*this);
-  stopDeviceGuest(*this);
+  hooks::deviceStops(*this);
   ending->close();
   events.end();
 }

@@ -96,7 +96,7 @@ Event &Event::describe(acc_event_t type, Queue &on, const EventData &data) {
   return *this;
 }
 
-Event &Event::describe(acc_event_t type, Queue &on, const Launch &what) {
+Event &Event::describe(acc_event_t type, Queue &on, const KernelLaunch &what) {
   describe(type, on);
   launch = &what;
   const gpuctx_launch_config &config = what.config;

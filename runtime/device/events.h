@@ -11,7 +11,7 @@ namespace offramp {
 class Context;
 class Queue;
 struct Device;
-struct Launch;
+struct KernelLaunch;
 struct Mapping;
 struct Region;
 
@@ -35,9 +35,9 @@ struct OFFRAMP_SHARED Event {
   acc_event_info details;
   acc_api_info api;
   const Origin *origin;
-  Queue *queue;         // or null
-  const Launch *launch; // of a launch event
-  Region *region;       // of the data events that surround a region's kernels, or null
+  Queue *queue;               // or null
+  const KernelLaunch *launch; // of a launch event
+  Region *region;             // of the data events that surround a region's kernels, or null
   size_t gangs[3];
   uint64_t extent;        // of a data event: its bytes and the gaps between them
   const Mapping *mapping; // of a delete event, or null
@@ -52,7 +52,7 @@ struct OFFRAMP_SHARED Event {
   /// A wait on the device: `async` is the queue that waits, and `async_queue` the one awaited.
   Event &describe(acc_event_t type, Queue &awaited, const Queue &waiting);
   Event &describe(acc_event_t type, Queue &on, const EventData &data);
-  Event &describe(acc_event_t type, Queue &on, const Launch &what);
+  Event &describe(acc_event_t type, Queue &on, const KernelLaunch &what);
   void raise();
   /// Raises the end event that matches this start event, with the tool's own data.
   void raiseEnd();

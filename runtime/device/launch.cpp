@@ -41,7 +41,7 @@ gpuctx_host_function *cpuTrampoline(acc_device_t type) {
 
 acc_device_t executingDeviceType() { return executing; }
 
-void launch(Queue &queue, const Launch &launch) {
+void launch(Queue &queue, const KernelLaunch &launch) {
   Context &context = queue.context;
   EventPair events(acc_ev_enqueue_launch_start, queue, launch);
   queue.noteLaunch(*launch.label);
@@ -49,11 +49,10 @@ void launch(Queue &queue, const Launch &launch) {
       !(context.indirectUsers.load(std::memory_order_relaxed) & queue.bit))
     context.indirectUsers |= queue.bit;
   // On the CPU, a launch that blocks starts on this thread and needs no hand-off.
-  bool cpu = context.info.backend >= GPUCTX_MULTICORE;
   gpuctx_status status =
       gpuctx_launch(queue.submit(), launch.kernel, &launch.config, launch.arguments.data(),
                     static_cast<uint32_t>(launch.arguments.size()),
-                    cpu ? queue.blockingIfSynchronous() : nullptr);
+                    context.hostKernels ? queue.blockingIfSynchronous() : nullptr);
   if (status != GPUCTX_OK) [[unlikely]]
     failDevice(status, "launch kernel " + launch.label->name + " on " + context.device.name());
   events.end();

@@ -7,7 +7,7 @@
 namespace offramp {
 
 /// One kernel launch. Every compiler's interface decodes into this.
-struct Launch {
+struct KernelLaunch {
   gpuctx_kernel *kernel = nullptr;
   const Label *label = nullptr;  // the kernel's name and line
   gpuctx_launch_config config{}; // the block is (vector, workers, 1) and the grid the gangs
@@ -17,8 +17,8 @@ struct Launch {
   uint64_t fillingThreads = 0; // that the device runs at once; 0 if unknown
 };
 
-/// Queues the launch. The caller ends its construct with Queue::settle().
-OFFRAMP_SHARED void launch(Queue &queue, const Launch &launch);
+/// Queues the launch. The caller ends its construct with Queue::finishIfSynchronous().
+OFFRAMP_SHARED void launch(Queue &queue, const KernelLaunch &launch);
 
 /// Kernels for `multicore` and `emulated` are made from this function. Its first parameter is an
 /// offramp_cpu_kernel, which gets the others and for which acc_on_device answers.

@@ -1,9 +1,8 @@
 #include "device/process_life.h"
 
-#include "base/settings.h"
 #include "device/callbacks.h"
+#include "device/hooks.h"
 #include "device/thread_state.h"
-#include "tools/tools.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -53,7 +52,7 @@ void drainAtExit() {
 [[gnu::destructor]] void endProcess() {
   if (!anyDeviceStarted || forked) return;
   atEnd([] {
-    if (!failing) finishTools();
+    if (!failing) hooks::processEnds();
     if (liveThreads() > (currentThread ? 1 : 0)) return; // they may still be using the devices
     for (const std::shared_ptr<Context> &context : runningContexts()) context->device.shutDown();
   });
@@ -85,7 +84,7 @@ void startProcess() {
   static std::once_flag once;
   std::call_once(once, [] {
     pthread_atfork(nullptr, nullptr, inForkedChild);
-    startTools(settings());
+    hooks::processStarts();
   });
 }
 

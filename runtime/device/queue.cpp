@@ -4,14 +4,14 @@
 #include "device/events.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 namespace offramp {
 
-Queue::Queue(Context &context, int number, uint32_t index, QueueHandle handle, MailSlot slot)
+Queue::Queue(Context &context, int number, uint32_t index, QueueHandle handle,
+             const gpuctx_mailbox *mailbox, uint64_t mailOffset)
     : context(context), number(number), index(index), bit(QueueSet{1} << std::min(index, 63U)),
-      slot(slot), native(handle.release()) {}
+      slot(mailbox, mailOffset), downloads(context.downloadingQueues), native(handle.release()) {}
 
 void Queue::close() { gpuctx_queue_release(native.exchange(nullptr)); }
 
@@ -54,36 +54,17 @@ void Queue::firstUse(Mapping &mapping) {
   mapping.users.fetch_or(bit, std::memory_order_relaxed);
 }
 
-void Queue::noteRecordedUse(Mapping &mapping) {
-  std::lock_guard lock(downloadMutex);
-  recorded.mappings.push_back({&mapping, PresentTable::generationOf(mapping.state), mapping.label});
-}
-
-Queue::Recorded Queue::takeRecorded() {
-  std::lock_guard lock(downloadMutex);
-  auto &uses = recorded.mappings;
-  auto key = [](const Recorded::Use &use) { return std::pair(use.mapping, use.generation); };
-  std::ranges::sort(uses, {}, key);
-  uses.erase(std::ranges::unique(uses, {}, key).begin(), uses.end());
-  recorded.kernels = unfinishedKernels();
-  return std::exchange(recorded, {});
-}
-
 void Queue::watchStatusOf(Queue &source) {
   if (&source == this) return expectMail(sizeof(offramp_status));
   if (Queue *earlier = watched.exchange(&source); earlier && earlier != &source) {
     finish();
-    checkStatus(*earlier);
+    checkWatchedStatus(*earlier);
   }
 }
 
 void Queue::expectMail(uint32_t bytes) {
-  if (recording) {
-    std::lock_guard lock(downloadMutex);
-    recorded.reportsStatus = true;
-  }
-  if (!slot.mailbox->coherent && bytes > mailBytes.load(std::memory_order_relaxed))
-    mailBytes = bytes;
+  if (recording) recordingLog.addStatusReport();
+  slot.expect(bytes);
 }
 
 void Queue::finish() {
@@ -93,17 +74,15 @@ void Queue::finish() {
                        "call offramp_record_end first",
                        number));
   EventPair events(acc_ev_wait_start, *this);
-  uint64_t downloadsBefore = downloadSerial.load(std::memory_order_acquire);
+  uint64_t downloadsBefore = downloads.lastSerial();
   const volatile uint32_t *flag = nullptr;
   if (synchronous()) {
-    unsettled = false;
+    mustFinish = false;
     flag = std::exchange(doneFlag, nullptr);
   }
   gpuctx_status status = GPUCTX_OK;
-  if (mailBytes.load(std::memory_order_relaxed) != 0)
-    status = gpuctx_mailbox_collect(
-        handle(), slot.mailbox, slot.offset,
-        std::max<uint64_t>(mailBytes.exchange(0), sizeof(offramp_status)), &blockingOrder);
+  if (slot.needsCollecting())
+    status = slot.collect(handle());
   else
     status = flag ? gpuctx_queue_finish_on_flag(handle(), flag) : gpuctx_queue_finish(handle());
   checkUnlessGone(status, "finish the queued work");
@@ -112,11 +91,11 @@ void Queue::finish() {
 }
 
 bool Queue::idle() {
-  uint64_t downloadsBefore = downloadSerial.load(std::memory_order_acquire);
+  uint64_t downloadsBefore = downloads.lastSerial();
   int empty = 1;
   checkUnlessGone(gpuctx_queue_query(handle(), &empty), "test a queue");
   if (!empty) return false;
-  if (mailBytes.load(std::memory_order_relaxed) != 0)
+  if (slot.needsCollecting())
     finish();
   else
     completed(downloadsBefore);
@@ -124,32 +103,18 @@ bool Queue::idle() {
 }
 
 void Queue::completed(uint64_t downloadsBefore) {
-  checkStatus(*this);
+  if (slot.hasFailure()) slot.throwFailure(context.device);
   if (watched.load(std::memory_order_relaxed))
-    if (Queue *source = watched.exchange(nullptr)) checkStatus(*source);
+    if (Queue *source = watched.exchange(nullptr)) checkWatchedStatus(*source);
   launches.store(0, std::memory_order_relaxed);
   if (synchronous()) return;
   context.indirectUsers.fetch_and(~bit | overflowBit, std::memory_order_relaxed);
-  std::lock_guard lock(downloadMutex);
-  if (std::erase_if(downloads, [&](const Download &d) { return d.serial <= downloadsBefore; }) &&
-      downloads.empty())
-    --context.downloadingQueues;
+  downloads.completeThrough(downloadsBefore);
 }
 
-void Queue::checkStatus(Queue &of) {
-  if (&of != this && !of.slot.mailbox->coherent)
-    checkUnlessGone(gpuctx_mailbox_collect(handle(), of.slot.mailbox, of.slot.offset,
-                                           sizeof(offramp_status), &blockingOrder),
-                    "finish the queued work");
-  if (std::atomic_ref(of.slot.mail().status.failure).load(std::memory_order_acquire) ==
-      OFFRAMP_NO_FAILURE)
-    return;
-  offramp_status status = of.slot.mail().status;
-  std::string text =
-      status.failure == OFFRAMP_FAILED_ASSERT ? "an assertion failed" : "abort was called";
-  text += " on " + context.device.name();
-  if (status.line) text += format(", at line %u", status.line);
-  throw Error(acc_error_execution, text);
+void Queue::checkWatchedStatus(const Queue &source) {
+  checkUnlessGone(source.slot.collectStatus(handle()), "finish the queued work");
+  if (source.slot.hasFailure()) source.slot.throwFailure(context.device);
 }
 
 std::vector<const Label *> Queue::unfinishedKernels() const {
@@ -163,28 +128,10 @@ std::vector<const Label *> Queue::unfinishedKernels() const {
 }
 
 void Queue::noteDownload(uintptr_t host, uint64_t size) {
-  constexpr size_t mostRanges = 32;
-  std::lock_guard lock(downloadMutex);
-  if (recording) {
-    recorded.downloadBegin = std::min(recorded.downloadBegin, host);
-    recorded.downloadEnd = std::max(recorded.downloadEnd, host + size);
-    return;
-  }
-  if (downloads.empty()) ++context.downloadingQueues;
-  Download added{host, host + size, ++downloadSerial};
-  auto same = std::find_if(downloads.begin(), downloads.end(), [&](const Download &d) {
-    return d.begin <= added.end && added.begin <= d.end;
-  });
-  if (same == downloads.end() && downloads.size() < mostRanges) return downloads.push_back(added);
-  // Too wide a range costs only a needless wait.
-  Download &grown = same == downloads.end() ? downloads.back() : *same;
-  grown = {std::min(grown.begin, added.begin), std::max(grown.end, added.end), added.serial};
-}
-
-bool Queue::isDownloading(uintptr_t host, uint64_t size) {
-  std::lock_guard lock(downloadMutex);
-  return std::any_of(downloads.begin(), downloads.end(),
-                     [&](const Download &d) { return d.begin < host + size && host < d.end; });
+  if (recording)
+    recordingLog.addDownload(host, size);
+  else if (!synchronous())
+    downloads.add(host, size);
 }
 
 } // namespace offramp

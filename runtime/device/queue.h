@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/handles.h"
-#include "table/mapping.h"
+#include "device/mail_slot.h"
+#include "device/pending_downloads.h"
+#include "device/recording_log.h"
 
 #include <array>
 #include <mutex>
@@ -11,24 +13,6 @@
 namespace offramp {
 
 class Context;
-
-/// A queue's share of a mailbox: what its kernels hand to the host.
-struct Mail {
-  offramp_status status;
-  std::array<uint32_t, 14> done;
-  alignas(16) std::array<char, 960> results;
-};
-
-struct MailSlot {
-  const gpuctx_mailbox *mailbox = nullptr;
-  uint64_t offset = 0;
-
-  Mail &mail() const { return *static_cast<Mail *>(pointerTo(addressOf(mailbox->host) + offset)); }
-  /// The device address of a part of mail().
-  gpuctx_address deviceAddress(const void *part) const {
-    return mailbox->address + (addressOf(part) - addressOf(mailbox->host));
-  }
-};
 
 /// Device memory that a queue keeps from one launch to the next.
 struct WorkArea {
@@ -42,22 +26,24 @@ public:
   /// The bit of the queues beyond the first 63.
   static constexpr QueueSet overflowBit = QueueSet{1} << 63;
 
-  Queue(Context &context, int number, uint32_t index, QueueHandle handle, MailSlot slot);
+  Queue(Context &context, int number, uint32_t index, QueueHandle handle,
+        const gpuctx_mailbox *mailbox, uint64_t mailOffset);
   ~Queue() { close(); }
 
   Context &context;
   const int number; // acc_async_sync for a thread's own
   const uint32_t index;
   const QueueSet bit;
-  const MailSlot slot;
+  MailSlot slot;
+  PendingDownloads downloads;
   Queue *next = nullptr; // in the context's list
 
   bool synchronous() const { return number == acc_async_sync; }
   gpuctx_queue *handle() const { return native.load(std::memory_order_acquire); }
-  /// The handle, for queueing work that settle() must wait for.
+  /// The handle, for queueing work that finishIfSynchronous() must wait for.
   gpuctx_queue *submit() {
     if (synchronous()) {
-      unsettled = true;
+      mustFinish = true;
       doneFlag = nullptr;
     }
     return handle();
@@ -73,9 +59,9 @@ public:
   std::atomic<uint32_t> deviceWaits = 0; // so far
   /// The host waits. Throws if a kernel failed.
   void finish();
-  /// Ends a construct: a synchronous queue is left empty.
-  void settle() {
-    if (unsettled) finish();
+  /// Ends a construct. It waits for a synchronous queue, and does nothing on an async one.
+  void finishIfSynchronous() {
+    if (mustFinish) finish();
   }
   bool idle();
 
@@ -83,7 +69,7 @@ public:
   void use(Mapping &mapping) {
     if ((mapping.users.load(std::memory_order_relaxed) & bit & ~overflowBit) == 0)
       firstUse(mapping);
-    if (recording.load(std::memory_order_relaxed)) noteRecordedUse(mapping);
+    if (recording.load(std::memory_order_relaxed)) recordingLog.addUse(mapping);
   }
 
   /// Unless more is submitted, the next finish() of a synchronous queue may return as soon as this
@@ -103,7 +89,6 @@ public:
 
   /// An async download that the host has not waited for leaves host memory out of date.
   void noteDownload(uintptr_t host, uint64_t size);
-  bool isDownloading(uintptr_t host, uint64_t size);
 
   /// Held while a region's kernels are queued on an async queue, since they share the work areas.
   std::mutex launchMutex;
@@ -116,47 +101,22 @@ public:
   void close();
 
   std::atomic<bool> recording = false;
-  /// What the work that has been recorded depends on and does.
-  struct Recorded {
-    struct Use {
-      Mapping *mapping;
-      uint32_t generation;
-      const Label *label;
-    };
-    std::vector<Use> mappings;
-    std::vector<const Label *> kernels;
-    uintptr_t downloadBegin = UINTPTR_MAX;
-    uintptr_t downloadEnd = 0;
-    bool reportsStatus = false;
-  };
-  Recorded takeRecorded();
+  RecordingLog recordingLog;
   /// Work here reports its failures in the mail of `source`, on which it was recorded.
   void watchStatusOf(Queue &source);
 
 private:
-  struct Download {
-    uintptr_t begin, end;
-    uint64_t serial;
-  };
-
   void firstUse(Mapping &mapping);
-  void noteRecordedUse(Mapping &mapping);
-  void checkStatus(Queue &of);
+  void checkWatchedStatus(const Queue &source);
   void completed(uint64_t downloadsBefore);
 
   std::atomic<gpuctx_queue *> native;
-  bool unsettled = false;
+  bool mustFinish = false; // a synchronous queue has work that nothing has waited for
   const volatile uint32_t *doneFlag = nullptr;
-  std::atomic<uint32_t> mailBytes = 0;
   std::atomic<uint32_t> launches = 0;
   std::array<std::atomic<const Label *>, 8> recent{};
 
   std::atomic<Queue *> watched = nullptr;
-
-  std::mutex downloadMutex; // also guards `recorded`
-  Recorded recorded;
-  std::vector<Download> downloads;
-  std::atomic<uint64_t> downloadSerial = 0;
 };
 
 } // namespace offramp

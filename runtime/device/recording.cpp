@@ -14,7 +14,7 @@ Queue &recordingQueue(Connection &connection, int number) {
   return *queue;
 }
 
-bool hasGone(const Queue::Recorded::Use &use) {
+bool hasGone(const RecordedEffects::Use &use) {
   return PresentTable::generationOf(use.mapping->state.load()) != use.generation;
 }
 
@@ -48,7 +48,8 @@ Recording::Recording(Connection &connection, int number)
   ++connection.context.queueEpoch;
   check(status, "end the recording");
   handle.reset(recorded);
-  uses = source.takeRecorded();
+  uses = source.recordingLog.take();
+  uses.kernels = source.unfinishedKernels();
   // Those that came and went within the recording live on in its memory.
   std::erase_if(uses.mappings, hasGone);
 }
@@ -60,7 +61,7 @@ void Recording::replay(Connection &connection, Queue &queue) {
                                                 "been shut down since");
   if (queue.recording)
     throw Error(acc_error_invalid_async, "a replay cannot be part of another recording");
-  for (const Queue::Recorded::Use &use : uses.mappings) {
+  for (const RecordedEffects::Use &use : uses.mappings) {
     if (hasGone(use))
       throw Error(acc_error_not_present,
                   format("the recording uses %s mapped at %s, which has been unmapped since",
@@ -73,13 +74,13 @@ void Recording::replay(Connection &connection, Queue &queue) {
   lastQueue = &queue;
   for (const Label *kernel : uses.kernels) queue.noteLaunch(*kernel);
   if (!queue.synchronous()) connection.context.indirectUsers |= queue.bit;
-  Launch described{
+  KernelLaunch described{
       nullptr, &internLabel("replay", *thisThread().origin), {{1, 1, 1}, {1, 1, 1}, 0, {}}, {}};
   EventPair events(acc_ev_enqueue_launch_start, queue, described);
   check(gpuctx_replay(queue.submit(), handle.get(), nullptr), "replay");
   events.end();
   if (uses.reportsStatus) queue.watchStatusOf(source);
-  if (!queue.synchronous() && uses.downloadEnd != 0)
+  if (uses.downloadEnd != 0)
     queue.noteDownload(uses.downloadBegin, uses.downloadEnd - uses.downloadBegin);
 }
 

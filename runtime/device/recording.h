@@ -16,7 +16,7 @@ private:
   const uint64_t contextSerial;
   const std::string deviceName;
   Queue &source;
-  Queue::Recorded uses;
+  RecordedEffects uses;
   RecordingHandle handle;
 
   std::mutex mutex;

@@ -1,6 +1,5 @@
 #include "device/thread_state.h"
 
-#include "compute/region.h"
 #include "device/process_life.h"
 
 #include <pthread.h>

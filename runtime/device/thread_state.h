@@ -40,8 +40,9 @@ public:
   /// The queue number that an async argument stands for, or acc_async_sync.
   int resolveAsync(int async) const { return async >= 0 ? async : resolveSpecialAsync(async); }
 
-  /// Kept between regions, so that a launch allocates nothing. Null while in use.
-  std::unique_ptr<Region> spareRegion;
+  /// Kept between regions, so that a launch allocates nothing. Null while in use. Unlike a
+  /// unique_ptr, a shared_ptr can be destroyed where its type is incomplete.
+  std::shared_ptr<Region> spareRegion;
 
   // The dispatcher's own.
   std::shared_ptr<const void> callbacks;

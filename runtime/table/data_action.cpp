@@ -4,6 +4,7 @@
 #include "base/handles.h"
 
 #include <cinttypes>
+#include <cstring>
 
 namespace offramp {
 namespace {
@@ -129,6 +130,10 @@ void decodeItems(const offramp_site &site, const offramp_item_value *values, Row
     uintptr_t base = addressOf(value.base);
     DataAction &action = actions[i] = {0, 0, item.text, item.action, item.type, item.flags};
     action.pointer = addressOf(value.pointer);
+    // Version 1 has no flag for a member, and only the item's text tells.
+    if (action.has(OFFRAMP_ITEM_TARGET) && site.abi_version == 1 && item.text &&
+        std::strpbrk(item.text, ".>"))
+      action.flags |= OFFRAMP_ITEM_MEMBER;
     if (item.action == OFFRAMP_ATTACH || item.action == OFFRAMP_DETACH) continue;
     if (item.indirect != 0) [[unlikely]] {
       DataAction table =

@@ -1,5 +1,6 @@
 #include "table/present_table.h"
 
+#include <cassert>
 #include <mutex>
 
 namespace offramp {
@@ -65,6 +66,7 @@ bool PresentTable::subtract(Mapping &mapping, uint64_t amount) {
   uint64_t seen = mapping.state.load(std::memory_order_relaxed);
   bool last = false;
   do {
+    assert(static_cast<uint32_t>(seen) >= amount && "the caller holds this count");
     last = static_cast<uint32_t>(seen) == amount;
   } while (!mapping.state.compare_exchange_weak(seen, seen - amount + (last ? nextGeneration : 0),
                                                 std::memory_order_acq_rel));
@@ -104,6 +106,7 @@ PresentTable::Outcome PresentTable::releaseDynamic(const MappingView &view, Rele
 
 MappingView PresentTable::insert(const Placement &placement, Count count, Queue *creator,
                                  QueueSet users) {
+  assert(placement.size != 0);
   std::lock_guard lock(mutex);
   if (firstOverlap(placement.host, placement.size)) return {};
   if (spare.empty()) spare.push_back(&storage.emplace_back());
@@ -127,6 +130,7 @@ MappingView PresentTable::insert(const Placement &placement, Count count, Queue 
 }
 
 void PresentTable::recycle(Mapping &removed) {
+  assert(static_cast<uint32_t>(removed.state.load()) == 0 && "a removed mapping has no counts");
   std::lock_guard lock(mutex);
   spare.push_back(&removed);
 }

@@ -1,6 +1,7 @@
 #include "table/range_index.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace offramp {
 namespace {
@@ -51,6 +52,7 @@ void RangeIndex::insert(Mapping &mapping) {
 void RangeIndex::erase(const Mapping &mapping) {
   size_t index = leafFor(mapping.host);
   Leaf &leaf = leaves[index];
+  assert(firstAfter(leaf, mapping.host)[-1].mapping == &mapping);
   leaf.erase(firstAfter(leaf, mapping.host) - 1);
   if (!leaf.empty()) {
     if (index > 0) starts[index - 1] = leaf.front().host;

@@ -89,9 +89,7 @@ void setAnchor(Track &track, const Queue &queue) {
 }
 
 /// On the CPU, synchronous work is done when its call returns.
-bool timedByHost(const Queue &queue) {
-  return queue.synchronous() && queue.context.info.backend >= GPUCTX_MULTICORE;
-}
+bool timedByHost(const Queue &queue) { return queue.synchronous() && queue.context.hostKernels; }
 
 void onStart(acc_callback_info *info, acc_event_info *, acc_api_info *) {
   Event &event = Event::of(info);
@@ -117,7 +115,7 @@ TimedWork describeWork(const Event &event) {
   work.kind = static_cast<acc_event_t>(event.info.event_type - 1);
   work.construct = event.origin->construct;
   work.queue = event.queue;
-  if (const Launch *launch = event.launch) {
+  if (const KernelLaunch *launch = event.launch) {
     work.label = launch->label;
     work.gangs = event.details.launch_event.num_gangs;
     work.workers = launch->config.block[1];

@@ -1,8 +1,8 @@
 #include "reports.h"
 
-#include "device.h"
-#include "error.h"
-#include "settings.h"
+#include "device/device.h"
+#include "base/error.h"
+#include "base/settings.h"
 
 #include <cstdio>
 

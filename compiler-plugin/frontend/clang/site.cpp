@@ -138,7 +138,9 @@ void Site::addDataClauses() {
       if (namesPointer) item.section.dimensions.clear();
       const bool creates = *action <= OFFRAMP_CREATE && construct != OFFRAMP_EXIT_DATA;
       if (item.isBarePointer() && !namesPointer && !creates && *action < OFFRAMP_DEVICE_RESIDENT)
-        item.flags |= OFFRAMP_ITEM_TARGET;
+        item.flags |=
+            OFFRAMP_ITEM_TARGET |
+            (isa<DeclRefExpr>(item.section.place->IgnoreParenImpCasts()) ? 0 : OFFRAMP_ITEM_MEMBER);
       addItem(std::move(item));
     }
   }

@@ -21,7 +21,7 @@ gpuctx_buffer::~gpuctx_buffer() {
       for (const Ref<gpuctx_queue> &queue : context->liveQueues())
         quietly([&] { queue->issueThrough(UINT64_MAX); });
     });
-    context->pool.removeGuest(range);
+    context->pool.removeExternal(range);
     context->engine->unwrap(range);
   }
 }
@@ -68,7 +68,7 @@ gpuctx_status gpuctx_buffer_create(gpuctx_context *context, uint64_t size, gpuct
       if (range.base == 0)
         fail(GPUCTX_ERROR_OUT_OF_MEMORY, "%s has no room for %" PRIu64 " bytes", context->info.id,
              size);
-      context->pool.addGuest(range);
+      context->pool.addExternal(range);
       result = new gpuctx_buffer(*context, range, Storage::Wrapped);
       return;
     }
@@ -93,7 +93,7 @@ gpuctx_status gpuctx_buffer_wrap(gpuctx_context *context, void *native, uint64_t
     auto &result = output(buffer);
     if (!native) fail(GPUCTX_ERROR_INVALID, "the native memory is null");
     const Range range = usable(context, "the context").engine->wrap(native, size);
-    context->pool.addGuest(range);
+    context->pool.addExternal(range);
     result = new gpuctx_buffer(*context, range, Storage::Wrapped);
   });
 }

@@ -46,7 +46,7 @@ const Mailbox &HostMemory::createMailbox(gpuctx_context &context, uint64_t size)
   if (const std::optional<CoherentMemory> memory = engine.allocateCoherent(size)) {
     mailbox = {{memory->host, memory->address, size, 1}, &context};
     std::memset(mailbox.host, 0, size);
-    context.pool.addGuest({mailbox.address, size});
+    context.pool.addExternal({mailbox.address, size});
     const std::lock_guard lock(mutex);
     blocks.emplace(addressOf(mailbox.host), size);
   } else {
@@ -69,7 +69,7 @@ const Mailbox &HostMemory::createMailbox(gpuctx_context &context, uint64_t size)
 
 void HostMemory::destroyMailbox(const Mailbox &mailbox) {
   if (mailbox.coherent)
-    mailbox.context->pool.removeGuest({mailbox.address, mailbox.size});
+    mailbox.context->pool.removeExternal({mailbox.address, mailbox.size});
   else
     mailbox.context->pool.free(mailbox.address, nullptr);
   free(mailbox.host);
@@ -92,9 +92,17 @@ gpuctx_status gpuctx_pinned_free(gpuctx_context *context, void *host) {
   return guarded([&] {
     usable(context, "the context");
     if (!host) return;
-    context->catchUp(MemoryPool::Urgency::Wait);
+    context->updateProgress(MemoryPool::Urgency::Wait);
     context->hostMemory.free(host);
   });
+}
+
+int gpuctx_is_pinned(gpuctx_context *context, const void *host, size_t size) {
+  bool pinned = false;
+  quietly([&] {
+    pinned = usable(context, "the context").hostMemory.isPinned({addressOf(host), size});
+  });
+  return pinned;
 }
 
 gpuctx_status gpuctx_mailbox_create(gpuctx_context *context, uint64_t size,
@@ -109,7 +117,7 @@ gpuctx_status gpuctx_mailbox_create(gpuctx_context *context, uint64_t size,
 void gpuctx_mailbox_destroy(const gpuctx_mailbox *mailbox) {
   quietly([&] {
     const auto &whole = static_cast<const Mailbox &>(required(mailbox, "the mailbox"));
-    usable(whole.context, "the context").catchUp(MemoryPool::Urgency::Wait);
+    usable(whole.context, "the context").updateProgress(MemoryPool::Urgency::Wait);
     whole.context->hostMemory.destroyMailbox(whole);
   });
 }

@@ -1,6 +1,7 @@
 #include "core/memory/memory_pool.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cinttypes>
 
 namespace gpucontext {
@@ -15,6 +16,7 @@ MemoryPool::~MemoryPool() {
 
 void MemoryPool::collect() {
   const auto giveBack = [&](const Freed &block) {
+    assert(waitingBytes >= block.capacity);
     allocator.giveBack(block.address);
     waitingBytes -= block.capacity;
   };
@@ -65,12 +67,13 @@ void MemoryPool::releaseEmptySlabsAbove(uint64_t bytes) {
     if (const std::optional<Range> slab = allocator.removeEmptySlab()) engine.free(*slab);
 }
 
-MemoryPool::Allocation MemoryPool::allocate(uint64_t size, const Progress *queue, CatchUp catchUp) {
+MemoryPool::Allocation MemoryPool::allocate(uint64_t size, const Progress *queue,
+                                            UpdateProgress updateProgress) {
   std::unique_lock lock(mutex);
   const auto reuseAfter = [&](Urgency urgency) {
     if (waitingBytes > 0) {
       lock.unlock();
-      catchUp(urgency);
+      updateProgress(urgency);
       lock.lock();
     }
     return reuse(size, queue);
@@ -138,18 +141,18 @@ void MemoryPool::trim() {
   releaseEmptySlabsAbove(0);
 }
 
-void MemoryPool::addGuest(Range range) {
+void MemoryPool::addExternal(Range range) {
   const std::lock_guard lock(mutex);
-  guests.emplace(range.base, range.size);
-  longestGuest = std::max(longestGuest, range.size);
+  externals.emplace(range.base, range.size);
+  longestExternal = std::max(longestExternal, range.size);
 }
 
-void MemoryPool::removeGuest(Range range) {
+void MemoryPool::removeExternal(Range range) {
   const std::lock_guard lock(mutex);
-  const auto [first, last] = guests.equal_range(range.base);
-  const auto found =
-      std::find_if(first, last, [&](const auto &guest) { return guest.second == range.size; });
-  if (found != last) guests.erase(found);
+  const auto [first, last] = externals.equal_range(range.base);
+  const auto found = std::find_if(
+      first, last, [&](const auto &external) { return external.second == range.size; });
+  if (found != last) externals.erase(found);
 }
 
 MemoryPool::Lookup MemoryPool::find(Address address) {
@@ -157,13 +160,18 @@ MemoryPool::Lookup MemoryPool::find(Address address) {
   if (const std::optional<Range> block = allocator.findLive(address)) return {block, true};
   if (allocator.inSlab(address)) return {std::nullopt, true};
   std::optional<Range> best;
-  for (auto guest = guests.upper_bound(address); guest != guests.begin();) {
-    const auto [base, size] = *--guest;
-    if (address - base >= longestGuest) break;
+  for (auto external = externals.upper_bound(address); external != externals.begin();) {
+    const auto [base, size] = *--external;
+    if (address - base >= longestExternal) break;
     if (address - base < size && (!best || base + size > best->base + best->size))
       best = Range{base, size};
   }
   return {best, false};
+}
+
+std::optional<Range> MemoryPool::findSlab(Address address) {
+  const std::lock_guard lock(mutex);
+  return allocator.findSlab(address);
 }
 
 gpuctx_memory_usage MemoryPool::usage() {

@@ -15,7 +15,7 @@ class MemoryPool {
 public:
   enum class Urgency : uint8_t { Poll, Wait };
   /// Brings the queues' progress up to date. Called with no lock held.
-  using CatchUp = FunctionRef<void(Urgency)>;
+  using UpdateProgress = FunctionRef<void(Urgency)>;
 
   struct Allocation {
     Address address;
@@ -28,20 +28,21 @@ public:
   ~MemoryPool();
 
   /// `queue` is null, or the in-order queue that will use the block.
-  Allocation allocate(uint64_t size, const Progress *queue, CatchUp catchUp);
+  Allocation allocate(uint64_t size, const Progress *queue, UpdateProgress updateProgress);
   void free(Address address, const std::shared_ptr<Progress> &queue);
   void freeAfter(Address address, std::vector<Fence> fences);
   void trim();
 
   /// Ranges that are valid device memory, though not from the pool. They may overlap.
-  void addGuest(Range range);
-  void removeGuest(Range range);
+  void addExternal(Range range);
+  void removeExternal(Range range);
 
   struct Lookup {
     std::optional<Range> block;
     bool inSlab;
   };
   Lookup find(Address address);
+  std::optional<Range> findSlab(Address address);
   gpuctx_memory_usage usage();
 
 private:
@@ -76,8 +77,8 @@ private:
   std::deque<FreedEverywhere> freedEverywhere;
   uint64_t waitingBytes = 0;
   uint64_t peakBytes = 0;
-  std::multimap<Address, uint64_t> guests;
-  uint64_t longestGuest = 0;
+  std::multimap<Address, uint64_t> externals;
+  uint64_t longestExternal = 0;
 };
 
 } // namespace gpucontext

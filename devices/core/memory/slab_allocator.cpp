@@ -205,8 +205,9 @@ std::optional<Range> SlabAllocator::findLive(Address address) const {
   return Range{base + index * block.page->slot, block.page->slot};
 }
 
-bool SlabAllocator::inSlab(Address address) const {
-  return holding(blocks, address) != blocks.end();
+std::optional<Range> SlabAllocator::findSlab(Address address) const {
+  const auto block = holding(blocks, address);
+  return block == blocks.end() ? std::nullopt : std::optional(block->second.slab);
 }
 
 } // namespace gpucontext

@@ -42,7 +42,8 @@ public:
   void giveBack(Address address);
 
   std::optional<Range> findLive(Address address) const;
-  bool inSlab(Address address) const;
+  std::optional<Range> findSlab(Address address) const;
+  bool inSlab(Address address) const { return findSlab(address).has_value(); }
 
   uint64_t reservedBytes() const { return reserved; }
   uint64_t liveBytes() const { return live; }

@@ -111,9 +111,9 @@ private:
 
 using namespace staging;
 
-class Stager::Crew {
+class Stager::Copiers {
 public:
-  explicit Crew(Engine &engine) : engine(engine), lanes(team.size()) {}
+  explicit Copiers(Engine &engine) : engine(engine), lanes(team.size()) {}
 
   void copy(Direction direction, Address to, Address from, uint64_t size) {
     const auto shares =
@@ -168,8 +168,8 @@ void Stager::copy(Stream &stream, Direction direction, Address to, Address from,
     slot->mutex.lock();
   }
   const std::lock_guard lock(slot->mutex, std::adopt_lock);
-  if (!slot->crew) slot->crew = std::make_unique<Crew>(engine);
-  slot->crew->copy(direction, to, from, size);
+  if (!slot->copiers) slot->copiers = std::make_unique<Copiers>(engine);
+  slot->copiers->copy(direction, to, from, size);
 }
 
 } // namespace gpucontext

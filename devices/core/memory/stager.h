@@ -23,10 +23,10 @@ public:
   void copy(Stream &stream, Direction direction, Address to, Address from, uint64_t size);
 
 private:
-  class Crew;
+  class Copiers;
   struct Slot {
     std::mutex mutex;
-    std::unique_ptr<Crew> crew;
+    std::unique_ptr<Copiers> copiers;
   };
 
   bool bounceRead(Stream &stream, Address to, Address from, uint64_t size);

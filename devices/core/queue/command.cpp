@@ -10,7 +10,7 @@ namespace gpucontext {
 Command::Command() = default;
 Command::~Command() = default;
 
-void Command::setLaunch(gpuctx_kernel &launched, const Launch &launch) {
+void Command::setLaunch(gpuctx_kernel &launched, const CheckedLaunch &launch) {
   config = launch.config;
   arguments.assign(launch.arguments.begin(), launch.arguments.end());
   size_t total = 0;

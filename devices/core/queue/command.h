@@ -22,7 +22,7 @@ struct Command {
   Command &operator=(const Command &) = delete;
   ~Command();
 
-  void setLaunch(gpuctx_kernel &launched, const Launch &launch);
+  void setLaunch(gpuctx_kernel &launched, const CheckedLaunch &launch);
   void run(Stream &stream) const;
   void clear();
 

@@ -12,7 +12,7 @@ void gpuctx_event::awaitIssue() {
   if (failure) std::rethrow_exception(failure);
 }
 
-void gpuctx_event::holdUp(const gpuctx_context &waiter, Stream &stream) {
+void gpuctx_event::delay(const gpuctx_context &waiter, Stream &stream) {
   awaitIssue();
   if (queue->progress->passed(ticket)) return;
   if (queue->context.get() == &waiter)
@@ -30,7 +30,7 @@ void gpuctx_event::wait() {
 
 bool gpuctx_event::query() {
   if (queue->progress->issued.load() < ticket) {
-    queue->hurry();
+    queue->startEarly();
     return false;
   }
   awaitIssue();

@@ -6,10 +6,10 @@
 struct gpuctx_event final : gpucontext::Counted {
   gpuctx_event(gpuctx_queue &queue, uint64_t ticket) : queue(queue), ticket(ticket) {}
 
-  /// Whether holdUp would occupy the calling thread.
+  /// Whether delay would occupy the calling thread.
   bool blocks(const gpuctx_context &waiter) const;
   /// Keeps later work of `stream`, which belongs to `waiter`, behind this event.
-  void holdUp(const gpuctx_context &waiter, gpucontext::Stream &stream);
+  void delay(const gpuctx_context &waiter, gpucontext::Stream &stream);
   void wait();
   bool query();
 

@@ -71,7 +71,7 @@ bool checkArguments(const gpuctx_device_info &device, const gpuctx_kernel_info &
   return buffers;
 }
 
-void submit(gpuctx_queue &queue, gpuctx_kernel &kernel, const Launch &launch,
+void submit(gpuctx_queue &queue, gpuctx_kernel &kernel, const CheckedLaunch &launch,
             const gpuctx_order *order) {
   const uint64_t *grid = launch.config.grid;
   if (grid[0] == 0 || grid[1] == 0 || grid[2] == 0)
@@ -82,7 +82,7 @@ void submit(gpuctx_queue &queue, gpuctx_kernel &kernel, const Launch &launch,
 }
 
 [[gnu::noinline]] void submitWithBuffers(gpuctx_queue &queue, gpuctx_kernel &kernel,
-                                         const Launch &launch, const gpuctx_order *order) {
+                                         const CheckedLaunch &launch, const gpuctx_order *order) {
   std::array<gpuctx_argument, maxArguments> resolved;
   for (size_t index = 0; index < launch.arguments.size(); ++index) {
     gpuctx_argument &argument = resolved[index] = launch.arguments[index];
@@ -107,7 +107,7 @@ gpuctx_status gpuctx_launch(gpuctx_queue *queue, gpuctx_kernel *kernel,
     const gpuctx_context &context = *usable(queue, "the queue").context;
     context.checkOwns(*required(kernel, "the kernel").context, "the kernel");
     if (argumentCount != 0) required(arguments, "the list of arguments");
-    const Launch launch{
+    const CheckedLaunch launch{
         *kernel->function, required(config, "the configuration"), {arguments, argumentCount}};
     checkShape(context.info, launch.function.info, *config);
     if (checkArguments(context.info, launch.function.info, launch.arguments))

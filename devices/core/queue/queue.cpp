@@ -4,6 +4,7 @@
 #include "core/queue/recording.h"
 
 #include <algorithm>
+#include <cassert>
 
 using namespace gpucontext;
 using namespace std::chrono_literals;
@@ -35,7 +36,7 @@ gpuctx_queue::~gpuctx_queue() = default;
 void gpuctx_queue::dropHandle() {
   if (handles.fetch_sub(1, std::memory_order_acq_rel) != 1 || inherited()) return;
   // Tried twice, as memory is about to be reused and one failure need not mean a dead device.
-  if (!quietly([&] { settle(); })) quietly([&] { settle(); });
+  if (!quietly([&] { drain(); })) quietly([&] { drain(); });
   Lock lock(mutex);
   // A host function of this queue is exiting the process, and a thread cannot join itself.
   if (runner == std::this_thread::get_id()) return;
@@ -45,7 +46,7 @@ void gpuctx_queue::dropHandle() {
   worker.reset();
   progress->complete(UINT64_MAX);
   context->removeQueue(*this);
-  quietly([&] { conclude(); });
+  quietly([&] { retireCompleted(); });
   release();
 }
 
@@ -75,31 +76,34 @@ std::exception_ptr gpuctx_queue::issue(Effect effect, FunctionRef<void(Stream &)
 // The lock is held, so that whoever sees the new ticket also finds its failure on record.
 void gpuctx_queue::advance(bool complete) {
   const uint64_t ticket = progress->issued.load(std::memory_order_relaxed) + 1;
+  assert(ticket <= progress->submitted.load());
   progress->issued.store(ticket, std::memory_order_release);
   if (complete) progress->complete(ticket);
 }
 
 std::exception_ptr gpuctx_queue::takeTurn(Lock &lock, Effect effect,
                                           FunctionRef<std::exception_ptr()> body) {
+  assert(lock.owns_lock() && runner == std::thread::id());
   runner = std::this_thread::get_id();
   lock.unlock();
   std::exception_ptr error = body();
   lock.lock();
   runner = {};
-  if (error) needsConclusion = true;
+  if (error) needsRetiring = true;
   advance(traits.runsOnHost || (effect == Effect::Blocking && !error));
   if (turnWaiters > 0) turnEnded.notify_all();
   return error;
 }
 
 void gpuctx_queue::issueOldest(Lock &lock) {
+  assert(!backlog.empty());
   Command &command = backlog.front();
   // It would work on what the failed command should have made, and might copy that to the host.
   const bool dropped = failure || progress->issued.load() < droppedThrough;
   const std::exception_ptr cause = dropped ? lastFailure : nullptr;
   const auto run = [&](Stream &target) {
     if (dropped) std::rethrow_exception(cause);
-    for (const Ref<gpuctx_event> &event : command.waits) event->holdUp(*context, target);
+    for (const Ref<gpuctx_event> &event : command.waits) event->delay(*context, target);
     command.run(target);
   };
   const std::exception_ptr error = takeTurn(lock, command.effect, [&] {
@@ -152,7 +156,7 @@ void gpuctx_queue::submit(const gpuctx_order *givenOrder, Effect effect,
   const std::span<gpuctx_event *const> waits = checkedWaits(order);
   const bool blocking = order.flags & GPUCTX_BLOCKING;
   const auto waitAndRun = [&](Stream &target) {
-    for (gpuctx_event *event : waits) event->holdUp(*context, target);
+    for (gpuctx_event *event : waits) event->delay(*context, target);
     run(target);
   };
 
@@ -195,8 +199,8 @@ void gpuctx_queue::submit(const gpuctx_order *givenOrder, Effect effect,
 
   if (error) std::rethrow_exception(error);
   if (blocking) {
-    if (!progress->passed(ticket)) settle();
-    conclude();
+    if (!progress->passed(ticket)) drain();
+    retireCompleted();
   }
   if (order.done) *order.done = done.detach();
 }
@@ -221,7 +225,7 @@ void gpuctx_queue::serve() {
   }
 }
 
-void gpuctx_queue::hurry() {
+void gpuctx_queue::startEarly() {
   if (!traits.exposesMistakes) return;
   const Lock lock(mutex);
   due = {};
@@ -240,7 +244,7 @@ uint64_t gpuctx_queue::lastTicket() {
   return progress->submitted.load();
 }
 
-void gpuctx_queue::settle() {
+void gpuctx_queue::drain() {
   if (progress->completed.load() == UINT64_MAX) return; // closed, and a native queue may be gone
   const uint64_t ticket = lastTicket();
   issueThrough(ticket);
@@ -257,15 +261,15 @@ bool gpuctx_queue::poll() {
   return true;
 }
 
-void gpuctx_queue::conclude() {
-  if (!needsConclusion.load()) return;
+void gpuctx_queue::retireCompleted() {
+  if (!needsRetiring.load()) return;
   std::vector<Kept> dead; // destroyed after the lock is dropped
   const Lock lock(mutex);
   for (; !kept.empty() && progress->passed(kept.front().ticket); kept.pop_front()) {
     keptBytes -= kept.front().size;
     dead.push_back(std::move(kept.front()));
   }
-  needsConclusion = !kept.empty();
+  needsRetiring = !kept.empty();
   reportFailure();
 }
 
@@ -285,7 +289,7 @@ void gpuctx_queue::keep(std::shared_ptr<const void> object, uint64_t size) {
     return;
   }
   kept.push_back({ticket, size + sizeof(Kept), std::move(object)});
-  needsConclusion = true;
+  needsRetiring = true;
   const bool full = keptBytes > keptLimit && runner != std::this_thread::get_id();
   keptBytes += kept.back().size;
   lock.unlock();
@@ -294,15 +298,15 @@ void gpuctx_queue::keep(std::shared_ptr<const void> object, uint64_t size) {
 
 void gpuctx_queue::finish() {
   refuseIfRecording();
-  settle();
-  conclude();
+  drain();
+  retireCompleted();
 }
 
 bool gpuctx_queue::query() {
   refuseIfRecording();
   const bool idle = poll();
-  conclude();
-  if (!idle) hurry();
+  retireCompleted();
+  if (!idle) startEarly();
   return idle;
 }
 
@@ -316,8 +320,8 @@ void gpuctx_queue::finishOnFlag(const volatile uint32_t &flag) {
       !context->engine->buffersOutput() && pollFor(2ms, context->waitMode, isSet))
     progress->complete(ticket);
   else
-    settle();
-  conclude();
+    drain();
+  retireCompleted();
 }
 
 Ref<gpuctx_event> gpuctx_queue::mark() {

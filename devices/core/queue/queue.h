@@ -42,10 +42,10 @@ struct gpuctx_queue final : gpucontext::Counted {
 
   /// Returns once the stream has been given `ticket`.
   void issueThrough(uint64_t ticket);
-  /// Asks a late queue to get on with its work.
-  void hurry();
-  /// `settle` and `poll` are `finish` and `query` without the report of an earlier failure.
-  void settle();
+  /// Makes a queue that puts its work off (EngineTraits::exposesMistakes) start it now.
+  void startEarly();
+  /// `drain` and `poll` are `finish` and `query` without the report of an earlier failure.
+  void drain();
   bool poll();
   void finish();
   bool query();
@@ -91,7 +91,8 @@ private:
   void serve();
   uint64_t lastTicket();
   void refuseIfRecording() const;
-  void conclude();
+  /// Frees what was kept for work that has completed, and throws any failure not yet reported.
+  void retireCompleted();
   void reportFailure();
 
   const std::unique_ptr<Stream> stream;
@@ -107,8 +108,8 @@ private:
   bool workerAsleep = false, closing = false;
   gpucontext::Clock::time_point due; // when a late queue starts unasked
 
-  std::atomic<bool> needsConclusion{false}; // there is a failure, or something is kept
-  std::exception_ptr failure;               // not yet reported
+  std::atomic<bool> needsRetiring{false}; // there is a failure, or something is kept
+  std::exception_ptr failure;             // not yet reported
   std::exception_ptr lastFailure;
   uint64_t droppedThrough = 0;
   std::deque<Kept> kept;

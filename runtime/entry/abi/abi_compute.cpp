@@ -1,9 +1,7 @@
+#include "compute/host_path.h"
 #include "compute/image_registry.h"
 #include "compute/region.h"
 #include "data/data_environment.h"
-#include "device/events.h"
-#include "device/launch.h"
-#include "device/ordering.h"
 #include "entry/entry.h"
 
 #include <algorithm>
@@ -17,14 +15,14 @@ class RegionLease {
 public:
   explicit RegionLease(ThreadState &thread)
       : thread(thread), region(std::move(thread.spareRegion)) {
-    if (!region) region = std::make_unique<Region>();
+    if (!region) region = std::make_shared<Region>();
   }
   ~RegionLease() { thread.spareRegion = std::move(region); }
   Region &operator*() const { return *region; }
 
 private:
   ThreadState &thread;
-  std::unique_ptr<Region> region;
+  std::shared_ptr<Region> region;
 };
 
 uint64_t positive(int64_t value, const char *clause) {
@@ -49,34 +47,11 @@ void readOptions(Region &region, const offramp_compute_options *options) {
                              : 0;
 }
 
-void runOnHost(Region &region) {
+void runHostVersion(Region &region) {
   const offramp_compute_site &site = *region.site;
-  EventPair events(acc_ev_compute_construct_start,
-                   observed() ? &findDevice(deviceTypes[GPUCTX_HOST], 0) : nullptr);
   region.hostWords.resize(site.word_count);
   writeHostWords(site, region.slots, region.hostWords.data());
   site.host(region.hostWords.data());
-  events.end();
-}
-
-/// The host device runs the region as one gang on this thread. Tools see that as its launch.
-void runOnHostDevice(Region &region, const offramp_item_value *values) {
-  const offramp_compute_site &site = *region.site;
-  Queue &queue = *region.queue;
-  if (queue.recording)
-    throw Error(acc_error_wrong_device_type, "the host device cannot record a compute construct");
-  EventPair events(acc_ev_compute_construct_start, queue);
-  decodeItems(site.site, values, Rows::Skip, region.actions); // for its checks of the sections
-  region.hostWords.resize(site.word_count);
-  writeHostWords(site, region.slots, region.hostWords.data());
-  Launch described{nullptr,
-                   &internLabel(site.site.source.function, {&site.site.source}),
-                   {{1, 1, 1}, {1, 1, 1}, 0, {}},
-                   {}};
-  EventPair launched(acc_ev_enqueue_launch_start, queue, described);
-  site.host(region.hostWords.data());
-  launched.end();
-  events.end();
 }
 
 bool copiesOut(const Region &region) {
@@ -110,9 +85,18 @@ void runOnDevice(Region &region, const offramp_item_value *values) {
   EventPair leaving(acc_ev_exit_data_start, queue, &region);
   leaveData(connection, queue, region.actions, Attachments::Detach::Lazily);
   leaving.end();
-  queue.settle();
+  queue.finishIfSynchronous();
   if (region.resultBytes != 0) deliverResults(region);
   construct.end();
+}
+
+/// No exception may pass through `drive`, which is the compiler's code.
+template <class Work> decltype(auto) fromDrive(offramp_region *region, Work work) {
+  try {
+    return work(*static_cast<Region *>(region));
+  } catch (const std::exception &error) {
+    stopProgram(error, *thisThread().origin);
+  }
 }
 
 } // namespace
@@ -127,20 +111,30 @@ OFFRAMP_PUBLIC void offramp_compute(const offramp_compute_site *site,
     region.site = site;
     region.slots = slots;
     readOptions(region, options);
-    if (options && (options->flags & OFFRAMP_COMPUTE_ON_HOST)) {
-      // The local thread runs it now, so it is the one that must wait.
-      if (order)
-        wait(thread,
-             {acc_async_sync, order->wait_count, order->wait_queues, order->wait_device, 0});
-      return runOnHost(region);
-    }
+    if (options && (options->flags & OFFRAMP_COMPUTE_ON_HOST))
+      return runOnLocalThread(thread, order, [&] { runHostVersion(region); });
     region.connection = &thread.connection();
     region.queue = &queueFor(thread, *region.connection, order);
-    if (region.connection->context.info.backend == GPUCTX_HOST)
-      runOnHostDevice(region, values);
-    else
-      runOnDevice(region, values);
+    if (region.connection->context.info.backend != GPUCTX_HOST) return runOnDevice(region, values);
+    decodeItems(site->site, values, Rows::Skip, region.actions); // for its checks of the sections
+    runOnHostDevice(*region.queue, site->site.source.function, [&] { runHostVersion(region); });
   });
+}
+
+OFFRAMP_PUBLIC void offramp_launch(offramp_region *region, offramp_kernel *kernel,
+                                   const offramp_launch_request *request) {
+  static constexpr offramp_variant plain{};
+  fromDrive(region, [&](Region &run) { launchKernel(run, *kernel, plain, {*request, {}, 0}); });
+}
+
+OFFRAMP_PUBLIC int32_t offramp_launch_variant(offramp_region *region, offramp_variant *variant,
+                                              const offramp_variant_request *request) {
+  return fromDrive(
+      region, [&](Region &run) { return launchKernel(run, variant->kernel, *variant, *request); });
+}
+
+OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {
+  return fromDrive(region, [&](Region &run) { return fetchWord(run, offset); });
 }
 
 OFFRAMP_PUBLIC void offramp_unregister_image(offramp_image *image) {

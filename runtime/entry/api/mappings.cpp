@@ -10,8 +10,6 @@
 namespace offramp {
 namespace {
 
-constexpr int now = acc_async_sync;
-
 void *enter(const Origin &origin, offramp_action what, const void *host, size_t size, int async) {
   return enterRuntime(origin, [&](ThreadState &thread) {
     DataAction action = actionOn(what, host, size);
@@ -106,84 +104,84 @@ void unmapData(ThreadState &thread, void *host) {
 } // namespace
 
 OFFRAMP_PUBLIC void *acc_copyin(const void *host, size_t size) {
-  return enter(OFFRAMP_ROUTINE, OFFRAMP_COPYIN, host, size, now);
+  return enter(OFFRAMP_ROUTINE, OFFRAMP_COPYIN, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void *acc_present_or_copyin(const void *host, size_t size) {
-  return enter(OFFRAMP_ROUTINE, OFFRAMP_COPYIN, host, size, now);
+  return enter(OFFRAMP_ROUTINE, OFFRAMP_COPYIN, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void *acc_pcopyin(const void *host, size_t size) {
-  return enter(OFFRAMP_ROUTINE, OFFRAMP_COPYIN, host, size, now);
+  return enter(OFFRAMP_ROUTINE, OFFRAMP_COPYIN, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_copyin_async(const void *host, size_t size, int async) {
   enter(OFFRAMP_ROUTINE, OFFRAMP_COPYIN, host, size, async);
 }
 
 OFFRAMP_PUBLIC void *acc_create(const void *host, size_t size) {
-  return enter(OFFRAMP_ROUTINE, OFFRAMP_CREATE, host, size, now);
+  return enter(OFFRAMP_ROUTINE, OFFRAMP_CREATE, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void *acc_present_or_create(const void *host, size_t size) {
-  return enter(OFFRAMP_ROUTINE, OFFRAMP_CREATE, host, size, now);
+  return enter(OFFRAMP_ROUTINE, OFFRAMP_CREATE, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void *acc_pcreate(const void *host, size_t size) {
-  return enter(OFFRAMP_ROUTINE, OFFRAMP_CREATE, host, size, now);
+  return enter(OFFRAMP_ROUTINE, OFFRAMP_CREATE, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_create_async(const void *host, size_t size, int async) {
   enter(OFFRAMP_ROUTINE, OFFRAMP_CREATE, host, size, async);
 }
 
 OFFRAMP_PUBLIC void acc_copyout(void *host, size_t size) {
-  leave(OFFRAMP_ROUTINE, OFFRAMP_COPYOUT, host, size, now, Finalize::No);
+  leave(OFFRAMP_ROUTINE, OFFRAMP_COPYOUT, host, size, acc_async_sync, Finalize::No);
 }
 OFFRAMP_PUBLIC void acc_copyout_async(void *host, size_t size, int async) {
   leave(OFFRAMP_ROUTINE, OFFRAMP_COPYOUT, host, size, async, Finalize::No);
 }
 OFFRAMP_PUBLIC void acc_copyout_finalize(void *host, size_t size) {
-  leave(OFFRAMP_ROUTINE, OFFRAMP_COPYOUT, host, size, now, Finalize::Yes);
+  leave(OFFRAMP_ROUTINE, OFFRAMP_COPYOUT, host, size, acc_async_sync, Finalize::Yes);
 }
 OFFRAMP_PUBLIC void acc_copyout_finalize_async(void *host, size_t size, int async) {
   leave(OFFRAMP_ROUTINE, OFFRAMP_COPYOUT, host, size, async, Finalize::Yes);
 }
 
 OFFRAMP_PUBLIC void acc_delete(const void *host, size_t size) {
-  leave(OFFRAMP_ROUTINE, OFFRAMP_DELETE, host, size, now, Finalize::No);
+  leave(OFFRAMP_ROUTINE, OFFRAMP_DELETE, host, size, acc_async_sync, Finalize::No);
 }
 OFFRAMP_PUBLIC void acc_delete_async(const void *host, size_t size, int async) {
   leave(OFFRAMP_ROUTINE, OFFRAMP_DELETE, host, size, async, Finalize::No);
 }
 OFFRAMP_PUBLIC void acc_delete_finalize(const void *host, size_t size) {
-  leave(OFFRAMP_ROUTINE, OFFRAMP_DELETE, host, size, now, Finalize::Yes);
+  leave(OFFRAMP_ROUTINE, OFFRAMP_DELETE, host, size, acc_async_sync, Finalize::Yes);
 }
 OFFRAMP_PUBLIC void acc_delete_finalize_async(const void *host, size_t size, int async) {
   leave(OFFRAMP_ROUTINE, OFFRAMP_DELETE, host, size, async, Finalize::Yes);
 }
 
 OFFRAMP_PUBLIC void acc_update_device(const void *host, size_t size) {
-  update(OFFRAMP_ROUTINE, OFFRAMP_UPDATE_DEVICE, host, size, now);
+  update(OFFRAMP_ROUTINE, OFFRAMP_UPDATE_DEVICE, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_update_device_async(const void *host, size_t size, int async) {
   update(OFFRAMP_ROUTINE, OFFRAMP_UPDATE_DEVICE, host, size, async);
 }
 OFFRAMP_PUBLIC void acc_update_self(void *host, size_t size) {
-  update(OFFRAMP_ROUTINE, OFFRAMP_UPDATE_SELF, host, size, now);
+  update(OFFRAMP_ROUTINE, OFFRAMP_UPDATE_SELF, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_update_self_async(void *host, size_t size, int async) {
   update(OFFRAMP_ROUTINE, OFFRAMP_UPDATE_SELF, host, size, async);
 }
 
 OFFRAMP_PUBLIC void acc_attach(void **pointer) {
-  changePointer(OFFRAMP_ROUTINE, OFFRAMP_ATTACH, pointer, now);
+  changePointer(OFFRAMP_ROUTINE, OFFRAMP_ATTACH, pointer, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_attach_async(void **pointer, int async) {
   changePointer(OFFRAMP_ROUTINE, OFFRAMP_ATTACH, pointer, async);
 }
 OFFRAMP_PUBLIC void acc_detach(void **pointer) {
-  changePointer(OFFRAMP_ROUTINE, OFFRAMP_DETACH, pointer, now);
+  changePointer(OFFRAMP_ROUTINE, OFFRAMP_DETACH, pointer, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_detach_async(void **pointer, int async) {
   changePointer(OFFRAMP_ROUTINE, OFFRAMP_DETACH, pointer, async);
 }
 OFFRAMP_PUBLIC void acc_detach_finalize(void **pointer) {
-  changePointer(OFFRAMP_ROUTINE, OFFRAMP_DETACH, pointer, now, Finalize::Yes);
+  changePointer(OFFRAMP_ROUTINE, OFFRAMP_DETACH, pointer, acc_async_sync, Finalize::Yes);
 }
 OFFRAMP_PUBLIC void acc_detach_finalize_async(void **pointer, int async) {
   changePointer(OFFRAMP_ROUTINE, OFFRAMP_DETACH, pointer, async, Finalize::Yes);

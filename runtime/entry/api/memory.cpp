@@ -7,8 +7,6 @@
 namespace offramp {
 namespace {
 
-constexpr int now = acc_async_sync;
-
 void *allocate(ThreadState &thread, size_t size) {
   if (size == 0) return nullptr;
   Connection &connection = thread.connection();
@@ -43,7 +41,7 @@ bool release(Connection &connection, gpuctx_address address) {
   // Nothing records which queues have been handed this address, so it follows them all.
   Queue &queue = connection.synchronousQueue();
   queue.waitFor(context.asyncQueues);
-  queue.settle();
+  queue.finishIfSynchronous();
   if (block.mapped().wrapped) return true;
   raiseDataEvent(acc_ev_free, queue, {nullptr, 0, address, size, false});
   checkUnlessGone(gpuctx_free(context.handle(), nullptr, address), "free device memory");
@@ -98,7 +96,7 @@ template <class Work> void copy(const Origin &origin, size_t size, int async, Wo
     Queue &queue = connection.queue(number);
     work(connection, queue);
     connection.batch.flush(queue);
-    queue.settle();
+    queue.finishIfSynchronous();
   });
 }
 
@@ -167,8 +165,8 @@ void betweenDevices(const Origin &origin, void *to, const void *from, size_t siz
             "copy between two devices");
       fromQueue.waitFor(toQueue);
     }
-    fromQueue.settle();
-    toQueue.settle();
+    fromQueue.finishIfSynchronous();
+    toQueue.finishIfSynchronous();
   });
 }
 
@@ -182,28 +180,28 @@ OFFRAMP_PUBLIC void acc_free(void *device) {
 }
 
 OFFRAMP_PUBLIC void acc_memcpy_to_device(void *device, const void *host, size_t size) {
-  toDevice(OFFRAMP_ROUTINE, device, host, size, now);
+  toDevice(OFFRAMP_ROUTINE, device, host, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_memcpy_to_device_async(void *device, const void *host, size_t size,
                                                int async) {
   toDevice(OFFRAMP_ROUTINE, device, host, size, async);
 }
 OFFRAMP_PUBLIC void acc_memcpy_from_device(void *host, const void *device, size_t size) {
-  fromDevice(OFFRAMP_ROUTINE, host, device, size, now);
+  fromDevice(OFFRAMP_ROUTINE, host, device, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_memcpy_from_device_async(void *host, const void *device, size_t size,
                                                  int async) {
   fromDevice(OFFRAMP_ROUTINE, host, device, size, async);
 }
 OFFRAMP_PUBLIC void acc_memcpy_device(void *to, const void *from, size_t size) {
-  withinDevice(OFFRAMP_ROUTINE, to, from, size, now);
+  withinDevice(OFFRAMP_ROUTINE, to, from, size, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_memcpy_device_async(void *to, const void *from, size_t size, int async) {
   withinDevice(OFFRAMP_ROUTINE, to, from, size, async);
 }
 OFFRAMP_PUBLIC void acc_memcpy_d2d(void *to, const void *from, size_t size, int toDevice,
                                    int fromDevice) {
-  betweenDevices(OFFRAMP_ROUTINE, to, from, size, toDevice, fromDevice, now);
+  betweenDevices(OFFRAMP_ROUTINE, to, from, size, toDevice, fromDevice, acc_async_sync);
 }
 OFFRAMP_PUBLIC void acc_memcpy_d2d_async(void *to, const void *from, size_t size, int toDevice,
                                          int fromDevice, int async) {

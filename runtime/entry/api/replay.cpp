@@ -27,7 +27,7 @@ OFFRAMP_PUBLIC void offramp_replay(offramp_recording *recording, int async) {
     Connection &connection = thread.connection();
     Queue &queue = connection.queue(thread.resolveAsync(async));
     recording->replay(connection, queue);
-    queue.settle();
+    queue.finishIfSynchronous();
   });
 }
 

@@ -1,6 +1,5 @@
 // GCC's parallel, serial and kernels constructs, which it does not tell apart.
-#include "device/events.h"
-#include "device/launch.h"
+#include "compute/host_path.h"
 #include "entry/entry.h"
 #include "entry/gomp/argument_block.h"
 #include "entry/gomp/dimensions.h"
@@ -61,27 +60,16 @@ void runHostVersion(const void *parameters, const uint64_t *, const uint64_t *) 
   call.function(call.arguments);
 }
 
-void runOnHostDevice(const Construct &construct, Queue &queue, const Origin &origin) {
-  if (queue.recording)
-    throw Error(acc_error_wrong_device_type, "the host device cannot record a compute construct");
-  EventPair events(acc_ev_compute_construct_start, queue);
-  Launch described{nullptr, &internLabel("region", origin), {{1, 1, 1}, {1, 1, 1}, 0, {}}, {}};
-  EventPair launched(acc_ev_enqueue_launch_start, queue, described);
-  construct.function(static_cast<void *>(construct.maps.addresses));
-  launched.end();
-  events.end();
-}
-
-void launchKernel(const Construct &construct, Kernel &kernel, Queue &queue, ArgumentBlock &block,
-                  Gangs gangs) {
+void launchKernel(const Construct &construct, RegionKernel &kernel, Queue &queue,
+                  ArgumentBlock &block, Gangs gangs) {
   auto word = [](auto *value) {
     return gpuctx_argument{GPUCTX_ARGUMENT_VALUE, 8, reinterpret_cast<uintptr_t>(value), 0};
   };
   std::array arguments = {word(runHostVersion), word(construct.function), gpuctx_argument()};
-  Launch described{kernel.handle.get(),
-                   kernel.label,
-                   {{1, 1, 1}, {1, 1, 1}, GPUCTX_LAUNCH_LOADS_POINTERS, {}},
-                   arguments};
+  KernelLaunch described{kernel.handle.get(),
+                         kernel.label,
+                         {{1, 1, 1}, {1, 1, 1}, GPUCTX_LAUNCH_LOADS_POINTERS, {}},
+                         arguments};
   if (kernel.image) {
     described.config = chooseDimensions(kernel, construct.dimensions, gangs);
     described.arguments = described.arguments.last(1);
@@ -95,7 +83,7 @@ void launchKernel(const Construct &construct, Kernel &kernel, Queue &queue, Argu
 
 void runOnDevice(const Construct &construct, Connection &connection, Queue &queue,
                  const Origin &origin) {
-  Kernel &kernel =
+  RegionKernel &kernel =
       findKernel(connection, reinterpret_cast<const void *>(construct.function), origin);
   // A kernel reaches a `link` variable through its mapping, however small it is.
   bool links = kernel.image && kernel.image->hasLinks();
@@ -120,26 +108,19 @@ void runOnDevice(const Construct &construct, Connection &connection, Queue &queu
   if (returnsScalar)
     queue.finish();
   else
-    queue.settle();
+    queue.finishIfSynchronous();
   if (paced) kernel.pacer.note(few, std::chrono::steady_clock::now() - start);
   events.end();
 }
 
 void run(ThreadState &thread, const Construct &construct) {
   offramp_order order = construct.waits.order();
-  if (staysOnHost(construct.flags)) {
-    // This thread runs it now, so it is the one that must wait.
-    order.async = acc_async_sync;
-    if (order.wait_count != 0) wait(thread, order);
-    EventPair events(acc_ev_compute_construct_start,
-                     observed() ? &findDevice(deviceTypes[GPUCTX_HOST], 0) : nullptr);
-    construct.function(static_cast<void *>(construct.maps.addresses));
-    return events.end();
-  }
+  auto hostVersion = [&] { construct.function(static_cast<void *>(construct.maps.addresses)); };
+  if (staysOnHost(construct.flags)) return runOnLocalThread(thread, &order, hostVersion);
   Connection &connection = thread.connection();
   Queue &queue = queueFor(thread, connection, &order);
   if (connection.context.info.backend == GPUCTX_HOST)
-    runOnHostDevice(construct, queue, *thread.origin);
+    runOnHostDevice(queue, "region", hostVersion);
   else
     runOnDevice(construct, connection, queue, *thread.origin);
 }

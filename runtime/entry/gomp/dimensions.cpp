@@ -31,7 +31,7 @@ Dimensions parseSetting(const char *value) {
   return dimensions;
 }
 
-uint32_t residentBlocks(Kernel &kernel, uint32_t threads) {
+uint32_t residentBlocks(RegionKernel &kernel, uint32_t threads) {
   std::atomic<uint32_t> &known = kernel.residentBlocks.at((threads - 1) / warp);
   uint32_t blocks = known.load(std::memory_order_relaxed);
   if (blocks == 0) {
@@ -42,7 +42,7 @@ uint32_t residentBlocks(Kernel &kernel, uint32_t threads) {
 }
 
 /// The most workers with which the device holds as many threads as it can.
-uint32_t fillingWorkers(Kernel &kernel, uint32_t lanes, uint32_t most) {
+uint32_t fillingWorkers(RegionKernel &kernel, uint32_t lanes, uint32_t most) {
   const auto resident = [&](uint32_t workers) {
     return workers * residentBlocks(kernel, workers * lanes);
   };
@@ -60,7 +60,8 @@ const Dimensions &dimensionsSetting() {
   return dimensions;
 }
 
-gpuctx_launch_config chooseDimensions(Kernel &kernel, const Dimensions &clauses, Gangs choice) {
+gpuctx_launch_config chooseDimensions(RegionKernel &kernel, const Dimensions &clauses,
+                                      Gangs choice) {
   Dimensions chosen = kernel.fixed;
   for (const Dimensions &source : {clauses, dimensionsSetting()})
     for (size_t d = 0; d < chosen.size(); ++d)

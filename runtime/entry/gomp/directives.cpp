@@ -13,7 +13,7 @@ namespace {
 void enter(Clauses &clauses, Connection &connection, Queue &queue, Count count) {
   EventPair events(acc_ev_enter_data_start, queue);
   clauses.enter(connection, queue, count);
-  queue.settle();
+  queue.finishIfSynchronous();
   events.end();
 }
 
@@ -170,7 +170,7 @@ void endScope(ThreadState &thread) {
   Queue &queue = connection->synchronousQueue();
   EventPair events(acc_ev_exit_data_start, queue);
   leaveData(*connection, queue, scope->clauses->actions, Attachments::Detach::One);
-  queue.settle();
+  queue.finishIfSynchronous();
   events.end();
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 struct OnDevice {
   std::map<const void *, LoadedImage> images;
-  std::unordered_map<const void *, Kernel> kernels;
+  std::unordered_map<const void *, RegionKernel> kernels;
 };
 
 struct KernelTable {
@@ -53,10 +53,10 @@ void stopDevice(const Device &device) {
   table.devices.erase(&device);
 }
 
-[[gnu::constructor]] void followDevices() { setDeviceGuest({startDevice, stopDevice}); }
+[[gnu::constructor]] void followDevices() { setForeignCodeHooks({startDevice, stopDevice}); }
 
 void loadKernel(KernelTable &table, Connection &connection, const void *hostFunction,
-                const Origin &origin, Kernel &kernel) {
+                const Origin &origin, RegionKernel &kernel) {
   Context &context = connection.context;
   if (!runsGccCode(context))
     throw Error(acc_error_wrong_device_type,
@@ -96,10 +96,10 @@ void loadKernel(KernelTable &table, Connection &connection, const void *hostFunc
 
 } // namespace
 
-Kernel &findKernel(Connection &connection, const void *hostFunction, const Origin &origin) {
+RegionKernel &findKernel(Connection &connection, const void *hostFunction, const Origin &origin) {
   KernelTable &table = immortal<KernelTable>();
   std::lock_guard lock(table.mutex);
-  Kernel &kernel = table.devices[&connection.context.device].kernels[hostFunction];
+  RegionKernel &kernel = table.devices[&connection.context.device].kernels[hostFunction];
   if (!kernel.label) loadKernel(table, connection, hostFunction, origin, kernel);
   return kernel;
 }

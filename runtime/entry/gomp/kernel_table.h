@@ -8,7 +8,7 @@
 namespace offramp::gomp {
 
 /// A region on one device. It lives until the device shuts down or its image is unregistered.
-struct Kernel {
+struct RegionKernel {
   KernelHandle handle;
   const Label *label = nullptr;
   LoadedImage *image = nullptr; // null on `emulated`
@@ -23,7 +23,7 @@ struct Kernel {
 
 /// The kernel for the host version of a region, which is built at its first launch on the device.
 /// Throws if the device cannot run GCC's code.
-Kernel &findKernel(Connection &connection, const void *hostFunction, const Origin &origin);
+RegionKernel &findKernel(Connection &connection, const void *hostFunction, const Origin &origin);
 
 /// `data` identifies the image.
 void addImage(unsigned version, const void *hostTable, const void *data);

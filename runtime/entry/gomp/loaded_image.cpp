@@ -109,7 +109,7 @@ void LoadedImage::unload(Connection &connection) {
   runIfDefined(connection, "__do_global_dtors__entry");
   Queue &queue = connection.synchronousQueue();
   leaveData(connection, queue, held, Attachments::Detach::One);
-  queue.settle();
+  queue.finishIfSynchronous();
 }
 
 } // namespace offramp::gomp

@@ -1,4 +1,4 @@
-#include "data/attachments.h"
+#include "device/attachments.h"
 
 #include "device/connection.h"
 

@@ -1,4 +1,4 @@
-#include "data/transfer_batch.h"
+#include "device/transfer_batch.h"
 
 #include "device/context.h"
 #include "device/events.h"
@@ -42,10 +42,6 @@ bool mayReadNow(const Queue &queue, const DataAction &action, const TransferBatc
   Context &context = queue.context;
   if (context.info.backend == GPUCTX_EMULATED && !action.has(OFFRAMP_ITEM_IMPLICIT)) return false;
   return !queue.recording && !context.mayBeWritten(piece.host, piece.size);
-}
-
-void noteDownload(Queue &queue, uintptr_t host, uint64_t size) {
-  if (!queue.synchronous()) queue.noteDownload(host, size);
 }
 
 void read(Queue &queue, void *to, gpuctx_address device, uint64_t size, const char *text) {
@@ -114,7 +110,7 @@ void TransferBatch::download(Queue &queue, const DataAction &action, const Piece
   EventPair events(acc_ev_enqueue_download_start, queue,
                    eventData(action, piece.host, piece.device, piece.size));
   read(queue, pointerTo(piece.host), piece.device, piece.size, action.text);
-  noteDownload(queue, piece.host, piece.size);
+  queue.noteDownload(piece.host, piece.size);
   events.end();
 }
 
@@ -176,7 +172,7 @@ void TransferBatch::transferStrided(Queue &queue, const DataAction &action, gpuc
   EventPair events(toDevice ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, queue,
                    data);
   copyBoxes(queue, action, outer, box, action.host, device, toDevice);
-  if (!toDevice) noteDownload(queue, action.host, action.size);
+  if (!toDevice) queue.noteDownload(action.host, action.size);
   events.end();
 }
 

@@ -1,0 +1,29 @@
+#include "device/mail_slot.h"
+
+#include "base/error.h"
+#include "device/device.h"
+
+#include <algorithm>
+
+namespace offramp {
+
+gpuctx_status MailSlot::collect(gpuctx_queue *queue) {
+  uint64_t bytes = std::max<uint64_t>(expectedBytes.exchange(0), sizeof(offramp_status));
+  return gpuctx_mailbox_collect(queue, mailbox, offset, bytes, &blockingOrder);
+}
+
+gpuctx_status MailSlot::collectStatus(gpuctx_queue *queue) const {
+  if (mailbox->coherent) return GPUCTX_OK;
+  return gpuctx_mailbox_collect(queue, mailbox, offset, sizeof(offramp_status), &blockingOrder);
+}
+
+void MailSlot::throwFailure(const Device &device) const {
+  offramp_status status = mail().status;
+  std::string text =
+      status.failure == OFFRAMP_FAILED_ASSERT ? "an assertion failed" : "abort was called";
+  text += " on " + device.name();
+  if (status.line) text += format(", at line %u", status.line);
+  throw Error(acc_error_execution, text);
+}
+
+} // namespace offramp
