@@ -54,6 +54,9 @@ inline constexpr llvm::StringLiteral launchSharedAttribute = "offramp-launch-sha
 inline constexpr llvm::StringLiteral launchSharedSymbol = "__offramp_gpu_shared";
 /// On a CPU kernel that is worth a second copy for newer processors.
 inline constexpr llvm::StringLiteral hotAttribute = "offramp-hot";
+/// On a CPU kernel with OFFRAMP_KERNEL_LOADS_POINTERS, and the suffix of its checked copy.
+inline constexpr llvm::StringLiteral loadsPointersAttribute = "offramp-loads-pointers";
+inline constexpr llvm::StringLiteral cpuCheckedSuffix = "_checked";
 /// The CPU target names the copy for x86-64-v3 so.
 inline constexpr llvm::StringLiteral cpuV3Suffix = "_v3";
 

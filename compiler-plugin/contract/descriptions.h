@@ -21,7 +21,7 @@ namespace marker {
 /// Inside regions and routines.
 inline constexpr llvm::StringLiteral loop = "__offramp_loop";
 inline constexpr llvm::StringLiteral seq = "__offramp_seq";
-inline constexpr llvm::StringLiteral invariant = "__offramp_invariant";
+
 inline constexpr llvm::StringLiteral reduction = "__offramp_reduction";
 inline constexpr llvm::StringLiteral fresh = "__offramp_fresh";
 inline constexpr llvm::StringLiteral cache = "__offramp_cache";

@@ -15,7 +15,7 @@ using namespace llvm;
 namespace offramp {
 
 static bool isRegionMarker(StringRef name) {
-  return is_contained({marker::loop, marker::seq, marker::invariant, marker::reduction,
+  return is_contained({marker::loop, marker::seq, marker::reduction,
                        marker::fresh, marker::cache},
                       name);
 }
@@ -94,8 +94,6 @@ void lowerSerially(CallInst &call) {
     call.replaceAllUsesWith(builder.CreateZExt(more, call.getType()));
   } else if (asCallTo(&call, marker::reduction)) {
     call.replaceAllUsesWith(call.getArgOperand(marker::reductionFirst));
-  } else if (asCallTo(&call, marker::invariant)) {
-    call.replaceAllUsesWith(call.getArgOperand(0));
   }
   call.eraseFromParent();
 }

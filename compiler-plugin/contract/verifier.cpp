@@ -182,7 +182,6 @@ constexpr std::pair<StringLiteral, void (*)(CallCheck &)> checks[] = {
     {marker::module, [](CallCheck &c) { c.module(); }},
     {marker::loop, [](CallCheck &c) { c.loop(); }},
     {marker::seq, [](CallCheck &c) { c.signature('v', ""); }},
-    {marker::invariant, [](CallCheck &c) { c.signature('w', "w"); }},
     {marker::reduction, [](CallCheck &c) { c.reduction(); }},
     {marker::fresh, [](CallCheck &c) { c.signature('v', "p"); }},
     {marker::cache, [](CallCheck &c) { c.cache(); }},

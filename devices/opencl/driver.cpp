@@ -1,4 +1,7 @@
 #include "opencl/driver.h"
+#include <limits>
+#include <tuple>
+#include <cstdlib>
 
 namespace gpucontext::opencl {
 
@@ -28,8 +31,7 @@ const char *nameOf(cl_int result) {
 }
 
 gpuctx_status statusOf(cl_int result) {
-  switch (result) {
-  case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+  switch (result) { case CL_MEM_OBJECT_ALLOCATION_FAILURE:
   case CL_OUT_OF_HOST_MEMORY: return GPUCTX_ERROR_OUT_OF_MEMORY;
   case CL_INVALID_BINARY:
   case CL_INVALID_BUILD_OPTIONS: return GPUCTX_ERROR_BUILD;
@@ -38,6 +40,24 @@ gpuctx_status statusOf(cl_int result) {
   case CL_MISALIGNED_SUB_BUFFER_OFFSET: return GPUCTX_ERROR_INVALID;
   default: return GPUCTX_ERROR_DRIVER;
   }
+}
+
+/// No driver gives this result.
+constexpr cl_int driverGone = std::numeric_limits<cl_int>::min();
+
+template <class Result, class... Arguments> Result refuse([[maybe_unused]] Arguments... arguments) {
+  if constexpr (std::is_same_v<Result, cl_int>) {
+    return driverGone;
+  } else {
+    const auto last = std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...));
+    if constexpr (std::is_same_v<decltype(last), cl_int *const>)
+      if (last) *last = driverGone;
+    return Result();
+  }
+}
+
+template <class Result, class... Arguments> void retire(Result (*&function)(Arguments...)) {
+  if (function) function = refuse<Result, Arguments...>;
 }
 
 } // namespace
@@ -52,12 +72,22 @@ void loadDriver() {
   GPUCONTEXT_OPENCL_SVM_FUNCTIONS(GPUCONTEXT_BIND_OPTIONAL)
 }
 
+#define GPUCONTEXT_RETIRE(symbol) retire(api.symbol);
+
+void retireDriverAtExit() {
+  std::atexit([] {
+    GPUCONTEXT_OPENCL_FUNCTIONS(GPUCONTEXT_RETIRE)
+    GPUCONTEXT_OPENCL_SVM_FUNCTIONS(GPUCONTEXT_RETIRE)
+  });
+}
+
 void failCall(cl_int result, const char *what) {
+if (result == driverGone) fail(GPUCTX_ERROR_SHUT_DOWN, "%s failed: the program is ending, and the OpenCL driver has shut down", what);
   fail(statusOf(result), "%s failed: %s (%d)", what, nameOf(result), result);
 }
 
 void checkWait(cl_int result, const char *what) {
-  if (result == CL_OUT_OF_HOST_MEMORY) failCall(result, what);
+  if (result == CL_OUT_OF_HOST_MEMORY || result == driverGone) failCall(result, what);
   if (result != CL_SUCCESS)
     fail(GPUCTX_ERROR_FAULT, "%s failed: %s (%d); a kernel has probably crashed", what,
          nameOf(result), result);

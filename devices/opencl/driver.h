@@ -42,9 +42,12 @@ struct Driver {
   GPUCONTEXT_OPENCL_SVM_FUNCTIONS(GPUCONTEXT_DECLARE_FUNCTION)
 };
 
-/// Filled in before any device exists, and constant from then on.
+/// Filled in before any device exists, and constant from then on until the program ends.
 extern Driver api;
 void loadDriver();
+/// Once the drivers are loaded: arranges that no call reaches them after their own destructors.
+/// Each call then fails with GPUCTX_ERROR_SHUT_DOWN.
+void retireDriverAtExit();
 
 [[noreturn]] void failCall(cl_int result, const char *what);
 

@@ -77,7 +77,8 @@ gpucontext::DeviceList gpucontext::findOpenclDevices() {
     fail(GPUCTX_ERROR_UNAVAILABLE,
          "no OpenCL driver is installed; pocl-opencl-icd is one for CPUs");
   check(result, "clGetPlatformIDs");
-  std::vector<cl_platform_id> platforms(count);
+  retireDriverAtExit();
+std::vector<cl_platform_id> platforms(count);
   CALL(clGetPlatformIDs, count, platforms.data(), nullptr);
 
   // One broken driver must not hide the devices of the others.

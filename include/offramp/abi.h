@@ -171,6 +171,19 @@ void offramp_unregister_declare(const offramp_site *site);
 /* The device type that a program uses when ACC_DEVICE_TYPE is unset (-acc=multicore). */
 void offramp_prefer_device_type(int32_t device_type);
 
+/* Since version 2. From now on, an async upload has read pageable memory when its directive
+ * returns, as programs written for other compilers expect (-acc). */
+void offramp_read_uploads_early(void);
+
+/* Since version 2. Waits for the async downloads into a host range whose life is about to end. */
+void offramp_await_downloads(const void *host, uint64_t size);
+
+/* Since version 2. While offramp_checks_host_reads is not 0, host code tells the runtime before it
+ * reads `count` elements of `size` bytes that lie `stride` bytes apart. */
+extern uint8_t offramp_checks_host_reads;
+void offramp_host_reads(const char *file, uint32_t line, const void *first, uint64_t size,
+                        int64_t stride, uint64_t count);
+
 /* ---- Images and kernels --------------------------------------------------------------------- */
 
 /* A runtime passes over the formats that it does not know. */
@@ -345,7 +358,12 @@ typedef struct offramp_variant {
    * chooses a block as for any kernel. */
   uint16_t vector;
   uint16_t workers;
+  /* For `emulated`, or null: the CPU kernel with a call of offramp_check_address before each access
+   * through a pointer that it has loaded. */
+  offramp_cpu_kernel *cpu_checked;
 } offramp_variant;
+
+void offramp_check_address(const void *address);
 
 typedef struct offramp_variant_request {
   offramp_launch_request launch;
@@ -415,7 +433,8 @@ enum offramp_access {
   /* A SCALAR that the region may also reach through another argument, and can use in place. */
   OFFRAMP_ACCESS_EXPOSED = 1 << 4,
   OFFRAMP_ACCESS_BEHIND_POINTERS = 1 << 5, /* or through a pointer that it loads */
-  OFFRAMP_ACCESS_VARIABLE = 1 << 6         /* it is no part of an array or struct */
+  OFFRAMP_ACCESS_VARIABLE = 1 << 6, /* it is no part of an array or struct */
+  OFFRAMP_ACCESS_READS_FIRST = 1 << 7 /* each byte that the region writes, it has read before */
 };
 
 /* Bytes [begin, end) relative to an argument's address. Unknown is [INT64_MIN, INT64_MAX). */

@@ -65,6 +65,11 @@ void reportNote(const char *check, const Label &subject, const std::string &text
   print(format("note: %s", check), subject, text, false);
 }
 
+void reportMistake(const Label &subject, const std::string &text) {
+  bool asked = settings().checks & CheckStale;
+  print(asked ? "stale" : "warning", subject, text, asked);
+}
+
 const Label &here(const char *name) { return internLabel(name, *thisThread().origin); }
 
 std::string nameOf(const Label &label) {

@@ -17,10 +17,25 @@ void startBoundsCheck();
 void startCompareCheck();
 void findLeaks();
 
+/// The cheap checks of a region whose data is in place. An `emulated` device always makes them.
+void findMistakes(Region &region);
+
+/// Elements that host code is about to read.
+struct HostRead {
+  uintptr_t first;
+  uint64_t size;
+  int64_t stride;
+  uint64_t count;
+};
+void checkHostRead(const HostRead &read);
+
 /// Prints a finding, once for each check, name and line. Its first line is the cause.
 void reportFinding(const char *check, const Label &subject, const std::string &text);
 /// The same for a remark that is no fault of the program.
 void reportNote(const char *check, const Label &subject, const std::string &text);
+
+/// A finding if OFFRAMP_CHECK=stale is set, and otherwise a warning that leaves the exit status.
+void reportMistake(const Label &subject, const std::string &text);
 
 /// Registers for the moments when a region's data is in place and its kernels are yet to be queued,
 /// and when they have been queued.

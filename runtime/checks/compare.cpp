@@ -1,5 +1,6 @@
 #include "checks/checks.h"
 #include "checks/differences.h"
+#include "checks/child_run.h"
 
 #include <algorithm>
 #include <cstring>
@@ -10,7 +11,7 @@ namespace compare {
 namespace {
 
 /// Memory that the region may use. The serial run works on the host's own copy, since that is where
-/// its callees find globals and where pointers in structs lead; the copy is then put back.
+/// its callees find globals and where pointers in structs lead. It does so in a child process.
 struct Area {
   uintptr_t host = 0; // 0 for a block that has no host copy
   uint64_t size = 0;
@@ -47,9 +48,6 @@ struct Rehearsal {
 };
 
 thread_local std::optional<Rehearsal> rehearsal;
-
-/// The host's copies are borrowed for the run, so one thread does it at a time.
-struct Turn : std::mutex {};
 
 Area &addMapping(Region &region, Rehearsal &run, const MappingView &view, const std::string &name,
                  uint8_t type) {
@@ -181,8 +179,20 @@ void storeOnHost(const Area &area, const std::vector<char> &bytes) {
     std::memcpy(area.hostBytes(), bytes.data(), area.size);
 }
 
+bool runSerially(Region &region, Rehearsal &run, const uint64_t *words) {
+  std::vector<std::span<char>> results;
+  for (Area &area : run.areas)
+    if (area.written) results.emplace_back(area.bytes);
+  return runInChild([&] {
+    for (const Area &area : run.areas) storeOnHost(area, area.bytes);
+    region.site->host(words);
+    for (Area &area : run.areas)
+      if (area.host && area.written) std::memcpy(area.bytes.data(), area.hostBytes(), area.size);
+  }, results);
+}
+
 void beforeKernels(Region &region) {
-  std::lock_guard lock(immortal<Turn>());
+  
   region.connection->context.finishAsyncQueues();
   Rehearsal &run = rehearsal.emplace();
   run.tolerance.relative = settings().tolerance;
@@ -191,6 +201,7 @@ void beforeKernels(Region &region) {
   for (size_t i = 0; i < region.bindings.size(); ++i) addBinding(region, run, i, words.data());
   if (loadsPointers(region)) addTargets(region, run);
   if (!run.obstacle) readInputs(region, run);
+ if (!run.obstacle && !runSerially(region, run, words.data())) run.obstacle = "its serial run on the host has failed";
   if (run.obstacle) {
     const Label &label = here(nullptr);
     reportNote(
@@ -198,13 +209,7 @@ void beforeKernels(Region &region) {
         format("the region at %s is not compared, as %s", label.place().c_str(), run.obstacle));
     return rehearsal.reset();
   }
-  for (const Area &area : run.areas) storeOnHost(area, area.bytes);
-  region.site->host(words.data());
-  for (Area &area : run.areas)
-    if (area.host && area.written)
-      area.bytes.assign(area.hostBytes(), area.hostBytes() + area.size);
-  for (const Area &area : run.areas) storeOnHost(area, area.saved);
-}
+  }
 
 std::vector<char> resultOf(Queue &queue, const Area &area) {
   if (area.device) return readDevice(queue, area.device, area.size);

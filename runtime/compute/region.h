@@ -81,6 +81,8 @@ void writeHostWords(const offramp_compute_site &site, void *const *slots, uint64
 void bindArguments(Region &region, const offramp_item_value *values);
 /// For a binding whose action found only a part present: binds the part or parts that it reaches.
 void bindParts(Region &region, size_t index);
+/// For a pointer that is bound to one mapping: binds the others that it reaches, if there are any.
+void bindOtherSections(Region &region, size_t index);
 /// After the kernels, copies home what they made of assembled parts.
 void returnParts(Region &region);
 /// Whether an exposed scalar may have another name in this run.

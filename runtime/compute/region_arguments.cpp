@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace offramp {
 namespace {
@@ -35,6 +36,20 @@ void writeHostWord(const offramp_argument &argument, void *slot, uint64_t *word)
   }
 }
 
+/// A scalar gets device memory ahead of the pointers only if one of them may lead to it.
+void describeScalar(Region &region, Binding &scalar) {
+  int32_t item = std::exchange(scalar.action, OFFRAMP_NO_ITEM);
+  bool isTarget = (scalar.access & OFFRAMP_ACCESS_EXPOSED) &&
+                  std::any_of(region.bindings.begin(), region.bindings.begin() + region.site->argument_count, [&](const Binding &other) {
+                    return other.kind == OFFRAMP_ARGUMENT_POINTER && other.host - scalar.host < scalar.size;
+                  });
+  if (item != OFFRAMP_NO_ITEM) {
+    if (!isTarget && !(scalar.access & OFFRAMP_ACCESS_BEHIND_POINTERS)) region.actions[item].size = 0;
+  } else if (isTarget && (scalar.access & OFFRAMP_ACCESS_VARIABLE)) {
+    region.addAction(OFFRAMP_COPY, scalar, scalar.host, scalar.size, DataAction::whole);
+  }
+}
+
 void describeBindings(Region &region) {
   const offramp_compute_site &site = *region.site;
   const offramp_region_code &code = *region.code;
@@ -56,13 +71,10 @@ void describeBindings(Region &region) {
     if (argument.kind == OFFRAMP_ARGUMENT_OBJECT && argument.item != OFFRAMP_NO_ITEM &&
         argument.size != 0)
       region.actions[argument.item].flags |= DataAction::anyPart;
-    // Whether a scalar needs device memory at all is for bindScalar to say.
-    if (argument.kind == OFFRAMP_ARGUMENT_SCALAR && argument.item != OFFRAMP_NO_ITEM) {
-      region.actions[argument.item].size = 0;
-      region.bindings[i].action = OFFRAMP_NO_ITEM;
     }
-  }
-  for (uint32_t g = 0; g < code.global_count; ++g) {
+  for (uint32_t i = 0; i < site.argument_count; ++i)
+    if (region.bindings[i].kind == OFFRAMP_ARGUMENT_SCALAR) describeScalar(region, region.bindings[i]);
+for (uint32_t g = 0; g < code.global_count; ++g) {
     const offramp_global &global = code.globals[g];
     uint32_t i = site.argument_count + g;
     Binding &binding = region.bindings[i];
@@ -257,6 +269,7 @@ void writeDeviceWords(Region &region) {
     if (binding.action == OFFRAMP_NO_ITEM || !binding.isAddress()) continue;
     if (region.actions[binding.action].narrowed) [[unlikely]]
       bindParts(region, i);
+else if (binding.kind == OFFRAMP_ARGUMENT_POINTER && binding.isUsed() && region.actions[binding.action].mapping) bindOtherSections(region, i);
     const DataAction &action = region.actions[binding.action];
     uintptr_t first = action.mapping ? action.mapping->host : action.host;
     uint64_t size = action.mapping ? action.mapping->size : action.size;
@@ -345,7 +358,7 @@ void bindArguments(Region &region, const offramp_item_value *values) {
   region.enterFrom(0);
   bindTheRest(region);
   writeDeviceWords(region);
-  if (region.site->site.construct != OFFRAMP_PARALLEL && scalarsMayAlias(region))
+  if (scalarsMayAlias(region))
     placeScalars(region);
 
   bool anyCreated = false;

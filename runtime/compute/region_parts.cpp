@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-// Variables with no clause, of which only parts are present (OpenACC 2.6.2).
+// Arguments of which only parts are present: variables with no clause (OpenACC 2.6.2), and pointers
+// with several sections.
 namespace offramp {
 namespace {
 
@@ -23,9 +24,10 @@ void copy(Queue &queue, gpuctx_address to, gpuctx_address from, uint64_t size) {
 
 /// The kernel takes one address, but the parts lie apart, as after copyin(s.a, s.b). So it gets a
 /// copy of the whole object with the parts laid over it.
-void assemble(Region &region, Binding &binding, const std::vector<MappingSummary> &parts) {
+void assemble(Region &region, Binding &binding, const DataAction &object) {
+ std::vector<MappingSummary> parts = region.connection->context.table.summarise(object.host, object.end());
   Queue &queue = *region.queue;
-  DataAction object = rangeOf(binding, {0, static_cast<int64_t>(binding.size)});
+  
   bool aliased =
       std::any_of(region.bindings.begin(), region.bindings.end(), [&](const Binding &other) {
         return &other != &binding && other.isAddress() && other.host - object.host < object.size;
@@ -48,6 +50,12 @@ void assemble(Region &region, Binding &binding, const std::vector<MappingSummary
   }
 }
 
+/// Whether two texts name different sections of one variable, as a[0:9] and a[90:9] do.
+bool areSiblings(std::string_view a, std::string_view b) {
+  size_t bracket = a.find('[');
+  return bracket != a.npos && b.starts_with(a.substr(0, bracket + 1)) && a != b;
+}
+
 } // namespace
 
 void bindParts(Region &region, size_t index) {
@@ -66,13 +74,45 @@ void bindParts(Region &region, size_t index) {
       region.connection->find(first.end, reached.end() - first.end)) {
     if (binding.kind != OFFRAMP_ARGUMENT_OBJECT || binding.size == 0)
       failPartlyPresent(context, reached);
-    return assemble(region, binding,
-                    context.table.summarise(binding.host, binding.host + binding.size));
+    return assemble(region, binding, rangeOf(binding, {0, static_cast<int64_t>(binding.size)}));
   }
   if (exact && !first.covers(reached.host, reached.size))
     (first ? failPartlyPresent : failAbsent)(context, reached);
   if (!first || first.mapping == region.actions[binding.action].mapping) return;
   binding.action = region.addAction(OFFRAMP_PRESENT, binding, first.host, 1);
+  region.enterFrom(binding.action);
+}
+
+void bindOtherSections(Region &region, size_t index) {
+  Binding &binding = region.bindings[index];
+  const Mapping &own = *region.actions[binding.action].mapping;
+  offramp_reach reach = region.reaches()[index];
+  if (reach.begin >= reach.end) return;
+  DataAction reached = rangeOf(binding, reach);
+  if (isKnown(reach) && reached.host >= own.host && reached.end() <= own.end()) return;
+
+  uintptr_t first = UINTPTR_MAX, end = 0;
+  size_t count = 0;
+  auto add = [&](const Placement &part) {
+    first = std::min(first, part.host);
+    end = std::max(end, part.end());
+    ++count;
+  };
+  bool reachesOwn = !isKnown(reach) || (reached.host < own.end() && own.host < reached.end());
+  if (!isKnown(reach)) {
+    for (const DataAction &item : region.actions)
+      if (item.mapping && item.mapping != &own && item.mapping->label->line == own.label->line && areSiblings(own.label->name, item.mapping->label->name))
+        add(*item.mapping);
+  } else if (reached.host < reached.end()) {
+    // A reach that is not exact may stray into an unrelated array that happens to lie next door.
+    for (const MappingSummary &part : region.connection->context.table.summarise(reached.host, reached.end()))
+      if (part.host != own.host && (!reachesOwn || region.isExact(index) || areSiblings(own.label->name, part.label->name)))
+        add(part);
+  }
+  if (count == 0) return;
+  if (reachesOwn) add(own);
+  if (count > 1) return assemble(region, binding, {first, end - first, binding.text});
+  binding.action = region.addAction(OFFRAMP_PRESENT, binding, first, 1);
   region.enterFrom(binding.action);
 }
 

@@ -84,7 +84,8 @@ Placement placementOf(const Group &group, gpuctx_address device) {
                       &internLabel(largest.text, *thisThread().origin)};
   placement.type = largest.type;
   placement.declared = largest.has(DataAction::declared);
-  return placement;
+  placement.zeroed = group.zeroes();
+return placement;
 }
 
 void fill(Connection &connection, Queue &queue, const Group &group, gpuctx_address device,
@@ -233,7 +234,8 @@ void destroyMapping(Connection &connection, Queue &queue, Mapping &removed) {
 }
 
 void takeSnapshot(Connection &connection, Queue &queue, DataAction &action) {
-  Group group{{}, action.host, action.size};
+  if (!queue.recording) connection.context.awaitDownloads(action.host, action.size);
+Group group{{}, action.host, action.size};
   // The block's address is kept in the pointer's place, as a snapshot attaches nothing.
   action.pointer = allocate(queue, action.size + group.alignment(), action);
   action.device = group.placeAt(action.pointer);

@@ -30,15 +30,19 @@ void Context::close() {
 }
 
 Queue &Context::addQueue(int number) {
+  gpuctx_queue *created = nullptr;
+  gpuctx_status status = gpuctx_queue_create(handle(), 0, &created);
+  // Once the driver has gone, all that is left is to wait and to delete, which any queue can do.
+  if (status == GPUCTX_ERROR_SHUT_DOWN && firstQueue()) return *firstQueue();
+  check(status, "create a queue");
+  QueueHandle owned(created);
   if (!mailbox || mailOffset == mailboxBytes) {
     check(gpuctx_mailbox_create(handle(), mailboxBytes, &mailbox), "allocate pinned memory");
     mailOffset = 0;
   }
-  gpuctx_queue *created = nullptr;
-  check(gpuctx_queue_create(handle(), 0, &created), "create a queue");
-  Queue &queue = *queues.emplace_back(
+Queue &queue = *queues.emplace_back(
       std::make_unique<Queue>(*this, number, static_cast<uint32_t>(queues.size()),
-                              QueueHandle(created), mailbox, mailOffset));
+                              std::move(owned), mailbox, mailOffset));
   mailOffset += sizeof(Mail);
   if (!queue.synchronous()) asyncQueues |= queue.bit;
   queue.next = firstQueue();

@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "device/context.h"
 #include "device/events.h"
+#include "device/emulated_gang.h"
 
 #include <cstring>
 
@@ -13,11 +14,15 @@ __thread acc_device_t executing __attribute__((tls_model("initial-exec"))) = acc
 
 template <acc_device_t type>
 void runOnCpu(const void *parameters, const uint64_t gang[3], const uint64_t gangs[3]) {
-  offramp_cpu_kernel *kernel = nullptr;
-  std::memcpy(static_cast<void *>(&kernel), parameters, sizeof kernel);
+  const auto *words = static_cast<const uint64_t *>(parameters);
+  std::optional<EmulatedGang> watched;
+  if constexpr (type == acc_device_emulated) {
+    watched.emplace(*static_cast<Context *>(pointerTo(words[0])), *static_cast<const Label *>(pointerTo(words[1])), __builtin_frame_address(0));
+    words += 2;
+  }
   executing = type;
-  kernel(static_cast<const uint64_t *>(parameters) + 1, gang, gangs);
-  executing = acc_device_host;
+  reinterpret_cast<offramp_cpu_kernel *>(pointerTo(words[0]))(words + 1, gang, gangs);
+executing = acc_device_host;
 }
 
 /// Gangs that happen to run in order hide a dependence between them from OFFRAMP_CHECK=compare.
@@ -48,10 +53,18 @@ void launch(Queue &queue, const KernelLaunch &launch) {
   if ((launch.config.flags & GPUCTX_LAUNCH_LOADS_POINTERS) && !queue.synchronous() &&
       !(context.indirectUsers.load(std::memory_order_relaxed) & queue.bit))
     context.indirectUsers |= queue.bit;
-  // On the CPU, a launch that blocks starts on this thread and needs no hand-off.
+  std::span<const gpuctx_argument> arguments = launch.arguments;
+  std::vector<gpuctx_argument> extended;
+  if (context.info.backend == GPUCTX_EMULATED) {
+    // For the EmulatedGang of runOnCpu.
+    for (uintptr_t word : {addressOf(&context), addressOf(launch.label)})
+      extended.push_back({GPUCTX_ARGUMENT_VALUE, sizeof word, word, 0});
+    extended.insert(extended.end(), arguments.begin(), arguments.end());
+    arguments = extended;
+  }
+// On the CPU, a launch that blocks starts on this thread and needs no hand-off.
   gpuctx_status status =
-      gpuctx_launch(queue.submit(), launch.kernel, &launch.config, launch.arguments.data(),
-                    static_cast<uint32_t>(launch.arguments.size()),
+      gpuctx_launch(queue.submit(), launch.kernel, &launch.config, arguments.data(), static_cast<uint32_t>(arguments.size()),
                     context.hostKernels ? queue.blockingIfSynchronous() : nullptr);
   if (status != GPUCTX_OK) [[unlikely]]
     failDevice(status, "launch kernel " + launch.label->name + " on " + context.device.name());

@@ -5,10 +5,14 @@
 
 namespace offramp {
 
+static std::atomic<int> busyInProcess = 0;
+
+bool PendingDownloads::anyInProcess() { return busyInProcess.load(std::memory_order_relaxed) != 0; }
+
 void PendingDownloads::add(uintptr_t host, uint64_t size) {
   constexpr size_t mostRanges = 32;
   std::lock_guard lock(mutex);
-  if (ranges.empty()) ++busyQueues;
+  if (ranges.empty()) {++busyQueues; ++busyInProcess;}
   Range added{host, host + size, ++serial};
   auto same = std::ranges::find_if(ranges, [&](const Range &each) {
     return each.begin <= added.end && added.begin <= each.end;
@@ -34,7 +38,7 @@ void PendingDownloads::completeThrough(uint64_t last) {
   assert(ranges.empty() || busyQueues > 0);
   if (std::erase_if(ranges, [&](const Range &each) { return each.serial <= last; }) &&
       ranges.empty())
-    --busyQueues;
+    {--busyQueues; --busyInProcess;}
 }
 
 } // namespace offramp

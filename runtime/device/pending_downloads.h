@@ -19,7 +19,8 @@ public:
   /// `busyQueues` counts the queues of a context that have any.
   explicit PendingDownloads(std::atomic<int> &busyQueues) : busyQueues(busyQueues) {}
 
-  void add(uintptr_t host, uint64_t size);
+  static bool anyInProcess();
+void add(uintptr_t host, uint64_t size);
   bool overlap(uintptr_t host, uint64_t size) const;
   std::vector<Range> all() const;
 

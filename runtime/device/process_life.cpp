@@ -32,6 +32,22 @@ template <class Work> void atEnd(Work work) {
   }
 }
 
+/// A driver may register exit handlers at any time, as PoCL does when it first builds a kernel, and
+/// those run before ours. The destructors of the exiting thread's objects run before them all.
+struct FirstAtExit {
+  ~FirstAtExit() {
+    if (!anyDeviceStarted || !devicesUsable()) return;
+    for (const std::shared_ptr<Context> &context : runningContexts())
+      for (Queue *queue = context->firstQueue(); queue; queue = queue->next)
+        if (!queue->synchronous() && !queue->recording) gpuctx_queue_finish(queue->handle());
+  }
+};
+
+[[gnu::constructor]] void watchMainThread() {
+  if (gettid() != getpid()) return;
+  static thread_local const FirstAtExit watcher;
+}
+
 /// Runs while the drivers still work. Devices stay usable for destructors that come later.
 void drainAtExit() {
   if (forked) return;

@@ -12,6 +12,8 @@ namespace {
 /// Below this a copy's cost is mostly that of the call.
 constexpr uint64_t smallBytes = 8192;
 constexpr uint64_t largestMerged = uint64_t{256} << 10;
+/// Beyond this, a copy of an upload's source costs more than a wait for its queue.
+constexpr uint64_t largestSnapshot = uint64_t{1} << 20;
 
 EventData eventData(const DataAction &action, uintptr_t host, gpuctx_address device,
                     uint64_t size) {
@@ -42,6 +44,18 @@ bool mayReadNow(const Queue &queue, const DataAction &action, const TransferBatc
   Context &context = queue.context;
   if (context.info.backend == GPUCTX_EMULATED && !action.has(OFFRAMP_ITEM_IMPLICIT)) return false;
   return !queue.recording && !context.mayBeWritten(piece.host, piece.size);
+}
+
+std::atomic<bool> readsEarly = false;
+
+/// Whether an async upload must have read its source when it returns. If so, this waits for the
+/// downloads into that source.
+bool mustReadNow(Queue &queue, uintptr_t host, uint64_t size) {
+  if (!readsEarly.load(std::memory_order_relaxed) || queue.synchronous() || queue.recording ||
+      gpuctx_is_pinned(queue.context.handle(), pointerTo(host), size))
+    return false;
+  queue.context.awaitDownloads(host, size);
+  return true;
 }
 
 void read(Queue &queue, void *to, gpuctx_address device, uint64_t size, const char *text) {
@@ -85,15 +99,17 @@ void copyBoxes(Queue &queue, const DataAction &action, std::span<const offramp_b
 
 } // namespace
 
+void readUploadsEarly() { readsEarly = true; }
+
 void TransferBatch::upload(Queue &queue, const DataAction &action, const Piece &piece) {
   bool small = piece.size <= smallBytes;
-  bool snapshot = action.has(DataAction::snapshot) || (small && mayReadNow(queue, action, piece));
+  bool early = mustReadNow(queue, piece.host, piece.size);
+  bool snapshot = action.has(DataAction::snapshot) || (small && mayReadNow(queue, action, piece)) || (early && piece.size <= largestSnapshot);
   if (small && snapshot && !observed()) return uploads.push_back({piece, action.text, 0});
   EventPair events(acc_ev_enqueue_upload_start, queue,
                    eventData(action, piece.host, piece.device, piece.size));
   write(queue, piece.device, pointerTo(piece.host), piece.size, action.text,
-        snapshot && (small || !queue.synchronous()) ? &snapshotOrder
-                                                    : queue.blockingIfSynchronous());
+        snapshot && (small || !queue.synchronous()) ? &snapshotOrder : early ? &blockingOrder : queue.blockingIfSynchronous());
   events.end();
 }
 
@@ -171,8 +187,10 @@ void TransferBatch::transferStrided(Queue &queue, const DataAction &action, gpuc
   data.extent = action.size;
   EventPair events(toDevice ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, queue,
                    data);
-  copyBoxes(queue, action, outer, box, action.host, device, toDevice);
+  bool early = toDevice && mustReadNow(queue, action.host, action.size);
+copyBoxes(queue, action, outer, box, action.host, device, toDevice);
   if (!toDevice) queue.noteDownload(action.host, action.size);
+ if (early) queue.finish();
   events.end();
 }
 

@@ -45,6 +45,9 @@ private:
   std::vector<char> staging;
 };
 
+/// offramp_read_uploads_early.
+void readUploadsEarly();
+
 /// Calls `visit(offset, size)` for each contiguous run of a strided action.
 template <class Visit>
 void forEachRun(std::span<const offramp_bound> bounds, uint64_t runBytes, uint64_t offset,

@@ -32,7 +32,9 @@ struct Placement {
   bool borrowed = false; // the memory is the user's, by acc_map_data
   bool declared = false; // it lasts as long as the device
 
-  uintptr_t end() const { return host + size; }
+  bool zeroed = false; // by the zero modifier
+
+uintptr_t end() const { return host + size; }
   gpuctx_address deviceAddress(uintptr_t address) const { return device + (address - host); }
   gpuctx_address block() const { return sharedBlock ? sharedBlock->address : device - padding; }
 };
@@ -50,7 +52,9 @@ struct Mapping : Placement {
   std::atomic<bool> hasAttachments = false;
   /// The program has asked for its device address, so work that we never see may use it.
   std::atomic<bool> exposed = false;
-  uint32_t dynamicCount = 0; // guarded by the table's lock
+  /// A region may have written it. This is kept only where mistakes are looked for.
+std::atomic<bool> written = false;
+uint32_t dynamicCount = 0; // guarded by the table's lock
 };
 
 /// What a lookup saw. The mapping may have gone since, unless the caller holds a count.

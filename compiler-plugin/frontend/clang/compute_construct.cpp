@@ -46,6 +46,11 @@ public:
     site.addDataClauses();
     for (const Item &item : std::exchange(site.items, {})) arguments.addItem(item);
     site.addOrder();
+    // The host cannot follow a device pointer.
+    for (const auto &clauses : {site.visibleClauses(), lowering.visible})
+      for (const VisibleClause &clause : clauses)
+        if (clause.kind == VisibleClause::Kind::DevicePointer)
+          region.varying.insert(variableOf(rootOf(clause.section.place)));
 
     Copies copies;
     const Expressions values = addFirstprivates(copies);

@@ -166,7 +166,9 @@ private:
       statements.push_back(
           builder->call("offramp_prefer_device_type", context.VoidTy,
                         {builder->integer(settings.defaultDevice, context.IntTy)}));
-    for (OpenACCDeclareDecl *directive : declares)
+    if (settings.options.vendorHabits && filter.sawDirective())
+      statements.push_back(builder->call("offramp_read_uploads_early", context.VoidTy, {}));
+for (OpenACCDeclareDecl *directive : declares)
       statements.push_back(lowerGlobalDeclare(*unit, *directive));
 
     moduleFunction->setBody(builder->block(statements));

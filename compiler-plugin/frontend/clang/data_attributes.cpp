@@ -226,13 +226,16 @@ private:
     return arguments.add(std::move(argument));
   }
 
-  /// Under `parallel`, a write under another name would race with the other gangs.
+  /// The gangs of a `parallel` region see only their own copies of what it reduces.
   void describeExposure(Expr *place, Argument &scalar) const {
+    const bool isReduced = region.construct == OFFRAMP_PARALLEL &&
+                           (scalar.onlyIfReduced || findIn(region.results, place) ||
+                            findIn(region.gangLocalResults, place));
     scalar.isVariable = isWholeVariable(place);
-    scalar.isExposed = region.construct != OFFRAMP_PARALLEL && !isConfined(place);
+    scalar.isExposed = !isReduced && !isConfined(place) && !lowering.facts.isUnaliased(variableOf(place));
   }
 
-  void requireClauseIfAsked(Expr *place, const std::string &text) {
+void requireClauseIfAsked(Expr *place, const std::string &text) {
     if (lowering.visibleDefault != OpenACCDefaultClauseKind::None || !variableOf(place) ||
         builder.isTemporary(variableOf(place)) || clauseFor(place) ||
         contains(firstprivates, place) || findIn(region.results, place))
@@ -329,7 +332,7 @@ private:
       const auto *variable = variableOf(place);
       const bool isConstant = variable && variable->getType().isConstQualified();
       const bool mayBePresent = !isConfined(place) && !isConstant;
-      if (isLiveOut || mayBePresent) argument.kind = OFFRAMP_ARGUMENT_SCALAR;
+      if (isLiveOut || mayBePresent || lowering.facts.mayBeQueued(variable)) argument.kind = OFFRAMP_ARGUMENT_SCALAR;
     } else if (isLiveOut && followsHabits) {
       argument.kind = OFFRAMP_ARGUMENT_SCALAR;
       argument.onlyIfReduced = true;

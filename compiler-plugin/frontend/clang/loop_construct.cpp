@@ -53,9 +53,13 @@ public:
     std::vector<ReductionClause> reductions = lowerBody(loop, isSequential);
     if (!readNest(loop)) return loop;
     if (!isSequential) isSequential = !checkCountable(description.common);
-    before.push_back(isSequential ? buildSequential()
-                                  : buildCounted(std::move(description), reductions));
-    return builder.block(before);
+    if (isSequential)
+      before.push_back(buildPlain(LoopForm::Verdict::Sequential));
+    else if (description.common.mode == LoopMode::Auto && llvm::any_of(nest, std::mem_fn(&LoopForm::mayChangeItsHeader)))
+      before.push_back(buildUncounted());
+    else
+      before.push_back(buildCounted(std::move(description), reductions));
+return builder.block(before);
   }
 
 private:
@@ -227,9 +231,16 @@ private:
     return copies;
   }
 
-  Stmt *buildSequential() {
-    for (size_t d = nest.size() - 1; d > 0; --d) *slots[d] = nest[d].sequential();
-    Stmt *loop = privateCopies().around(lowering, nest.front().sequential());
+  /// The passes find the loops of a `kernels` region by themselves, and then prove their bounds.
+  Stmt *buildUncounted() {
+    if (isUnder(OFFRAMP_KERNELS)) return buildPlain(LoopForm::Verdict::LeftToPasses);
+    before.push_back(lowering.note(builder.location, "loop runs sequentially: its body may change its bound"));
+    return buildPlain(LoopForm::Verdict::Sequential);
+  }
+
+  Stmt *buildPlain(LoopForm::Verdict verdict) {
+    for (size_t d = nest.size() - 1; d > 0; --d) *slots[d] = nest[d].plain(verdict);
+    Stmt *loop = privateCopies().around(lowering, nest.front().plain(verdict));
     if (!isCombined || !isUnder(OFFRAMP_PARALLEL)) return loop;
     Copies results;
     for (const ReductionClause &reduction : variables.reductions)

@@ -133,12 +133,76 @@ std::string LoopForm::variableName() const {
   return variable ? builder.text(variable) : "";
 }
 
+/// The scalars, other than the variable, that the condition and the increment read.
+Expressions LoopForm::headerPlaces() const {
+  Expressions places;
+  for (Expr *part : {condition, increment})
+    forEachUse(part, [&](Expr *place, Access) {
+      if (place->isGLValue() && place->getType()->isScalarType() && !isVariable(place))
+        places.push_back(place);
+    });
+  return places;
+}
+
+/// Whether a store to a `stored` may change a `read`, by the aliasing rules of C.
+static bool mayAlias(const ASTContext &context, QualType stored, QualType read) {
+  if (stored->isCharType() || stored->isStdByteType() || !stored->isScalarType()) return true;
+  if (stored->isPointerType() || read->isPointerType())
+    return stored->isPointerType() && read->isPointerType();
+  return stored->isRealFloatingType() == read->isRealFloatingType() &&
+         context.getTypeSize(stored) == context.getTypeSize(read);
+}
+
+bool LoopForm::mayChangeItsHeader() const {
+  if (usesOf(builder.context, body, variable).escapes) return true;
+  const auto isInMemory = [&](Expr *place) {
+    const ValueDecl *named = variableOf(place);
+    return !named || !(builder.isTemporary(named) || named->isImplicit() ||
+                       named->getType().isConstQualified() || lowering.facts.isUnaliased(named));
+  };
+  SmallVector<QualType> read;
+  for (Expr *place : headerPlaces())
+    if (isInMemory(place)) read.push_back(place->getType());
+  for (Expr *part : {condition, increment})
+    forEachNode(part, [&](Stmt *node) {
+      auto *unary = dyn_cast<UnaryOperator>(node);
+      if (unary && unary->getOpcode() == UO_Deref) read.push_back(unary->getType());
+      // A call such as v.size() may read integers and pointers.
+      if (isa<CallExpr>(node) && !isa<CXXForRangeStmt>(loop))
+        read.append({builder.context.IntTy, builder.int64, builder.voidPointer});
+    });
+  bool mayChange = false;
+  forEachNode(body, [&](Stmt *node) {
+    Expr *stored = nullptr;
+    if (auto *binary = dyn_cast<BinaryOperator>(node); binary && binary->isAssignmentOp())
+      stored = binary->getLHS()->IgnoreParens();
+    if (auto *unary = dyn_cast<UnaryOperator>(node); unary && unary->isIncrementDecrementOp())
+      stored = unary->getSubExpr()->IgnoreParens();
+    if (stored && isInMemory(stored))
+      mayChange |= llvm::any_of(read, [&](QualType type) {
+        return mayAlias(builder.context, stored->getType(), type);
+      });
+    if (auto *call = dyn_cast<CallExpr>(node)) {
+      const FunctionDecl *callee = call->getDirectCallee();
+      const bool isHarmless = callee && (callee->getBuiltinID() || callee->isImplicit()) &&
+                              llvm::none_of(callee->parameters(), [](const ParmVarDecl *each) {
+                                return each->getType()->isPointerOrReferenceType();
+                              });
+      mayChange |= !read.empty() && !isHarmless;
+    }
+  });
+  return mayChange;
+}
+
 std::string LoopForm::obstacle() const {
   if (!variable || !condition || !increment) return "it is not a counted loop";
   if (findExit(body, body, false)) return "it can be left early";
   const Uses uses = usesOf(builder.context, body, variable);
   if (uses.assigned || uses.updated) return "its body changes '" + variableName() + "'";
-  bool changesOthers = false;
+  for (Expr *place : headerPlaces())
+    if (const Uses inBody = usesOf(builder.context, body, place); inBody.assigned || inBody.updated)
+      return "its body changes '" + builder.text(place) + "'";
+bool changesOthers = false;
   for (Expr *part : {condition, increment})
     forEachUse(part, [&](Expr *place, Access access) {
       changesOthers |= (access == Access::Write || access == Access::Update) &&
@@ -161,14 +225,15 @@ Stmt *LoopForm::privatise(Stmt *whole) {
   return copies.around(lowering, whole);
 }
 
-Stmt *LoopForm::sequential() {
+Stmt *LoopForm::plain(Verdict verdict) {
   const llvm::SaveAndRestore location(builder.location, loop->getBeginLoc());
-  Expr *marked = builder.comma(builder.call(marker::seq, builder.context.VoidTy, {}),
-                               condition ? condition : builder.integer(1));
-  if (auto *plain = dyn_cast<ForStmt>(loop)) {
+  Expr *marked = condition ? condition : builder.integer(1);
+  if (verdict == Verdict::Sequential)
+    marked = builder.comma(builder.call(marker::seq, builder.context.VoidTy, {}), marked);
+if (auto *plain = dyn_cast<ForStmt>(loop)) {
     plain->setCond(marked);
     plain->setBody(body);
-    return privatise(plain);
+    return lowering.facts.isVariableReadAfter(loop) ? plain : privatise(plain);
   }
   Statements statements = initialisation;
   statements.push_back(builder.loop(marked, increment, body));
@@ -208,36 +273,53 @@ Expr *LoopForm::countOf(Statements &statements, Expr *step) {
   last = builder.hoist(statements, "last", last);
 
   const auto wide = [&](Expr *value) { return builder.convert(value, builder.uint64); };
-  const auto count = [&](BinaryOperatorKind test) {
-    const bool rises = test == BO_LT || test == BO_LE;
-    Expr *distance = builder.binary(BO_Sub, wide(rises ? last : first), wide(rises ? first : last));
-    Expr *stride = rises ? wide(step) : builder.negate(wide(step));
-    const bool isStrict = test == BO_LT || test == BO_GT;
-    if (!isStrict || builder.constant(stride) != 1) {
-      if (isStrict) distance = builder.binary(BO_Sub, distance, builder.integer(1));
-      distance =
-          builder.binary(BO_Add, builder.binary(BO_Div, distance, stride), builder.integer(1));
-    }
-    return builder.select(builder.binary(test, first, last), distance, builder.integer(0));
+  const auto stepsOver = [&](Expr *distance, Expr *stride) {
+    return builder.binary(BO_Add, builder.binary(BO_Div, distance, stride), builder.integer(1));
   };
-  if (comparison != BO_NE) return count(comparison);
-  if (const auto known = builder.constant(step)) return count(*known > 0 ? BO_LT : BO_GT);
-  return builder.select(builder.binary(BO_GT, step, builder.integer(0)), count(BO_LT),
-                        count(BO_GT));
+  const auto count = [&](bool rises) {
+    Expr *distance = builder.binary(BO_Sub, wide(rises ? last : first), wide(rises ? first : last));
+    // A variable that is compared with != may wrap around on its way.
+    if (const uint64_t bits = builder.context.getTypeSize(type); comparison == BO_NE && type->isIntegerType() && bits < 64)
+      distance = builder.binary(BO_And, distance, builder.integer((int64_t{1} << bits) - 1));
+    Expr *stride = rises ? wide(step) : builder.negate(wide(step));
+    if (comparison == BO_LE || comparison == BO_GE) return stepsOver(distance, stride);
+    if (builder.constant(stride) == 1) return distance;
+    return stepsOver(builder.binary(BO_Sub, distance, builder.integer(1)), stride);
+  };
+  const auto bySign = [&](Expr *ifPositive, Expr *otherwise) {
+    if (const auto known = builder.constant(step)) return *known > 0 ? ifPositive : otherwise;
+    return builder.select(builder.binary(BO_GT, step, builder.integer(0)), ifPositive, otherwise);
+  };
+  const bool rises = comparison == BO_LT || comparison == BO_LE;
+  const bool isUnsigned = type->isUnsignedIntegerType() || first->getType()->isUnsignedIntegerType();
+  Expr *iterations = nullptr;
+  if (comparison == BO_NE) {
+    iterations = bySign(count(true), count(false));
+  } else if (rises && isUnsigned) {
+    // As in `i < n; i--`, which ends when i wraps around below 0.
+    iterations = bySign(count(true), stepsOver(wide(first), builder.negate(wide(step))));
+  } else if (const auto known = builder.constant(step); known && (*known > 0) != rises) {
+    return nullptr;
+  } else {
+    iterations = count(rises);
+  }
+  return builder.select(builder.binary(comparison, first, last), iterations, builder.integer(0));
 }
 
 Stmt *LoopForm::counted(LoopDescription description, ArrayRef<Stmt *> prologue,
                         ArrayRef<Expr *> extra) {
   const llvm::SaveAndRestore location(builder.location, loop->getBeginLoc());
   const QualType type = variable->getType().getUnqualifiedType();
-  Statements statements = initialisation;
+  if (lowering.facts.isVariableReadAfter(loop))
+    builder.warn(builder.location, "'" + variableName() + "' is private to this loop, so the code after the loop does not see the value that it ends with");
+Statements statements = initialisation;
   Expr *advance = increment, *count = nullptr;
   if (amount) {
     // An unsigned step of -1 counts down in a variable of the same width.
     Expr *signedAmount = builder.value(amount);
     if (signedAmount->getType()->isUnsignedIntegerType() && type->isIntegerType() &&
         builder.context.getTypeSize(signedAmount->getType()) >= builder.context.getTypeSize(type) &&
-        !subtracts && (comparison == BO_GT || comparison == BO_GE))
+        !subtracts && (builder.context.getTypeSize(type) >= 32 || (comparison != BO_LT && comparison != BO_LE)))
       signedAmount = builder.convert(signedAmount, builder.context.getIntTypeForBitwidth(
                                                        builder.context.getTypeSize(type), 1));
     signedAmount = builder.convert(signedAmount, builder.int64);

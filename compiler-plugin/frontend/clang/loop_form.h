@@ -14,8 +14,13 @@ public:
   /// Why the iterations cannot be counted beforehand; empty if they can.
   std::string obstacle() const;
 
-  /// The loop with a private variable, marked as sequential.
-  clang::Stmt *sequential();
+  /// Whether the body may change the variable or the bound under another name. An independent loop
+  /// promises that it does not.
+  bool mayChangeItsHeader() const;
+
+  enum class Verdict { Sequential, LeftToPasses };
+  /// The loop as it was written. Its variable is private unless later code reads it.
+  clang::Stmt *plain(Verdict verdict);
   /// The loop with a private variable and a marker. `prologue` runs just before it, and `extra` are
   /// the marker's extra arguments.
   clang::Stmt *counted(LoopDescription description, llvm::ArrayRef<clang::Stmt *> prologue,
@@ -27,7 +32,8 @@ private:
   void readCondition();
   void readIncrement();
   bool isVariable(clang::Expr *expression) const;
-  clang::Expr *countOf(Statements &statements, clang::Expr *step);
+  Expressions headerPlaces() const;
+clang::Expr *countOf(Statements &statements, clang::Expr *step);
   clang::Expr *integerBound(Statements &statements);
   clang::Stmt *privatise(clang::Stmt *whole);
 

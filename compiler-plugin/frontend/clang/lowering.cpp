@@ -1,6 +1,7 @@
 #include "frontend/clang/lowering.h"
 
 #include "frontend/clang/routine_table.h"
+#include "frontend/clang/standalone_directives.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
@@ -128,7 +129,8 @@ void lowerFunction(Unit &unit, FunctionDecl &function) {
   if (!hasDirective(body)) return;
   const llvm::SaveAndRestore owner(unit.builder.function, &function);
   const size_t regionCount = unit.regions.size();
-  Lowering lowering(unit, function);
+  joinStandaloneDirectives(unit.builder.context, body);
+Lowering lowering(unit, function);
   lowering.lower(body);
   for (Stmt *region : llvm::drop_begin(unit.regions, regionCount))
     markFreshObjects(unit.builder.context, region);

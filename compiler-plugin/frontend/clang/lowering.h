@@ -8,6 +8,7 @@
 #include "frontend/clang/settings.h"
 #include "frontend/clang/tree_rewriter.h"
 #include "frontend/clang/variable_uses.h"
+#include "frontend/clang/function_facts.h"
 
 #include <clang/AST/DeclOpenACC.h>
 #include <clang/AST/StmtOpenACC.h>

@@ -121,10 +121,30 @@ Expr *addReduction(Lowering &lowering, Copies &copies, const ReductionClause &re
   return result;
 }
 
+/// The host sets storage aside before the launch, so it evaluates a length that lies in memory. The
+/// region stops if its own value is greater.
+static void takeLengthsFromHost(Lowering &lowering, Section &section, Statements &before) {
+  AstBuilder &builder = lowering.builder;
+  for (Dimension &dimension : section.dimensions) {
+    bool isInMemory = false;
+    forEachUse(dimension.length, [&](Expr *place, Access) {
+      isInMemory |= !lowering.facts.isConfined(variableOf(place)) || !place->getType()->isIntegerType();
+    });
+    if (!isInMemory || builder.constant(dimension.length) ||
+        !lowering.region->isInvariant(builder.context, dimension.length))
+      continue;
+    Expr *onHost = builder.hoist(lowering.region->before, "length", dimension.length);
+    before.push_back(builder.branch(builder.binary(BO_GT, dimension.length, onHost),
+                                    builder.call("abort", builder.context.VoidTy, {})));
+    dimension.length = onHost;
+  }
+}
+
 Section privateSection(Lowering &lowering, Expr *written, Statements &before) {
   Section section = Section::of(lowering.builder, written);
   if (variableOf(written->IgnoreParenImpCasts())) section.dimensions.clear();
-  section.hoistBounds(lowering.builder, before);
+  if (lowering.region && &before != &lowering.region->before) takeLengthsFromHost(lowering, section, before);
+section.hoistBounds(lowering.builder, before);
   return section;
 }
 

@@ -25,9 +25,12 @@ namespace {
 
 class UseWalker {
 public:
-  explicit UseWalker(llvm::function_ref<void(Expr *, Access)> visit) : visit(visit) {}
+  /// `mapped` is the access that a data clause counts as.
+  explicit UseWalker(llvm::function_ref<void(Expr *, Access)> visit, Access mapped = Access::Escape)
+      : visit(visit), mapped(mapped) {}
 
-  void walk(Stmt *node, Access access = Access::Escape) {
+  /// `access` is what becomes of `node`, if it is an lvalue.
+void walk(Stmt *node, Access access = Access::Escape) {
     if (!node) return;
     if (auto *expression = dyn_cast<Expr>(node)) {
       if (walkPlace(expression, access) || walkOperator(expression, access)) return;
@@ -38,7 +41,8 @@ public:
         if (auto *directive = dyn_cast<OpenACCDeclareDecl>(declaration))
           walkClauses(directive->clauses());
     }
-    forEachPart(node, [&](Stmt *part) { walk(part); });
+    const bool mayBind = isa<Expr, DeclStmt, ReturnStmt, CoreturnStmt, AsmStmt, CapturedStmt>(node);
+    forEachPart(node, [&](Stmt *part) { walk(part, mayBind ? Access::Escape : Access::Read); });
   }
 
   void walkClauses(ArrayRef<const OpenACCClause *> clauses) {
@@ -47,7 +51,7 @@ public:
       const bool staysOnHost = isa<OpenACCPrivateClause, OpenACCFirstPrivateClause,
                                    OpenACCDevicePtrClause, OpenACCUseDeviceClause>(clause);
       for (const Stmt *child : clause->children())
-        walk(const_cast<Stmt *>(child), staysOnHost ? Access::Read : Access::Escape);
+        walk(const_cast<Stmt *>(child), staysOnHost ? Access::Read : mapped);
     }
   }
 
@@ -92,6 +96,8 @@ private:
   bool walkOperator(Expr *expression, Access access) {
     if (auto *parentheses = dyn_cast<ParenExpr>(expression)) {
       walk(parentheses->getSubExpr(), access);
+    } else if (auto *full = dyn_cast<ExprWithCleanups>(expression)) {
+      walk(full->getSubExpr(), access);
     } else if (auto *cast = dyn_cast<CastExpr>(expression)) {
       const bool isRead = llvm::is_contained({CK_LValueToRValue, CK_ToVoid}, cast->getCastKind());
       if (!isRead && !isa<ImplicitCastExpr>(cast)) return false;
@@ -102,27 +108,43 @@ private:
       walk(cast->getSubExpr(), access);
     } else if (auto *unary = dyn_cast<UnaryOperator>(expression)) {
       if (!unary->isIncrementDecrementOp()) return false;
-      walk(unary->getSubExpr(), Access::Update);
+      walkChanged(*unary, unary->getSubExpr(), Access::Update, access);
     } else if (auto *binary = dyn_cast<BinaryOperator>(expression)) {
+      if (binary->isCommaOp()) {
+        walk(binary->getLHS(), Access::Read);
+        walk(binary->getRHS(), access);
+        return true;
+      }
       if (!binary->isAssignmentOp()) return false;
       walk(binary->getRHS());
-      walk(binary->getLHS(), binary->isCompoundAssignmentOp() ? Access::Update : Access::Write);
-    } else if (auto *choice = dyn_cast<ConditionalOperator>(expression)) {
+      walkChanged(*binary, binary->getLHS(),
+                  binary->isCompoundAssignmentOp() ? Access::Update : Access::Write, access);
+} else if (auto *choice = dyn_cast<ConditionalOperator>(expression)) {
       walk(choice->getCond());
       walk(choice->getLHS(), access);
       walk(choice->getRHS(), access);
     } else {
-      return walkCall(expression);
+      return walkCall(expression, access);
     }
     return true;
   }
 
-  /// std::min, a trivial copy and the call of a closure keep no address of their const operands.
-  bool walkCall(Expr *expression) {
-    ArrayRef<Expr *> arguments;
+  /// In C++ an assignment is an lvalue, to which a reference can bind.
+  void walkChanged(const Expr &operation, Expr *operand, Access change, Access ofResult) {
+    walk(operand, change);
+    if (operation.isGLValue() && ofResult >= Access::ConstEscape) walk(operand, ofResult);
+  }
+
+  /// A function of the standard library, a trivial copy and the call of a closure keep no address
+  /// of a const operand, except in their result, as std::max and std::cref do.
+  bool walkCall(Expr *expression, Access access) {
+ArrayRef<Expr *> arguments;
     size_t borrowed = 0;
     if (auto *call = dyn_cast<CallExpr>(expression); call && call->getDirectCallee()) {
-      if (isa<CXXMemberCallExpr>(call)) return false;
+      const bool isNumber = call->getType()->isArithmeticType() || call->getType()->isVoidType() ||
+                            call->getType()->isEnumeralType();
+      if (isa<CXXMemberCallExpr>(call) || !isNumber || (call->isGLValue() && access != Access::Read))
+        return false;
       arguments = {call->getArgs(), call->getNumArgs()};
       if (call->getDirectCallee()->isInStdNamespace()) borrowed = arguments.size();
       if (call->getDirectCallee()->getOverloadedOperator() == OO_Call) borrowed = 1;
@@ -138,112 +160,13 @@ private:
   }
 
   llvm::function_ref<void(Expr *, Access)> visit;
-};
-
-/// Follows the value that one region leaves in one variable. The state that flows through each
-/// statement says whether the variable may still hold it.
-class Liveness {
-public:
-  Liveness(const Stmt *region, const ValueDecl *variable) : region(region), variable(variable) {}
-
-  bool isRead(Stmt *body) {
-    flow(body, false);
-    if (atJump) flow(body, false);
-    return read;
-  }
-
-private:
-  bool flow(Stmt *node, bool held) {
-    if (!node) return held;
-    if (auto *construct = dyn_cast<OpenACCConstructStmt>(node))
-      return flowConstruct(*construct, held);
-    if (auto *s = dyn_cast<ForStmt>(node))
-      return flowLoop({s->getConditionVariableDeclStmt(), s->getCond()}, s->getBody(), s->getInc(),
-                      flow(s->getInit(), held));
-    if (auto *s = dyn_cast<WhileStmt>(node))
-      return flowLoop({s->getConditionVariableDeclStmt(), s->getCond()}, s->getBody(), {}, held);
-    if (auto *s = dyn_cast<DoStmt>(node)) return flowLoop({}, s->getBody(), s->getCond(), held);
-    if (auto *s = dyn_cast<CXXForRangeStmt>(node))
-      return flowLoop({s->getInit(), s->getRangeStmt()}, s->getBody(), {}, held);
-    if (auto *s = dyn_cast<IfStmt>(node)) {
-      held = flow(s->getCond(), flow(s->getConditionVariableDeclStmt(), flow(s->getInit(), held)));
-      const bool afterThen = flow(s->getThen(), held);
-      return flow(s->getElse(), held) || afterThen;
-    }
-    if (isa<Expr>(node) && !isa<StmtExpr>(node)) return flowExpression(cast<Expr>(node), held);
-    // Every jump is taken to reach every label, handler and loop edge.
-    if (isa<GotoStmt, IndirectGotoStmt, BreakStmt, ContinueStmt, SwitchStmt, CXXTryStmt>(node))
-      atJump |= held || (isa<CXXTryStmt>(node) && contains(node));
-    if (isa<LabelStmt, SwitchCase, CXXCatchStmt>(node)) held |= atJump;
-    if (auto *declarations = dyn_cast<DeclStmt>(node);
-        declarations && llvm::is_contained(declarations->decls(), variable))
-      held = false;
-    forEachPart(node, [&](Stmt *part) { held = flow(part, held); });
-    return held || (isa<SwitchStmt, CXXTryStmt>(node) && atJump);
-  }
-
-  bool flowLoop(ArrayRef<Stmt *> head, Stmt *body, Stmt *increment, bool held) {
-    for (;;) {
-      bool atExit = held;
-      for (Stmt *part : head) atExit = flow(part, atExit);
-      const bool outerJump = std::exchange(atJump, atJump && hasLabel(body));
-      bool atEnd = flow(body, atExit);
-      atEnd = flow(increment, atEnd || atJump);
-      atExit |= atJump;
-      atJump |= outerJump;
-      if (held || !atEnd) return atExit;
-      held = true;
-    }
-  }
-
-  bool flowExpression(Expr *expression, bool held) {
-    expression = expression->IgnoreParens();
-    auto *binary = dyn_cast<BinaryOperator>(expression);
-    if (binary && binary->isCommaOp()) return flow(binary->getRHS(), flow(binary->getLHS(), held));
-    if (held) UseWalker([&](Expr *place, Access access) { note(place, access); }).walk(expression);
-    if (binary && binary->getOpcode() == BO_Assign && variableOf(binary->getLHS()) == variable)
-      return false;
-    return held || contains(expression);
-  }
-
-  bool flowConstruct(OpenACCConstructStmt &construct, bool held) {
-    if (held)
-      UseWalker([&](Expr *place, Access access) {
-        note(place, access);
-      }).walkClauses(construct.clauses());
-    bool after = held;
-    forEachPart(&construct, [&](Stmt *part) { after = flow(part, after); });
-    // What another region assigns may be a private copy.
-    const bool onHost = isa<OpenACCDataConstruct, OpenACCHostDataConstruct>(construct);
-    return after || (held && !onHost) || &construct == region;
-  }
-
-  void note(Expr *place, Access access) {
-    read |= access != Access::Write && variableOf(place) == variable;
-  }
-
-  static bool any(Stmt *statement, llvm::function_ref<bool(Stmt *)> matches) {
-    bool found = false;
-    forEachNode(statement, [&](Stmt *node) { found |= matches(node); });
-    return found;
-  }
-  bool contains(Stmt *statement) const {
-    return any(statement, [&](Stmt *node) { return node == region; });
-  }
-  static bool hasLabel(Stmt *statement) {
-    return any(statement, [](Stmt *node) { return isa<LabelStmt, SwitchCase>(node); });
-  }
-
-  const Stmt *region;
-  const ValueDecl *variable;
-  bool atJump = false;
-  bool read = false;
+  const Access mapped;
 };
 
 } // namespace
 
 void forEachUse(Stmt *statement, llvm::function_ref<void(Expr *, Access)> visit) {
-  UseWalker(visit).walk(statement);
+  UseWalker(visit).walk(statement, Access::Read);
 }
 
 void Uses::add(Access access) {
@@ -262,47 +185,13 @@ Uses usesOf(const ASTContext &context, Stmt *statement, const Expr *place) {
   return uses;
 }
 
-static llvm::DenseSet<const ValueDecl *> findPointedTo(Stmt *body) {
-  llvm::SmallPtrSet<const Stmt *, 32> passed;
-  forEachNode(body, [&](Stmt *node) {
-    if (auto *call = dyn_cast<CallExpr>(node))
-      for (Expr *argument : call->arguments()) passed.insert(argument->IgnoreParenCasts());
-  });
-  llvm::DenseSet<const ValueDecl *> found;
-  forEachNode(body, [&](Stmt *node) {
-    auto *address = dyn_cast<UnaryOperator>(node);
-    if (address && address->getOpcode() == UO_AddrOf && !passed.contains(address))
-      found.insert(variableOf(address->getSubExpr()->IgnoreParens()));
-  });
-  found.erase(nullptr);
-  return found;
+void forEachUseInClauses(ArrayRef<const OpenACCClause *> clauses,
+                         llvm::function_ref<void(Expr *, Access)> visit) {
+  UseWalker(visit).walkClauses(clauses);
 }
 
-FunctionFacts::FunctionFacts(const FunctionDecl &function)
-    : origins(function.getBody()), pointedTo(findPointedTo(function.getBody())) {
-  Stmt *body = function.getBody();
-  llvm::DenseSet<const Decl *> locals = declaredIn(body);
-  locals.insert_range(function.parameters());
-  for (const Decl *local : locals) {
-    const auto *variable = dyn_cast_or_null<VarDecl>(local);
-    if (variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType() &&
-        !variable->getType().isVolatileQualified() && !variable->hasAttr<CleanupAttr>())
-      confined.insert(variable);
-  }
-  forEachUse(body, [&](Expr *place, Access access) {
-    if (access >= Access::ConstEscape) confined.erase(variableOf(place));
-  });
-  forEachNode(body, [&](Stmt *node) {
-    if (!isa<OpenACCComputeConstruct, OpenACCCombinedConstruct>(node)) return;
-    const llvm::DenseSet<const Decl *> inside = declaredIn(node);
-    llvm::SmallPtrSet<const ValueDecl *, 8> seen;
-    forEachUse(node, [&](Expr *place, Access access) {
-      const ValueDecl *variable = variableOf(place);
-      if (access != Access::Read && isConfined(variable) && !inside.contains(variable) &&
-          seen.insert(variable).second && !Liveness(node, variable).isRead(body))
-        dead.insert({node, variable});
-    });
-  });
+void forEachUseInCode(Stmt *statement, llvm::function_ref<void(Expr *, Access)> visit) {
+  UseWalker(visit, Access::Read).walk(statement, Access::Read);
 }
 
 } // namespace offramp::frontend

@@ -46,7 +46,7 @@ unsigned Signature::extraSlotOf(const Argument &argument) const {
 Signature Signature::cloneWith(ArrayRef<Parameter> more) const {
   const auto types = map_to_vector(
       more, [&](const Parameter &each) { return typeOfAdded(each.role, owner->getContext()); });
-  SmallVector<Parameter> all(parameters);
+  SmallVector<Parameter> all{ArrayRef(parameters)};
   append_range(all, more);
   return {*cloneWithParameters(*owner, types), all};
 }

@@ -67,7 +67,8 @@ void addAttributes(Function &kernel, const Variant &variant) {
   kernel.addFnAttr(kernelAttribute, utostr(threads));
   if (!variant.target->isGpu()) {
     if (variant.isRare) compileQuickly(kernel);
-    if (variant.isHot) kernel.addFnAttr(hotAttribute);
+    if (variant.flags & OFFRAMP_KERNEL_LOADS_POINTERS) kernel.addFnAttr(loadsPointersAttribute);
+if (variant.isHot) kernel.addFnAttr(hotAttribute);
     return;
   }
   if (needs.block)

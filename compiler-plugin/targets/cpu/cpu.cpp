@@ -2,6 +2,7 @@
 #include "passes/ir/functions.h"
 #include "targets/kernel_module.h"
 #include "targets/target.h"
+#include "targets/cpu/checked_kernels.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/AttributeMask.h>
@@ -12,6 +13,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 using namespace llvm;
 
@@ -174,7 +176,8 @@ void emitCpu(std::unique_ptr<Module> kernels, Module &host, const Options &optio
     if (!function.hasFnAttribute(kernelAttribute))
       function.setLinkage(GlobalValue::InternalLinkage);
   }
-  if (host.getTargetTriple().isX86()) addV3Twins(*kernels);
+  addCheckedKernels(*kernels);
+if (host.getTargetTriple().isX86()) addV3Twins(*kernels);
   const auto names =
       map_to_vector(kernelsOf(*kernels), [](Function *kernel) { return kernel->getName().str(); });
   if (!options.hostOptimises) runPipeline(*kernels, makeHostMachine(*kernels).get(), "default<O2>");

@@ -3,6 +3,8 @@
 #include "compute/region.h"
 #include "data/data_environment.h"
 #include "entry/entry.h"
+#include "device/emulated_gang.h"
+#include "checks/checks.h"
 
 #include <algorithm>
 #include <cinttypes>
@@ -75,7 +77,8 @@ void runOnDevice(Region &region, const offramp_item_value *values) {
   EventPair construct(acc_ev_compute_construct_start, queue);
   EventPair entering(acc_ev_enter_data_start, queue, &region);
   bindArguments(region, values);
-  entering.end();
+  if (connection.context.info.backend == GPUCTX_EMULATED || (observed() && (settings().checks & CheckStale))) findMistakes(region);
+entering.end();
 
   findAliasing(region);
   region.mayPoll = queue.synchronous() && queue.slot.mailbox->coherent && !copiesOut(region);
@@ -136,6 +139,8 @@ OFFRAMP_PUBLIC int32_t offramp_launch_variant(offramp_region *region, offramp_va
 OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {
   return fromDrive(region, [&](Region &run) { return fetchWord(run, offset); });
 }
+
+OFFRAMP_PUBLIC void offramp_check_address(const void *address) { EmulatedGang::checkAddress(addressOf(address)); }
 
 OFFRAMP_PUBLIC void offramp_unregister_image(offramp_image *image) {
   try {

@@ -4,6 +4,9 @@
 #include "device/device_control.h"
 #include "device/ordering.h"
 #include "entry/entry.h"
+#include "checks/checks.h"
+#include "device/launch.h"
+#include <cerrno>
 
 struct offramp_scope : offramp::DataScope {
   using DataScope::DataScope;
@@ -106,6 +109,25 @@ OFFRAMP_PUBLIC void offramp_register_declare(const offramp_site *site,
 
 OFFRAMP_PUBLIC void offramp_unregister_declare(const offramp_site *site) {
   atLoadTime(*site, [&](const Origin &) { removeDeclaration(site); });
+}
+
+OFFRAMP_PUBLIC void offramp_read_uploads_early() { readUploadsEarly(); }
+
+OFFRAMP_PUBLIC void offramp_await_downloads(const void *host, uint64_t size) {
+  if (!PendingDownloads::anyInProcess()) return;
+  enterRuntime({nullptr, acc_construct_runtime_api, "the end of a block"}, [&](ThreadState &) {
+    for (const std::shared_ptr<Context> &context : runningContexts())
+      context->awaitDownloads(addressOf(host), size);
+  });
+}
+
+OFFRAMP_PUBLIC void offramp_host_reads(const char *file, uint32_t line, const void *first, uint64_t size,
+                        int64_t stride, uint64_t count) {
+  if (executingDeviceType() != acc_device_host || !devicesUsable()) return;
+  const offramp_source source{file, "", line, line};
+  const int userError = errno;
+  enterRuntime({&source}, [&](ThreadState &) { checkHostRead({addressOf(first), size, stride, count}); });
+  errno = userError;
 }
 
 OFFRAMP_PUBLIC void offramp_prefer_device_type(int32_t device_type) {

@@ -8,7 +8,7 @@
 namespace offramp {
 namespace {
 
-constexpr int here = OFFRAMP_NO_DEVICE_NUM;
+constexpr int currentOnly = OFFRAMP_NO_DEVICE_NUM;
 
 offramp_order awaiting(const int &queue, int async, int device) {
   return {async, 1, &queue, device, 0};
@@ -59,52 +59,52 @@ int waitAny(const Origin &origin, int count, const int *queues, int device) {
 } // namespace
 
 OFFRAMP_PUBLIC int acc_async_test(int queue) {
-  return testFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, here));
+  return testFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, currentOnly));
 }
 OFFRAMP_PUBLIC int acc_async_test_device(int queue, int device) {
   return testFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, device));
 }
 OFFRAMP_PUBLIC int acc_async_test_all(void) {
-  return testFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, here));
+  return testFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, currentOnly));
 }
 OFFRAMP_PUBLIC int acc_async_test_all_device(int device) {
   return testFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, device));
 }
 
 OFFRAMP_PUBLIC void acc_wait(int queue) {
-  waitFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, here));
+  waitFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, currentOnly));
 }
 OFFRAMP_PUBLIC void acc_async_wait(int queue) {
-  waitFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, here));
+  waitFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, currentOnly));
 }
 OFFRAMP_PUBLIC void acc_wait_device(int queue, int device) {
   waitFrom(OFFRAMP_ROUTINE, awaiting(queue, acc_async_sync, device));
 }
 OFFRAMP_PUBLIC void acc_wait_async(int queue, int async) {
-  waitFrom(OFFRAMP_ROUTINE, awaiting(queue, async, here));
+  waitFrom(OFFRAMP_ROUTINE, awaiting(queue, async, currentOnly));
 }
 OFFRAMP_PUBLIC void acc_wait_device_async(int queue, int async, int device) {
   waitOnDevice(OFFRAMP_ROUTINE, awaiting(queue, async, device));
 }
 
 OFFRAMP_PUBLIC void acc_wait_all(void) {
-  waitFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, here));
+  waitFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, currentOnly));
 }
 OFFRAMP_PUBLIC void acc_async_wait_all(void) {
-  waitFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, here));
+  waitFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, currentOnly));
 }
 OFFRAMP_PUBLIC void acc_wait_all_device(int device) {
   waitFrom(OFFRAMP_ROUTINE, awaitingAll(acc_async_sync, device));
 }
 OFFRAMP_PUBLIC void acc_wait_all_async(int async) {
-  waitFrom(OFFRAMP_ROUTINE, awaitingAll(async, here));
+  waitFrom(OFFRAMP_ROUTINE, awaitingAll(async, currentOnly));
 }
 OFFRAMP_PUBLIC void acc_wait_all_device_async(int async, int device) {
   waitOnDevice(OFFRAMP_ROUTINE, awaitingAll(async, device));
 }
 
 OFFRAMP_PUBLIC int acc_wait_any(int count, int queues[]) {
-  return waitAny(OFFRAMP_ROUTINE, count, queues, here);
+  return waitAny(OFFRAMP_ROUTINE, count, queues, currentOnly);
 }
 OFFRAMP_PUBLIC int acc_wait_any_device(int count, int queues[], int device) {
   return waitAny(OFFRAMP_ROUTINE, count, queues, device);
