@@ -80,10 +80,11 @@ function(offramp_add_gtest name)
     TIMEOUT ${arg_TIMEOUT})
 endfunction()
 
-# offramp_add_program_tests(GROUP SOURCE...) compiles each OpenACC source once, in the test
+# offramp_add_program_tests(GROUP SOURCE... [FLAGS ...]) compiles each OpenACC source once, in the test
 # GROUP.NAME.build, and runs it on every device type. Its header lines say what to expect.
 function(offramp_add_program_tests group)
-  foreach(source ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FLAGS")
+  foreach(source ${arg_UNPARSED_ARGUMENTS})
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source STEM stem)
     set(name ${group}.${stem})
@@ -93,7 +94,7 @@ function(offramp_add_program_tests group)
     endif()
     set(program ${PROJECT_BINARY_DIR}/tests/${group}/${stem})
     offramp_add_test(${name}.build LOCAL LABELS ${group} build COMMAND ${Python3_EXECUTABLE}
-      ${OFFRAMP_HARNESS}/build_program.py ${OFFRAMP_TEST_DRIVERS} ${source} ${program})
+      ${OFFRAMP_HARNESS}/build_program.py ${OFFRAMP_TEST_DRIVERS} ${source} ${program} ${arg_FLAGS})
     set_tests_properties(${name}.build PROPERTIES FIXTURES_SETUP ${name})
     offramp_add_test(${name} DEVICES all FIXTURES ${name} LABELS ${group} SOURCE ${source}
       COMMAND ${program})

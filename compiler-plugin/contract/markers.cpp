@@ -15,8 +15,7 @@ using namespace llvm;
 namespace offramp {
 
 static bool isRegionMarker(StringRef name) {
-  return is_contained({marker::loop, marker::seq, marker::reduction,
-                       marker::fresh, marker::cache},
+  return is_contained({marker::loop, marker::seq, marker::reduction, marker::fresh, marker::cache},
                       name);
 }
 

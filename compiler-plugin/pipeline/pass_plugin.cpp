@@ -2,8 +2,8 @@
 #include "passes/arguments/entry.h"
 #include "pipeline/compile_regions.h"
 #include "pipeline/host/host_lowering.h"
-#include "pipeline/link/deferral.h"
 #include "pipeline/host/host_reads.h"
+#include "pipeline/link/deferral.h"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -20,7 +20,7 @@ struct OfframpPass : PassInfoMixin<OfframpPass> {
     const std::vector<Region> complete = deferRegions(module, lowered->regions, lowered->options);
     *completion = compileRegions(module, complete, lowered->options);
     lowerMarkersSerially(module);
-markHostCode(module);
+    markHostCode(module);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -49,8 +49,9 @@ void registerPass(PassBuilder &builder) {
     passes.addPass(CompleteImagePass{{}, completion});
   };
   builder.registerPipelineStartEPCallback(start);
-  builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, auto) { passes.addPass(HostReadsPass()); });
-builder.registerOptimizerLastEPCallback(finish);
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, auto) { passes.addPass(HostReadsPass()); });
+  builder.registerOptimizerLastEPCallback(finish);
   builder.registerPipelineParsingCallback(
       [=](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (name != "offramp") return false;

@@ -1,7 +1,7 @@
 #include "opencl/driver.h"
+#include <cstdlib>
 #include <limits>
 #include <tuple>
-#include <cstdlib>
 
 namespace gpucontext::opencl {
 
@@ -31,7 +31,8 @@ const char *nameOf(cl_int result) {
 }
 
 gpuctx_status statusOf(cl_int result) {
-  switch (result) { case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+  switch (result) {
+  case CL_MEM_OBJECT_ALLOCATION_FAILURE:
   case CL_OUT_OF_HOST_MEMORY: return GPUCTX_ERROR_OUT_OF_MEMORY;
   case CL_INVALID_BINARY:
   case CL_INVALID_BUILD_OPTIONS: return GPUCTX_ERROR_BUILD;
@@ -82,7 +83,9 @@ void retireDriverAtExit() {
 }
 
 void failCall(cl_int result, const char *what) {
-if (result == driverGone) fail(GPUCTX_ERROR_SHUT_DOWN, "%s failed: the program is ending, and the OpenCL driver has shut down", what);
+  if (result == driverGone)
+    fail(GPUCTX_ERROR_SHUT_DOWN,
+         "%s failed: the program is ending, and the OpenCL driver has shut down", what);
   fail(statusOf(result), "%s failed: %s (%d)", what, nameOf(result), result);
 }
 

@@ -78,7 +78,7 @@ gpucontext::DeviceList gpucontext::findOpenclDevices() {
          "no OpenCL driver is installed; pocl-opencl-icd is one for CPUs");
   check(result, "clGetPlatformIDs");
   retireDriverAtExit();
-std::vector<cl_platform_id> platforms(count);
+  std::vector<cl_platform_id> platforms(count);
   CALL(clGetPlatformIDs, count, platforms.data(), nullptr);
 
   // One broken driver must not hide the devices of the others.

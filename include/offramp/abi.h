@@ -433,7 +433,7 @@ enum offramp_access {
   /* A SCALAR that the region may also reach through another argument, and can use in place. */
   OFFRAMP_ACCESS_EXPOSED = 1 << 4,
   OFFRAMP_ACCESS_BEHIND_POINTERS = 1 << 5, /* or through a pointer that it loads */
-  OFFRAMP_ACCESS_VARIABLE = 1 << 6, /* it is no part of an array or struct */
+  OFFRAMP_ACCESS_VARIABLE = 1 << 6,        /* it is no part of an array or struct */
   OFFRAMP_ACCESS_READS_FIRST = 1 << 7 /* each byte that the region writes, it has read before */
 };
 

@@ -1,6 +1,6 @@
 #include "checks/checks.h"
-#include "checks/differences.h"
 #include "checks/child_run.h"
+#include "checks/differences.h"
 
 #include <algorithm>
 #include <cstring>
@@ -183,16 +183,19 @@ bool runSerially(Region &region, Rehearsal &run, const uint64_t *words) {
   std::vector<std::span<char>> results;
   for (Area &area : run.areas)
     if (area.written) results.emplace_back(area.bytes);
-  return runInChild([&] {
-    for (const Area &area : run.areas) storeOnHost(area, area.bytes);
-    region.site->host(words);
-    for (Area &area : run.areas)
-      if (area.host && area.written) std::memcpy(area.bytes.data(), area.hostBytes(), area.size);
-  }, results);
+  return runInChild(
+      [&] {
+        for (const Area &area : run.areas) storeOnHost(area, area.bytes);
+        region.site->host(words);
+        for (Area &area : run.areas)
+          if (area.host && area.written)
+            std::memcpy(area.bytes.data(), area.hostBytes(), area.size);
+      },
+      results);
 }
 
 void beforeKernels(Region &region) {
-  
+
   region.connection->context.finishAsyncQueues();
   Rehearsal &run = rehearsal.emplace();
   run.tolerance.relative = settings().tolerance;
@@ -201,7 +204,8 @@ void beforeKernels(Region &region) {
   for (size_t i = 0; i < region.bindings.size(); ++i) addBinding(region, run, i, words.data());
   if (loadsPointers(region)) addTargets(region, run);
   if (!run.obstacle) readInputs(region, run);
- if (!run.obstacle && !runSerially(region, run, words.data())) run.obstacle = "its serial run on the host has failed";
+  if (!run.obstacle && !runSerially(region, run, words.data()))
+    run.obstacle = "its serial run on the host has failed";
   if (run.obstacle) {
     const Label &label = here(nullptr);
     reportNote(
@@ -209,7 +213,7 @@ void beforeKernels(Region &region) {
         format("the region at %s is not compared, as %s", label.place().c_str(), run.obstacle));
     return rehearsal.reset();
   }
-  }
+}
 
 std::vector<char> resultOf(Queue &queue, const Area &area) {
   if (area.device) return readDevice(queue, area.device, area.size);

@@ -17,20 +17,26 @@ void checkAttached(Region &region, const Binding &binding, const MappingView &vi
   uintptr_t first = binding.size != 0 ? std::max(binding.host, view.host) : view.host;
   uintptr_t end = binding.size != 0 ? std::min(binding.host + binding.size, view.end) : view.end;
   if (first >= end || end - first > largestCompared || !hostRangeExists(first, end - first)) return;
-  for (const Attachments::Slot &slot : connection.context.attachments.within(*view.mapping, first, end - first, false)) {
+  for (const Attachments::Slot &slot :
+       connection.context.attachments.within(*view.mapping, first, end - first, false)) {
     uintptr_t onHost = 0;
     std::memcpy(&onHost, pointerTo(slot.host), sizeof onHost);
     MappingView target = connection.find(onHost, 1);
     if (!target || target.deviceAddress(onHost) == slot.deviceValue) continue;
     // A kernel may have made the same change.
     gpuctx_address wanted = target.deviceAddress(onHost);
-    if (std::memcmp(readDevice(*region.queue, view.deviceAddress(slot.host), sizeof wanted).data(), &wanted, sizeof wanted) == 0)
+    if (std::memcmp(readDevice(*region.queue, view.deviceAddress(slot.host), sizeof wanted).data(),
+                    &wanted, sizeof wanted) == 0)
       continue;
-    return reportMistake(here(binding.text),
-        format("the region at %s uses '%s', in which the host has changed a pointer since it was attached\n"
-               "the pointer is at byte %zu; on the host it now leads to %s, but on the device it still has its old target\n"
+    return reportMistake(
+        here(binding.text),
+        format("the region at %s uses '%s', in which the host has changed a pointer since it was "
+               "attached\n"
+               "the pointer is at byte %zu; on the host it now leads to %s, but on the device it "
+               "still has its old target\n"
                "after a swap, attach the pointer again, as in 'enter data attach(s.p)'",
-               here(nullptr).place().c_str(), binding.text, slot.host - binding.host, nameOf(*target.mapping->label).c_str()));
+               here(nullptr).place().c_str(), binding.text, slot.host - binding.host,
+               nameOf(*target.mapping->label).c_str()));
   }
 }
 
@@ -38,16 +44,20 @@ void checkAttached(Region &region, const Binding &binding, const MappingView &vi
 void checkDeclared(Region &region, size_t index, const MappingView &view) {
   const Binding &binding = region.bindings[index];
   const Mapping &mapping = *view.mapping;
-  if (mapping.written || mapping.exposed || mapping.hasAttachments || !region.queue->synchronous()) return;
+  if (mapping.written || mapping.exposed || mapping.hasAttachments || !region.queue->synchronous())
+    return;
   offramp_reach reach = region.reaches()[index];
-  if (binding.kind == OFFRAMP_ARGUMENT_SCALAR || (!isKnown(reach) && binding.type != OFFRAMP_TYPE_POINTER))
+  if (binding.kind == OFFRAMP_ARGUMENT_SCALAR ||
+      (!isKnown(reach) && binding.type != OFFRAMP_TYPE_POINTER))
     reach = {0, static_cast<int64_t>(binding.size)};
   uintptr_t first = binding.host + reach.begin;
   uint64_t size = reach.end - reach.begin;
   if (reach.begin >= reach.end || size > largestCompared || !view.covers(first, size) ||
-      std::memcmp(readDevice(*region.queue, view.deviceAddress(first), size).data(), pointerTo(first), size) == 0)
+      std::memcmp(readDevice(*region.queue, view.deviceAddress(first), size).data(),
+                  pointerTo(first), size) == 0)
     return;
-  reportMistake(here(binding.text),
+  reportMistake(
+      here(binding.text),
       format("the region at %s reads '%s', which the host has changed since its last transfer\n"
              "it was declared at %s\nadd 'update device' for it after the host's change",
              here(nullptr).place().c_str(), binding.text, mapping.label->place().c_str()));
@@ -56,9 +66,12 @@ void checkDeclared(Region &region, size_t index, const MappingView &view) {
 void checkDevicePointer(Context &context, const Binding &binding) {
   for (uintptr_t address : {binding.host, binding.host - 1})
     if (gpuctx_lookup_reserved(context.handle(), address, nullptr, nullptr)) return;
-  if (hostRangeExists(binding.host, 1) && !gpuctx_is_pinned(context.handle(), pointerTo(binding.host), 1))
-    reportMistake(here(binding.text),
-        format("the region at %s is handed a host pointer in deviceptr(%s), which would fault on a GPU\n"
+  if (hostRangeExists(binding.host, 1) &&
+      !gpuctx_is_pinned(context.handle(), pointerTo(binding.host), 1))
+    reportMistake(
+        here(binding.text),
+        format("the region at %s is handed a host pointer in deviceptr(%s), which would fault on a "
+               "GPU\n"
                "use a data clause for it, or take its address from acc_malloc or acc_deviceptr",
                here(nullptr).place().c_str(), binding.text));
 }
@@ -70,7 +83,7 @@ void findMistakes(Region &region) {
   using namespace mistakes;
   Context &context = region.connection->context;
   if (context.sharedMemory || region.queue->recording) return;
-  
+
   for (const Binding &binding : region.bindings)
     if (MappingView view = binding.writes() ? mappingOf(region, binding) : MappingView())
       view.mapping->written = true;
@@ -80,8 +93,10 @@ void findMistakes(Region &region) {
     if (binding.kind == OFFRAMP_ARGUMENT_DEVICEPTR) {
       if (!(settings().checks & CheckBounds)) checkDevicePointer(context, binding);
     } else if (MappingView view = mappingOf(region, binding)) {
-      if (view.mapping->hasAttachments && loadsPointers(region)) checkAttached(region, binding, view);
-      if (view.mapping->declared && !(settings().checks & CheckStale)) checkDeclared(region, i, view);
+      if (view.mapping->hasAttachments && loadsPointers(region))
+        checkAttached(region, binding, view);
+      if (view.mapping->declared && !(settings().checks & CheckStale))
+        checkDeclared(region, i, view);
     }
   }
 }

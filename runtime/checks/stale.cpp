@@ -29,7 +29,7 @@ struct Shadow {
   /// The last region that may have changed it since all of it was last transferred.
   const Label *changer = nullptr;
 
-void rebase(uint64_t offset, uint64_t bytes) {
+  void rebase(uint64_t offset, uint64_t bytes) {
     bytes = std::min(bytes, size - offset);
     if (!baseline.empty() && hostRangeExists(host + offset, bytes))
       std::memcpy(&baseline[offset], pointerTo(host + offset), bytes);
@@ -79,8 +79,8 @@ void onTransfer(acc_callback_info *info, acc_event_info *details, acc_api_info *
   shadow->rebase(offset, event.extent);
   shadow->lastTransfer = &here(nullptr);
   shadow->uploaded |= !download;
- if (!download) shadow->filled.add(offset, offset + event.extent);
- if (offset == 0 && details->data_event.bytes == shadow->size) shadow->changer = nullptr;
+  if (!download) shadow->filled.add(offset, offset + event.extent);
+  if (offset == 0 && details->data_event.bytes == shadow->size) shadow->changer = nullptr;
   shadow->consumed |= download && (shadow->writer || queue.recording);
 }
 
@@ -120,8 +120,8 @@ struct Use {
   bool mayRead;
   bool writes;
   bool mayWrite;
- bool readsFirst = false; // surely, at both ends
- bool mayBeFilled = true; // by means that raise no event
+  bool readsFirst = false; // surely, at both ends
+  bool mayBeFilled = true; // by means that raise no event
 };
 
 std::vector<Use> usesOf(Region &region, Shadows &shadows) {
@@ -150,8 +150,9 @@ std::vector<Use> usesOf(Region &region, Shadows &shadows) {
                     known ? offsetOf(reach.begin) : 0, known ? offsetOf(reach.end) : shadow->size,
                     reads && comparable, reads || escapes,
                     (binding.access & OFFRAMP_ACCESS_WRITE) != 0, binding.writes(),
- (binding.access & OFFRAMP_ACCESS_READS_FIRST) && region.isExact(i),
- view.mapping->zeroed || view.mapping->borrowed || view.mapping->declared || view.mapping->exposed});
+                    (binding.access & OFFRAMP_ACCESS_READS_FIRST) && region.isExact(i),
+                    view.mapping->zeroed || view.mapping->borrowed || view.mapping->declared ||
+                        view.mapping->exposed});
   }
   // What a clause names and no argument leads to is reached through attached pointers.
   for (const DataAction &action : region.actions) {
@@ -191,18 +192,25 @@ void checkFresh(const Use &use) {
 void checkFilled(const Use &use) {
   const Shadow &shadow = *use.shadow;
   if (use.mayBeFilled || use.begin >= use.end) return;
-  std::string advice = "it was mapped, and not copied, at " + shadow.mapped->place() + "\nuse copy or copyin for it, or the zero modifier";
+  std::string advice = "it was mapped, and not copied, at " + shadow.mapped->place() +
+                       "\nuse copy or copyin for it, or the zero modifier";
   if (!use.readsFirst) {
     if (use.reads && !use.mayWrite && shadow.filled.empty())
-      reportNote("stale", here(use.name), format("the region at %s may read '%s', which nothing has written on the device\n%s",
-                        here(nullptr).place().c_str(), use.name, advice.c_str()));
+      reportNote(
+          "stale", here(use.name),
+          format("the region at %s may read '%s', which nothing has written on the device\n%s",
+                 here(nullptr).place().c_str(), use.name, advice.c_str()));
     return;
   }
   for (uint64_t offset : {use.begin, use.end - 1})
     if (!shadow.filled.contains(offset))
-      return reportFinding("stale", here(use.name),
-          format("the region at %s reads %s, which nothing has written on the device\n%s", here(nullptr).place().c_str(),
-                 elementName(use.name, use.type, shadow.host + offset - use.origin, use.objectSize).c_str(), advice.c_str()));
+      return reportFinding(
+          "stale", here(use.name),
+          format("the region at %s reads %s, which nothing has written on the device\n%s",
+                 here(nullptr).place().c_str(),
+                 elementName(use.name, use.type, shadow.host + offset - use.origin, use.objectSize)
+                     .c_str(),
+                 advice.c_str()));
 }
 
 void beforeKernels(Region &region) {
@@ -212,7 +220,9 @@ void beforeKernels(Region &region) {
   for (const Use &use : uses) checkFresh(use);
   for (const Use &use : uses) {
     // The region may fill the mapping under another name.
-    auto fills = [&](const Use &other) { return &other != &use && other.shadow == use.shadow && other.mayWrite; };
+    auto fills = [&](const Use &other) {
+      return &other != &use && other.shadow == use.shadow && other.mayWrite;
+    };
     if (std::ranges::none_of(uses, fills) && !loadsPointers(region)) checkFilled(use);
   }
 
@@ -255,18 +265,22 @@ void checkCurrent(Context &context, const HostRead &read) {
   std::lock_guard lock(shadows.mutex);
   Shadow *shadow = shadows.find(context.device, view.device).first;
   if (!shadow || !shadow->changer || shadow->baseline.empty()) return;
-  std::vector<char> device = readDevice(connection->synchronousQueue(), view.deviceAddress(lowest), end - lowest);
+  std::vector<char> device =
+      readDevice(connection->synchronousQueue(), view.deviceAddress(lowest), end - lowest);
   for (uint64_t i = 0; i < read.count; ++i) {
     uintptr_t host = read.first + i * read.stride;
     uint64_t offset = host - view.host;
-    if (!shadow->filled.contains(offset) || std::memcmp(pointerTo(host), &shadow->baseline[offset], read.size) != 0 ||
+    if (!shadow->filled.contains(offset) ||
+        std::memcmp(pointerTo(host), &shadow->baseline[offset], read.size) != 0 ||
         std::memcmp(pointerTo(host), &device[host - lowest], read.size) == 0)
       continue;
     const Label &changer = *std::exchange(shadow->changer, nullptr);
     return reportFinding("stale", here(changer.name.c_str()),
-        format("the host reads %s at %s, but the device holds a newer value\nit was written by the region at %s\n"
-               "add 'update self' for it before the host's read",
-               nameOf(changer).c_str(), here(nullptr).place().c_str(), changer.place().c_str()));
+                         format("the host reads %s at %s, but the device holds a newer value\nit "
+                                "was written by the region at %s\n"
+                                "add 'update self' for it before the host's read",
+                                nameOf(changer).c_str(), here(nullptr).place().c_str(),
+                                changer.place().c_str()));
   }
 }
 
@@ -282,7 +296,7 @@ void checkHostRead(const HostRead &read) {
 void startStaleCheck() {
   using namespace stale;
   offramp_checks_host_reads = 1;
-registerTool(onCreate, {acc_ev_create});
+  registerTool(onCreate, {acc_ev_create});
   registerTool(onTransfer, {acc_ev_enqueue_upload_end, acc_ev_enqueue_download_end});
   registerTool(onDelete, {acc_ev_delete});
   registerTool(onShutdown, {acc_ev_device_shutdown_start});

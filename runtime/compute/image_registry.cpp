@@ -61,10 +61,12 @@ bool cpuHasLevel3() {
 
 // The loaders return why the device cannot run the kernel, or nothing.
 
-std::string loadForCpu(Context &context, const offramp_kernel &kernel, const offramp_variant &variant, LoadedKernel &loaded) {
+std::string loadForCpu(Context &context, const offramp_kernel &kernel,
+                       const offramp_variant &variant, LoadedKernel &loaded) {
   loaded.cpu = kernel.cpu_v3 && cpuHasLevel3() ? kernel.cpu_v3 : kernel.cpu;
-  if (variant.cpu_checked && context.info.backend == GPUCTX_EMULATED) loaded.cpu = variant.cpu_checked;
-if (!loaded.cpu) return "it was compiled without CPU code";
+  if (variant.cpu_checked && context.info.backend == GPUCTX_EMULATED)
+    loaded.cpu = variant.cpu_checked;
+  if (!loaded.cpu) return "it was compiled without CPU code";
   gpuctx_kernel *handle = nullptr;
   check(gpuctx_kernel_from_function(context.handle(), cpuTrampoline(context.device.kind.type),
                                     kernel.name, &handle),

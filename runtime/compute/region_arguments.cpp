@@ -39,12 +39,16 @@ void writeHostWord(const offramp_argument &argument, void *slot, uint64_t *word)
 /// A scalar gets device memory ahead of the pointers only if one of them may lead to it.
 void describeScalar(Region &region, Binding &scalar) {
   int32_t item = std::exchange(scalar.action, OFFRAMP_NO_ITEM);
-  bool isTarget = (scalar.access & OFFRAMP_ACCESS_EXPOSED) &&
-                  std::any_of(region.bindings.begin(), region.bindings.begin() + region.site->argument_count, [&](const Binding &other) {
-                    return other.kind == OFFRAMP_ARGUMENT_POINTER && other.host - scalar.host < scalar.size;
+  bool isTarget =
+      (scalar.access & OFFRAMP_ACCESS_EXPOSED) &&
+      std::any_of(region.bindings.begin(), region.bindings.begin() + region.site->argument_count,
+                  [&](const Binding &other) {
+                    return other.kind == OFFRAMP_ARGUMENT_POINTER &&
+                           other.host - scalar.host < scalar.size;
                   });
   if (item != OFFRAMP_NO_ITEM) {
-    if (!isTarget && !(scalar.access & OFFRAMP_ACCESS_BEHIND_POINTERS)) region.actions[item].size = 0;
+    if (!isTarget && !(scalar.access & OFFRAMP_ACCESS_BEHIND_POINTERS))
+      region.actions[item].size = 0;
   } else if (isTarget && (scalar.access & OFFRAMP_ACCESS_VARIABLE)) {
     region.addAction(OFFRAMP_COPY, scalar, scalar.host, scalar.size, DataAction::whole);
   }
@@ -71,10 +75,11 @@ void describeBindings(Region &region) {
     if (argument.kind == OFFRAMP_ARGUMENT_OBJECT && argument.item != OFFRAMP_NO_ITEM &&
         argument.size != 0)
       region.actions[argument.item].flags |= DataAction::anyPart;
-    }
+  }
   for (uint32_t i = 0; i < site.argument_count; ++i)
-    if (region.bindings[i].kind == OFFRAMP_ARGUMENT_SCALAR) describeScalar(region, region.bindings[i]);
-for (uint32_t g = 0; g < code.global_count; ++g) {
+    if (region.bindings[i].kind == OFFRAMP_ARGUMENT_SCALAR)
+      describeScalar(region, region.bindings[i]);
+  for (uint32_t g = 0; g < code.global_count; ++g) {
     const offramp_global &global = code.globals[g];
     uint32_t i = site.argument_count + g;
     Binding &binding = region.bindings[i];
@@ -269,7 +274,9 @@ void writeDeviceWords(Region &region) {
     if (binding.action == OFFRAMP_NO_ITEM || !binding.isAddress()) continue;
     if (region.actions[binding.action].narrowed) [[unlikely]]
       bindParts(region, i);
-else if (binding.kind == OFFRAMP_ARGUMENT_POINTER && binding.isUsed() && region.actions[binding.action].mapping) bindOtherSections(region, i);
+    else if (binding.kind == OFFRAMP_ARGUMENT_POINTER && binding.isUsed() &&
+             region.actions[binding.action].mapping)
+      bindOtherSections(region, i);
     const DataAction &action = region.actions[binding.action];
     uintptr_t first = action.mapping ? action.mapping->host : action.host;
     uint64_t size = action.mapping ? action.mapping->size : action.size;
@@ -358,8 +365,7 @@ void bindArguments(Region &region, const offramp_item_value *values) {
   region.enterFrom(0);
   bindTheRest(region);
   writeDeviceWords(region);
-  if (scalarsMayAlias(region))
-    placeScalars(region);
+  if (scalarsMayAlias(region)) placeScalars(region);
 
   bool anyCreated = false;
   for (const DataAction &action : region.actions) anyCreated |= action.created;

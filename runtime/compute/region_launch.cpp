@@ -157,14 +157,14 @@ bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant 
   }
 
   KernelLaunch described{loaded.handle.get(),
-                   loaded.label,
-                   {{shape.gangs[0], shape.gangs[1], shape.gangs[2]},
-                    {shape.vector, shape.workers, 1},
-                    loaded.launchFlags,
-                    {}},
-                   {region.parameters.data(), next},
-                   (kernel.flags & OFFRAMP_KERNEL_SERIAL_LOOP) != 0,
-                   fillingThreads(loaded)};
+                         loaded.label,
+                         {{shape.gangs[0], shape.gangs[1], shape.gangs[2]},
+                          {shape.vector, shape.workers, 1},
+                          loaded.launchFlags,
+                          {}},
+                         {region.parameters.data(), next},
+                         (kernel.flags & OFFRAMP_KERNEL_SERIAL_LOOP) != 0,
+                         fillingThreads(loaded)};
   if (loaded.launchesAhead && !queue.synchronous()) described.config.flags |= GPUCTX_LAUNCH_AHEAD;
   launch(queue, described);
   if (reports) queue.expectMail(sizeof(offramp_status));

@@ -25,9 +25,10 @@ void copy(Queue &queue, gpuctx_address to, gpuctx_address from, uint64_t size) {
 /// The kernel takes one address, but the parts lie apart, as after copyin(s.a, s.b). So it gets a
 /// copy of the whole object with the parts laid over it.
 void assemble(Region &region, Binding &binding, const DataAction &object) {
- std::vector<MappingSummary> parts = region.connection->context.table.summarise(object.host, object.end());
+  std::vector<MappingSummary> parts =
+      region.connection->context.table.summarise(object.host, object.end());
   Queue &queue = *region.queue;
-  
+
   bool aliased =
       std::any_of(region.bindings.begin(), region.bindings.end(), [&](const Binding &other) {
         return &other != &binding && other.isAddress() && other.host - object.host < object.size;
@@ -101,12 +102,15 @@ void bindOtherSections(Region &region, size_t index) {
   bool reachesOwn = !isKnown(reach) || (reached.host < own.end() && own.host < reached.end());
   if (!isKnown(reach)) {
     for (const DataAction &item : region.actions)
-      if (item.mapping && item.mapping != &own && item.mapping->label->line == own.label->line && areSiblings(own.label->name, item.mapping->label->name))
+      if (item.mapping && item.mapping != &own && item.mapping->label->line == own.label->line &&
+          areSiblings(own.label->name, item.mapping->label->name))
         add(*item.mapping);
   } else if (reached.host < reached.end()) {
     // A reach that is not exact may stray into an unrelated array that happens to lie next door.
-    for (const MappingSummary &part : region.connection->context.table.summarise(reached.host, reached.end()))
-      if (part.host != own.host && (!reachesOwn || region.isExact(index) || areSiblings(own.label->name, part.label->name)))
+    for (const MappingSummary &part :
+         region.connection->context.table.summarise(reached.host, reached.end()))
+      if (part.host != own.host &&
+          (!reachesOwn || region.isExact(index) || areSiblings(own.label->name, part.label->name)))
         add(part);
   }
   if (count == 0) return;

@@ -85,7 +85,7 @@ Placement placementOf(const Group &group, gpuctx_address device) {
   placement.type = largest.type;
   placement.declared = largest.has(DataAction::declared);
   placement.zeroed = group.zeroes();
-return placement;
+  return placement;
 }
 
 void fill(Connection &connection, Queue &queue, const Group &group, gpuctx_address device,
@@ -235,7 +235,7 @@ void destroyMapping(Connection &connection, Queue &queue, Mapping &removed) {
 
 void takeSnapshot(Connection &connection, Queue &queue, DataAction &action) {
   if (!queue.recording) connection.context.awaitDownloads(action.host, action.size);
-Group group{{}, action.host, action.size};
+  Group group{{}, action.host, action.size};
   // The block's address is kept in the pointer's place, as a snapshot attaches nothing.
   action.pointer = allocate(queue, action.size + group.alignment(), action);
   action.device = group.placeAt(action.pointer);

@@ -40,9 +40,8 @@ Queue &Context::addQueue(int number) {
     check(gpuctx_mailbox_create(handle(), mailboxBytes, &mailbox), "allocate pinned memory");
     mailOffset = 0;
   }
-Queue &queue = *queues.emplace_back(
-      std::make_unique<Queue>(*this, number, static_cast<uint32_t>(queues.size()),
-                              std::move(owned), mailbox, mailOffset));
+  Queue &queue = *queues.emplace_back(std::make_unique<Queue>(
+      *this, number, static_cast<uint32_t>(queues.size()), std::move(owned), mailbox, mailOffset));
   mailOffset += sizeof(Mail);
   if (!queue.synchronous()) asyncQueues |= queue.bit;
   queue.next = firstQueue();

@@ -39,7 +39,8 @@ std::pair<uintptr_t, uint64_t> constantSegmentAt(uintptr_t address) {
       [](dl_phdr_info *object, size_t, void *result) {
         auto &range = *static_cast<decltype(found) *>(result);
         for (const auto &segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-          bool constant = segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && !(segment.p_flags & PF_W));
+          bool constant = segment.p_type == PT_GNU_RELRO ||
+                          (segment.p_type == PT_LOAD && !(segment.p_flags & PF_W));
           uintptr_t first = object->dlpi_addr + segment.p_vaddr;
           if (constant && range.first - first < segment.p_memsz) range = {first, segment.p_memsz};
         }
@@ -56,13 +57,15 @@ struct WarnedKernels {
 
 } // namespace
 
-EmulatedGang::EmulatedGang(Context &context, const Label &kernel, const void *top) : context(context), kernel(kernel), top(addressOf(top)) {
+EmulatedGang::EmulatedGang(Context &context, const Label &kernel, const void *top)
+    : context(context), kernel(kernel), top(addressOf(top)) {
   static std::once_flag once;
   std::call_once(once, [] {
     struct sigaction action{};
     action.sa_sigaction = onFault;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    for (size_t i = 0; i < faultSignals.size(); ++i) sigaction(faultSignals[i], &action, &earlierActions[i]);
+    for (size_t i = 0; i < faultSignals.size(); ++i)
+      sigaction(faultSignals[i], &action, &earlierActions[i]);
   });
   static thread_local const HandlerStack stack;
   runningGang = this;
@@ -71,17 +74,22 @@ EmulatedGang::EmulatedGang(Context &context, const Label &kernel, const void *to
 EmulatedGang::~EmulatedGang() { runningGang = nullptr; }
 
 void EmulatedGang::onFault(int signal, siginfo_t *details, void *state) {
-  const struct sigaction &earlier = earlierActions[std::ranges::find(faultSignals, signal) - faultSignals.begin()];
+  const struct sigaction &earlier =
+      earlierActions[std::ranges::find(faultSignals, signal) - faultSignals.begin()];
   static std::atomic_flag reported;
   if (runningGang && !reported.test_and_set()) {
     std::array<char, 1024> text{};
     const Label &kernel = runningGang->kernel;
-    std::snprintf(text.data(), text.size(),
-        "offramp: error: kernel %s from %s:%u %s %p\n  %s\n", kernel.name.c_str(), kernel.file.c_str(), kernel.line,
-        signal == SIGFPE ? "has an arithmetic fault at" : "accesses the invalid address", details->si_addr,
-        signal == SIGFPE ? "look for an integer division by zero" : "look for a null pointer or a subscript out of range; OFFRAMP_CHECK=bounds may say more");
+    std::snprintf(text.data(), text.size(), "offramp: error: kernel %s from %s:%u %s %p\n  %s\n",
+                  kernel.name.c_str(), kernel.file.c_str(), kernel.line,
+                  signal == SIGFPE ? "has an arithmetic fault at" : "accesses the invalid address",
+                  details->si_addr,
+                  signal == SIGFPE ? "look for an integer division by zero"
+                                   : "look for a null pointer or a subscript out of range; "
+                                     "OFFRAMP_CHECK=bounds may say more");
     std::fflush(stdout);
-    [[maybe_unused]] ssize_t written = ::write(STDERR_FILENO, text.data(), std::strlen(text.data()));
+    [[maybe_unused]] ssize_t written =
+        ::write(STDERR_FILENO, text.data(), std::strlen(text.data()));
   } else if (runningGang) {
     sleep(2); // another gang is reporting
   }
@@ -114,10 +122,13 @@ void EmulatedGang::checkAddress(uintptr_t address) {
   WarnedKernels &kernels = immortal<WarnedKernels>();
   std::lock_guard lock(kernels.mutex);
   if (!kernels.places.emplace(gang.kernel.file, gang.kernel.line).second) return;
-  printError(indentDetail(format(
-      "offramp: warning: the kernel at %s follows the host pointer %#" PRIxPTR ", which would fault on a GPU\n"
-      "name what it points to in a data clause, such as copy(s.p[0:n]), once the object that holds the pointer is present",
-      gang.kernel.place().c_str(), address)) + "\n");
+  printError(
+      indentDetail(format("offramp: warning: the kernel at %s follows the host pointer %#" PRIxPTR
+                          ", which would fault on a GPU\n"
+                          "name what it points to in a data clause, such as copy(s.p[0:n]), once "
+                          "the object that holds the pointer is present",
+                          gang.kernel.place().c_str(), address)) +
+      "\n");
 }
 
 } // namespace offramp

@@ -13,7 +13,7 @@ class Context;
 class EmulatedGang {
 public:
   /// `top` is the frame of the function that calls the kernel.
-EmulatedGang(Context &context, const Label &kernel, const void *top);
+  EmulatedGang(Context &context, const Label &kernel, const void *top);
   ~EmulatedGang();
   EmulatedGang(const EmulatedGang &) = delete;
 
@@ -26,7 +26,7 @@ private:
 
   Context &context;
   const Label &kernel;
-uintptr_t top;
+  uintptr_t top;
   /// The ranges that were found to be right most lately.
   std::array<std::pair<uintptr_t, uint64_t>, 4> allowed{};
   size_t found = 0;

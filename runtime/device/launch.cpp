@@ -2,8 +2,8 @@
 
 #include "base/settings.h"
 #include "device/context.h"
-#include "device/events.h"
 #include "device/emulated_gang.h"
+#include "device/events.h"
 
 #include <cstring>
 
@@ -17,12 +17,13 @@ void runOnCpu(const void *parameters, const uint64_t gang[3], const uint64_t gan
   const auto *words = static_cast<const uint64_t *>(parameters);
   std::optional<EmulatedGang> watched;
   if constexpr (type == acc_device_emulated) {
-    watched.emplace(*static_cast<Context *>(pointerTo(words[0])), *static_cast<const Label *>(pointerTo(words[1])), __builtin_frame_address(0));
+    watched.emplace(*static_cast<Context *>(pointerTo(words[0])),
+                    *static_cast<const Label *>(pointerTo(words[1])), __builtin_frame_address(0));
     words += 2;
   }
   executing = type;
   reinterpret_cast<offramp_cpu_kernel *>(pointerTo(words[0]))(words + 1, gang, gangs);
-executing = acc_device_host;
+  executing = acc_device_host;
 }
 
 /// Gangs that happen to run in order hide a dependence between them from OFFRAMP_CHECK=compare.
@@ -62,9 +63,10 @@ void launch(Queue &queue, const KernelLaunch &launch) {
     extended.insert(extended.end(), arguments.begin(), arguments.end());
     arguments = extended;
   }
-// On the CPU, a launch that blocks starts on this thread and needs no hand-off.
+  // On the CPU, a launch that blocks starts on this thread and needs no hand-off.
   gpuctx_status status =
-      gpuctx_launch(queue.submit(), launch.kernel, &launch.config, arguments.data(), static_cast<uint32_t>(arguments.size()),
+      gpuctx_launch(queue.submit(), launch.kernel, &launch.config, arguments.data(),
+                    static_cast<uint32_t>(arguments.size()),
                     context.hostKernels ? queue.blockingIfSynchronous() : nullptr);
   if (status != GPUCTX_OK) [[unlikely]]
     failDevice(status, "launch kernel " + launch.label->name + " on " + context.device.name());

@@ -12,7 +12,10 @@ bool PendingDownloads::anyInProcess() { return busyInProcess.load(std::memory_or
 void PendingDownloads::add(uintptr_t host, uint64_t size) {
   constexpr size_t mostRanges = 32;
   std::lock_guard lock(mutex);
-  if (ranges.empty()) {++busyQueues; ++busyInProcess;}
+  if (ranges.empty()) {
+    ++busyQueues;
+    ++busyInProcess;
+  }
   Range added{host, host + size, ++serial};
   auto same = std::ranges::find_if(ranges, [&](const Range &each) {
     return each.begin <= added.end && added.begin <= each.end;
@@ -37,8 +40,10 @@ void PendingDownloads::completeThrough(uint64_t last) {
   std::lock_guard lock(mutex);
   assert(ranges.empty() || busyQueues > 0);
   if (std::erase_if(ranges, [&](const Range &each) { return each.serial <= last; }) &&
-      ranges.empty())
-    {--busyQueues; --busyInProcess;}
+      ranges.empty()) {
+    --busyQueues;
+    --busyInProcess;
+  }
 }
 
 } // namespace offramp

@@ -20,7 +20,7 @@ public:
   explicit PendingDownloads(std::atomic<int> &busyQueues) : busyQueues(busyQueues) {}
 
   static bool anyInProcess();
-void add(uintptr_t host, uint64_t size);
+  void add(uintptr_t host, uint64_t size);
   bool overlap(uintptr_t host, uint64_t size) const;
   std::vector<Range> all() const;
 

@@ -104,12 +104,15 @@ void readUploadsEarly() { readsEarly = true; }
 void TransferBatch::upload(Queue &queue, const DataAction &action, const Piece &piece) {
   bool small = piece.size <= smallBytes;
   bool early = mustReadNow(queue, piece.host, piece.size);
-  bool snapshot = action.has(DataAction::snapshot) || (small && mayReadNow(queue, action, piece)) || (early && piece.size <= largestSnapshot);
+  bool snapshot = action.has(DataAction::snapshot) || (small && mayReadNow(queue, action, piece)) ||
+                  (early && piece.size <= largestSnapshot);
   if (small && snapshot && !observed()) return uploads.push_back({piece, action.text, 0});
   EventPair events(acc_ev_enqueue_upload_start, queue,
                    eventData(action, piece.host, piece.device, piece.size));
   write(queue, piece.device, pointerTo(piece.host), piece.size, action.text,
-        snapshot && (small || !queue.synchronous()) ? &snapshotOrder : early ? &blockingOrder : queue.blockingIfSynchronous());
+        snapshot && (small || !queue.synchronous()) ? &snapshotOrder
+        : early                                     ? &blockingOrder
+                                                    : queue.blockingIfSynchronous());
   events.end();
 }
 
@@ -188,9 +191,9 @@ void TransferBatch::transferStrided(Queue &queue, const DataAction &action, gpuc
   EventPair events(toDevice ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, queue,
                    data);
   bool early = toDevice && mustReadNow(queue, action.host, action.size);
-copyBoxes(queue, action, outer, box, action.host, device, toDevice);
+  copyBoxes(queue, action, outer, box, action.host, device, toDevice);
   if (!toDevice) queue.noteDownload(action.host, action.size);
- if (early) queue.finish();
+  if (early) queue.finish();
   events.end();
 }
 

@@ -34,7 +34,7 @@ struct Placement {
 
   bool zeroed = false; // by the zero modifier
 
-uintptr_t end() const { return host + size; }
+  uintptr_t end() const { return host + size; }
   gpuctx_address deviceAddress(uintptr_t address) const { return device + (address - host); }
   gpuctx_address block() const { return sharedBlock ? sharedBlock->address : device - padding; }
 };
@@ -53,8 +53,8 @@ struct Mapping : Placement {
   /// The program has asked for its device address, so work that we never see may use it.
   std::atomic<bool> exposed = false;
   /// A region may have written it. This is kept only where mistakes are looked for.
-std::atomic<bool> written = false;
-uint32_t dynamicCount = 0; // guarded by the table's lock
+  std::atomic<bool> written = false;
+  uint32_t dynamicCount = 0; // guarded by the table's lock
 };
 
 /// What a lookup saw. The mapping may have gone since, unless the caller holds a count.

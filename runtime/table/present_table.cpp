@@ -119,7 +119,7 @@ MappingView PresentTable::insert(const Placement &placement, Count count, Queue 
   mapping.creator.store(creator, std::memory_order_release);
   mapping.hasAttachments.store(false, std::memory_order_relaxed);
   mapping.written.store(false, std::memory_order_relaxed);
-mapping.exposed.store(placement.borrowed, std::memory_order_relaxed);
+  mapping.exposed.store(placement.borrowed, std::memory_order_relaxed);
   mapping.dynamicCount = count == Count::Dynamic ? 1 : 0;
   mapping.state.fetch_add(count == Count::Dynamic ? dynamicBit : structuredUnit,
                           std::memory_order_release);

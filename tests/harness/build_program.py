@@ -1,4 +1,4 @@
-"""Compiles a whole-program test: build_program.py BUILD_DIR SOURCE PROGRAM."""
+"""Compiles a whole-program test: build_program.py BUILD_DIR SOURCE PROGRAM [FLAG...]."""
 
 import os
 import shlex
@@ -12,12 +12,12 @@ DRIVERS = {".c": "offramp-cc", ".cpp": "offramp-c++", ".f90": "offramp-fc"}
 
 
 def main() -> None:
-    build, source, program = map(Path, sys.argv[1:])
+    build, source, program = map(Path, sys.argv[1:4])
     program.parent.mkdir(parents=True, exist_ok=True)
     program.unlink(missing_ok=True)
     command = [str(build / "bin" / DRIVERS[source.suffix]), "-O2", str(source),
                "-o", str(program), "-pthread", "-lm",
-               *Expectation.read(source).flags(),
+               *Expectation.read(source).flags(), *sys.argv[4:],
                *shlex.split(os.environ.get("OFFRAMP_TEST_FLAGS", ""))]
     print(shlex.join(command), flush=True)
     os.execv(command[0], command)

@@ -1,8 +1,8 @@
 #include "reports.h"
 
-#include "device/device.h"
 #include "base/error.h"
 #include "base/settings.h"
+#include "device/device.h"
 
 #include <cstdio>
 

@@ -60,8 +60,12 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
   if (type->isObjectPointerType()) return add({text, OFFRAMP_ARGUMENT_POINTER, type, address});
   // Even a const referent may be changed on the device, or by the region under another name.
   if (type->isScalarType())
-    return add({.text = text, .kind = OFFRAMP_ARGUMENT_SCALAR, .type = type, .slot = address, .isExposed = true});
-int item = OFFRAMP_NO_ITEM;
+    return add({.text = text,
+                .kind = OFFRAMP_ARGUMENT_SCALAR,
+                .type = type,
+                .slot = address,
+                .isExposed = true});
+  int item = OFFRAMP_NO_ITEM;
   if (!type->isIncompleteType() && type->isConstantSizeType())
     item =
         addImplicitItem({text, builder.dereference(address, type), {}}, !type.isConstQualified());

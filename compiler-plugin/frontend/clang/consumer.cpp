@@ -168,7 +168,7 @@ private:
                         {builder->integer(settings.defaultDevice, context.IntTy)}));
     if (settings.options.vendorHabits && filter.sawDirective())
       statements.push_back(builder->call("offramp_read_uploads_early", context.VoidTy, {}));
-for (OpenACCDeclareDecl *directive : declares)
+    for (OpenACCDeclareDecl *directive : declares)
       statements.push_back(lowerGlobalDeclare(*unit, *directive));
 
     moduleFunction->setBody(builder->block(statements));

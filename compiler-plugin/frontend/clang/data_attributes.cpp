@@ -232,10 +232,11 @@ private:
                            (scalar.onlyIfReduced || findIn(region.results, place) ||
                             findIn(region.gangLocalResults, place));
     scalar.isVariable = isWholeVariable(place);
-    scalar.isExposed = !isReduced && !isConfined(place) && !lowering.facts.isUnaliased(variableOf(place));
+    scalar.isExposed =
+        !isReduced && !isConfined(place) && !lowering.facts.isUnaliased(variableOf(place));
   }
 
-void requireClauseIfAsked(Expr *place, const std::string &text) {
+  void requireClauseIfAsked(Expr *place, const std::string &text) {
     if (lowering.visibleDefault != OpenACCDefaultClauseKind::None || !variableOf(place) ||
         builder.isTemporary(variableOf(place)) || clauseFor(place) ||
         contains(firstprivates, place) || findIn(region.results, place))
@@ -332,7 +333,8 @@ void requireClauseIfAsked(Expr *place, const std::string &text) {
       const auto *variable = variableOf(place);
       const bool isConstant = variable && variable->getType().isConstQualified();
       const bool mayBePresent = !isConfined(place) && !isConstant;
-      if (isLiveOut || mayBePresent || lowering.facts.mayBeQueued(variable)) argument.kind = OFFRAMP_ARGUMENT_SCALAR;
+      if (isLiveOut || mayBePresent || lowering.facts.mayBeQueued(variable))
+        argument.kind = OFFRAMP_ARGUMENT_SCALAR;
     } else if (isLiveOut && followsHabits) {
       argument.kind = OFFRAMP_ARGUMENT_SCALAR;
       argument.onlyIfReduced = true;

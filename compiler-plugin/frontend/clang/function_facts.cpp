@@ -79,8 +79,9 @@ private:
 
   bool flowConstruct(OpenACCConstructStmt &construct, bool held) {
     if (held && !isa<OpenACCLoopConstruct>(region))
-      forEachUseInClauses(construct.clauses(), [&](Expr *place, Access access) { note(place, access); });
-bool after = held;
+      forEachUseInClauses(construct.clauses(),
+                          [&](Expr *place, Access access) { note(place, access); });
+    bool after = held;
     forEachPart(&construct, [&](Stmt *part) { after = flow(part, after); });
     // What another region assigns may be a private copy.
     const bool onHost = isa<OpenACCDataConstruct, OpenACCHostDataConstruct>(construct);
@@ -109,8 +110,9 @@ bool after = held;
   bool read = false;
 };
 
-
-bool isCompute(const Stmt *node) { return isa<OpenACCComputeConstruct, OpenACCCombinedConstruct>(node); }
+bool isCompute(const Stmt *node) {
+  return isa<OpenACCComputeConstruct, OpenACCCombinedConstruct>(node);
+}
 
 /// The variable of `for (variable = ...; ...)`, if the construct leaves it predetermined private.
 const ValueDecl *outsideLoopVariable(OpenACCLoopConstruct &construct) {

@@ -55,11 +55,12 @@ public:
     if (!isSequential) isSequential = !checkCountable(description.common);
     if (isSequential)
       before.push_back(buildPlain(LoopForm::Verdict::Sequential));
-    else if (description.common.mode == LoopMode::Auto && llvm::any_of(nest, std::mem_fn(&LoopForm::mayChangeItsHeader)))
+    else if (description.common.mode == LoopMode::Auto &&
+             llvm::any_of(nest, std::mem_fn(&LoopForm::mayChangeItsHeader)))
       before.push_back(buildUncounted());
     else
       before.push_back(buildCounted(std::move(description), reductions));
-return builder.block(before);
+    return builder.block(before);
   }
 
 private:
@@ -234,7 +235,8 @@ private:
   /// The passes find the loops of a `kernels` region by themselves, and then prove their bounds.
   Stmt *buildUncounted() {
     if (isUnder(OFFRAMP_KERNELS)) return buildPlain(LoopForm::Verdict::LeftToPasses);
-    before.push_back(lowering.note(builder.location, "loop runs sequentially: its body may change its bound"));
+    before.push_back(
+        lowering.note(builder.location, "loop runs sequentially: its body may change its bound"));
     return buildPlain(LoopForm::Verdict::Sequential);
   }
 

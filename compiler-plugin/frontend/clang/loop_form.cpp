@@ -179,9 +179,8 @@ bool LoopForm::mayChangeItsHeader() const {
     if (auto *unary = dyn_cast<UnaryOperator>(node); unary && unary->isIncrementDecrementOp())
       stored = unary->getSubExpr()->IgnoreParens();
     if (stored && isInMemory(stored))
-      mayChange |= llvm::any_of(read, [&](QualType type) {
-        return mayAlias(builder.context, stored->getType(), type);
-      });
+      mayChange |= llvm::any_of(
+          read, [&](QualType type) { return mayAlias(builder.context, stored->getType(), type); });
     if (auto *call = dyn_cast<CallExpr>(node)) {
       const FunctionDecl *callee = call->getDirectCallee();
       const bool isHarmless = callee && (callee->getBuiltinID() || callee->isImplicit()) &&
@@ -202,7 +201,7 @@ std::string LoopForm::obstacle() const {
   for (Expr *place : headerPlaces())
     if (const Uses inBody = usesOf(builder.context, body, place); inBody.assigned || inBody.updated)
       return "its body changes '" + builder.text(place) + "'";
-bool changesOthers = false;
+  bool changesOthers = false;
   for (Expr *part : {condition, increment})
     forEachUse(part, [&](Expr *place, Access access) {
       changesOthers |= (access == Access::Write || access == Access::Update) &&
@@ -230,7 +229,7 @@ Stmt *LoopForm::plain(Verdict verdict) {
   Expr *marked = condition ? condition : builder.integer(1);
   if (verdict == Verdict::Sequential)
     marked = builder.comma(builder.call(marker::seq, builder.context.VoidTy, {}), marked);
-if (auto *plain = dyn_cast<ForStmt>(loop)) {
+  if (auto *plain = dyn_cast<ForStmt>(loop)) {
     plain->setCond(marked);
     plain->setBody(body);
     return lowering.facts.isVariableReadAfter(loop) ? plain : privatise(plain);
@@ -279,7 +278,8 @@ Expr *LoopForm::countOf(Statements &statements, Expr *step) {
   const auto count = [&](bool rises) {
     Expr *distance = builder.binary(BO_Sub, wide(rises ? last : first), wide(rises ? first : last));
     // A variable that is compared with != may wrap around on its way.
-    if (const uint64_t bits = builder.context.getTypeSize(type); comparison == BO_NE && type->isIntegerType() && bits < 64)
+    if (const uint64_t bits = builder.context.getTypeSize(type);
+        comparison == BO_NE && type->isIntegerType() && bits < 64)
       distance = builder.binary(BO_And, distance, builder.integer((int64_t{1} << bits) - 1));
     Expr *stride = rises ? wide(step) : builder.negate(wide(step));
     if (comparison == BO_LE || comparison == BO_GE) return stepsOver(distance, stride);
@@ -291,7 +291,8 @@ Expr *LoopForm::countOf(Statements &statements, Expr *step) {
     return builder.select(builder.binary(BO_GT, step, builder.integer(0)), ifPositive, otherwise);
   };
   const bool rises = comparison == BO_LT || comparison == BO_LE;
-  const bool isUnsigned = type->isUnsignedIntegerType() || first->getType()->isUnsignedIntegerType();
+  const bool isUnsigned =
+      type->isUnsignedIntegerType() || first->getType()->isUnsignedIntegerType();
   Expr *iterations = nullptr;
   if (comparison == BO_NE) {
     iterations = bySign(count(true), count(false));
@@ -311,15 +312,18 @@ Stmt *LoopForm::counted(LoopDescription description, ArrayRef<Stmt *> prologue,
   const llvm::SaveAndRestore location(builder.location, loop->getBeginLoc());
   const QualType type = variable->getType().getUnqualifiedType();
   if (lowering.facts.isVariableReadAfter(loop))
-    builder.warn(builder.location, "'" + variableName() + "' is private to this loop, so the code after the loop does not see the value that it ends with");
-Statements statements = initialisation;
+    builder.warn(builder.location, "'" + variableName() +
+                                       "' is private to this loop, so the code after the loop does "
+                                       "not see the value that it ends with");
+  Statements statements = initialisation;
   Expr *advance = increment, *count = nullptr;
   if (amount) {
     // An unsigned step of -1 counts down in a variable of the same width.
     Expr *signedAmount = builder.value(amount);
     if (signedAmount->getType()->isUnsignedIntegerType() && type->isIntegerType() &&
         builder.context.getTypeSize(signedAmount->getType()) >= builder.context.getTypeSize(type) &&
-        !subtracts && (builder.context.getTypeSize(type) >= 32 || (comparison != BO_LT && comparison != BO_LE)))
+        !subtracts &&
+        (builder.context.getTypeSize(type) >= 32 || (comparison != BO_LT && comparison != BO_LE)))
       signedAmount = builder.convert(signedAmount, builder.context.getIntTypeForBitwidth(
                                                        builder.context.getTypeSize(type), 1));
     signedAmount = builder.convert(signedAmount, builder.int64);

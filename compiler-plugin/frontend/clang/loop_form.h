@@ -33,7 +33,7 @@ private:
   void readIncrement();
   bool isVariable(clang::Expr *expression) const;
   Expressions headerPlaces() const;
-clang::Expr *countOf(Statements &statements, clang::Expr *step);
+  clang::Expr *countOf(Statements &statements, clang::Expr *step);
   clang::Expr *integerBound(Statements &statements);
   clang::Stmt *privatise(clang::Stmt *whole);
 

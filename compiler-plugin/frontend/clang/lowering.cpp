@@ -130,7 +130,7 @@ void lowerFunction(Unit &unit, FunctionDecl &function) {
   const llvm::SaveAndRestore owner(unit.builder.function, &function);
   const size_t regionCount = unit.regions.size();
   joinStandaloneDirectives(unit.builder.context, body);
-Lowering lowering(unit, function);
+  Lowering lowering(unit, function);
   lowering.lower(body);
   for (Stmt *region : llvm::drop_begin(unit.regions, regionCount))
     markFreshObjects(unit.builder.context, region);

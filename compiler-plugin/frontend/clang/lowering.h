@@ -3,12 +3,12 @@
 
 #include "frontend/clang/ast_builder.h"
 #include "frontend/clang/clause_list.h"
+#include "frontend/clang/function_facts.h"
 #include "frontend/clang/pragma_filter.h"
 #include "frontend/clang/section.h"
 #include "frontend/clang/settings.h"
 #include "frontend/clang/tree_rewriter.h"
 #include "frontend/clang/variable_uses.h"
-#include "frontend/clang/function_facts.h"
 
 #include <clang/AST/DeclOpenACC.h>
 #include <clang/AST/StmtOpenACC.h>

@@ -128,7 +128,8 @@ static void takeLengthsFromHost(Lowering &lowering, Section &section, Statements
   for (Dimension &dimension : section.dimensions) {
     bool isInMemory = false;
     forEachUse(dimension.length, [&](Expr *place, Access) {
-      isInMemory |= !lowering.facts.isConfined(variableOf(place)) || !place->getType()->isIntegerType();
+      isInMemory |=
+          !lowering.facts.isConfined(variableOf(place)) || !place->getType()->isIntegerType();
     });
     if (!isInMemory || builder.constant(dimension.length) ||
         !lowering.region->isInvariant(builder.context, dimension.length))
@@ -143,8 +144,9 @@ static void takeLengthsFromHost(Lowering &lowering, Section &section, Statements
 Section privateSection(Lowering &lowering, Expr *written, Statements &before) {
   Section section = Section::of(lowering.builder, written);
   if (variableOf(written->IgnoreParenImpCasts())) section.dimensions.clear();
-  if (lowering.region && &before != &lowering.region->before) takeLengthsFromHost(lowering, section, before);
-section.hoistBounds(lowering.builder, before);
+  if (lowering.region && &before != &lowering.region->before)
+    takeLengthsFromHost(lowering, section, before);
+  section.hoistBounds(lowering.builder, before);
   return section;
 }
 

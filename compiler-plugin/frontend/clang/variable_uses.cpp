@@ -30,7 +30,7 @@ public:
       : visit(visit), mapped(mapped) {}
 
   /// `access` is what becomes of `node`, if it is an lvalue.
-void walk(Stmt *node, Access access = Access::Escape) {
+  void walk(Stmt *node, Access access = Access::Escape) {
     if (!node) return;
     if (auto *expression = dyn_cast<Expr>(node)) {
       if (walkPlace(expression, access) || walkOperator(expression, access)) return;
@@ -119,7 +119,7 @@ private:
       walk(binary->getRHS());
       walkChanged(*binary, binary->getLHS(),
                   binary->isCompoundAssignmentOp() ? Access::Update : Access::Write, access);
-} else if (auto *choice = dyn_cast<ConditionalOperator>(expression)) {
+    } else if (auto *choice = dyn_cast<ConditionalOperator>(expression)) {
       walk(choice->getCond());
       walk(choice->getLHS(), access);
       walk(choice->getRHS(), access);
@@ -138,12 +138,13 @@ private:
   /// A function of the standard library, a trivial copy and the call of a closure keep no address
   /// of a const operand, except in their result, as std::max and std::cref do.
   bool walkCall(Expr *expression, Access access) {
-ArrayRef<Expr *> arguments;
+    ArrayRef<Expr *> arguments;
     size_t borrowed = 0;
     if (auto *call = dyn_cast<CallExpr>(expression); call && call->getDirectCallee()) {
       const bool isNumber = call->getType()->isArithmeticType() || call->getType()->isVoidType() ||
                             call->getType()->isEnumeralType();
-      if (isa<CXXMemberCallExpr>(call) || !isNumber || (call->isGLValue() && access != Access::Read))
+      if (isa<CXXMemberCallExpr>(call) || !isNumber ||
+          (call->isGLValue() && access != Access::Read))
         return false;
       arguments = {call->getArgs(), call->getNumArgs()};
       if (call->getDirectCallee()->isInStdNamespace()) borrowed = arguments.size();

@@ -1,8 +1,6 @@
 // How statements use variables.
 #pragma once
 
-
-
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/StmtOpenACC.h>
 
@@ -25,7 +23,8 @@ void forEachUse(clang::Stmt *statement, llvm::function_ref<void(clang::Expr *, A
 void forEachUseInClauses(llvm::ArrayRef<const clang::OpenACCClause *> clauses,
                          llvm::function_ref<void(clang::Expr *, Access)> visit);
 /// The same as forEachUse, but a data clause counts as a read.
-void forEachUseInCode(clang::Stmt *statement, llvm::function_ref<void(clang::Expr *, Access)> visit);
+void forEachUseInCode(clang::Stmt *statement,
+                      llvm::function_ref<void(clang::Expr *, Access)> visit);
 
 struct Uses {
   bool used = false;

@@ -1,10 +1,10 @@
 #include "passes/analysis/legality.h"
 
+#include "contract/attributes.h"
 #include "passes/analysis/carried.h"
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/privatisation.h"
 #include "passes/analysis/races.h"
-#include "contract/attributes.h"
 
 using namespace llvm;
 

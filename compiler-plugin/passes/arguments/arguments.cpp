@@ -94,16 +94,19 @@ bool readsFirst(const PointerUses &uses, Function &entry) {
   const DominatorTree dominators(entry);
   return all_of(uses.accesses, [&](const Access &write) {
     return write.reads || (write.pointer && any_of(uses.accesses, [&](const Access &read) {
-      return read.reads && read.pointer && read.pointer->get() == write.pointer->get() && read.size == write.size &&
-             dominators.dominates(read.instruction, write.instruction);
-    }));
+                             return read.reads && read.pointer &&
+                                    read.pointer->get() == write.pointer->get() &&
+                                    read.size == write.size &&
+                                    dominators.dominates(read.instruction, write.instruction);
+                           }));
   });
 }
 
 uint8_t accessThrough(Argument &address, const RegionArgument &argument) {
   const PointerUses uses = traceUses(address);
   return (uses.reads() ? OFFRAMP_ACCESS_READ : 0) | (uses.writes() ? OFFRAMP_ACCESS_WRITE : 0) |
-         (uses.escapes ? OFFRAMP_ACCESS_ESCAPES : 0) | (readsFirst(uses, *address.getParent()) ? OFFRAMP_ACCESS_READS_FIRST : 0) |
+         (uses.escapes ? OFFRAMP_ACCESS_ESCAPES : 0) |
+         (readsFirst(uses, *address.getParent()) ? OFFRAMP_ACCESS_READS_FIRST : 0) |
          (argument.isRestrict ? OFFRAMP_ACCESS_RESTRICT : 0);
 }
 

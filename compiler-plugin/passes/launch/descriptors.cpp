@@ -88,7 +88,8 @@ private:
         {kernel(packaged, image), text(variant.name),
          builder.getInt32((variant.isOptional ? OFFRAMP_VARIANT_OPTIONAL : 0) |
                           (needs.needsWarps ? OFFRAMP_VARIANT_NEEDS_WARPS : 0)),
-         builder.getInt16(block.vector), builder.getInt16(block.workers), orNull(host.getFunction(packaged.name + cpuCheckedSuffix.str()))});
+         builder.getInt16(block.vector), builder.getInt16(block.workers),
+         orNull(host.getFunction(packaged.name + cpuCheckedSuffix.str()))});
   }
 
   Constant *kernel(const PackagedKernel &packaged, GlobalVariable *image) {

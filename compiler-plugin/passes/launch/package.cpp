@@ -68,7 +68,7 @@ void addAttributes(Function &kernel, const Variant &variant) {
   if (!variant.target->isGpu()) {
     if (variant.isRare) compileQuickly(kernel);
     if (variant.flags & OFFRAMP_KERNEL_LOADS_POINTERS) kernel.addFnAttr(loadsPointersAttribute);
-if (variant.isHot) kernel.addFnAttr(hotAttribute);
+    if (variant.isHot) kernel.addFnAttr(hotAttribute);
     return;
   }
   if (needs.block)

@@ -92,8 +92,8 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
     const auto nests = request.nests.callsIn(piece);
     Dispatch &dispatch = dispatches.emplace_back();
     dispatch.call = call;
-    dispatch.isOneGang =
-        version.needsOneGang || (nests.empty() && (version.isSplit || region.construct == OFFRAMP_SERIAL));
+    dispatch.isOneGang = version.needsOneGang ||
+                         (nests.empty() && (version.isSplit || region.construct == OFFRAMP_SERIAL));
 
     KernelOptions options;
     options.hasFixedGangs = region.hasNumGangs || dispatch.isOneGang;

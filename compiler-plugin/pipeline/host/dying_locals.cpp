@@ -24,7 +24,8 @@ void awaitBefore(Instruction *end, Value *first, uint64_t bytes) {
 SmallVector<Instruction *> endsOf(AllocaInst &local) {
   SmallVector<Instruction *> ends;
   for (User *user : local.users())
-    if (auto *call = dyn_cast<IntrinsicInst>(user); call && call->getIntrinsicID() == Intrinsic::lifetime_end)
+    if (auto *call = dyn_cast<IntrinsicInst>(user);
+        call && call->getIntrinsicID() == Intrinsic::lifetime_end)
       ends.push_back(call);
   if (ends.empty()) append_range(ends, returnsOf(*local.getFunction()));
   return ends;
@@ -39,7 +40,8 @@ void awaitDownloadsIntoDyingLocals(Module &module) {
     for (CallBase *call : callsOf(module, name)) {
       if (descriptionOf<SiteDescription>(*call).orderOperands == 0) continue;
       anyAsync = true;
-      for (Value *operand : drop_begin(call->args(), name == marker::compute ? marker::computeValues : 1))
+      for (Value *operand :
+           drop_begin(call->args(), name == marker::compute ? marker::computeValues : 1))
         if (auto *local = dyn_cast<AllocaInst>(getUnderlyingObject(operand));
             local && local->isStaticAlloca() && !local->getAllocatedType()->isPointerTy())
           locals.insert(local);
@@ -49,7 +51,8 @@ void awaitDownloadsIntoDyingLocals(Module &module) {
       awaitBefore(end, local, *local->getAllocationSize(module.getDataLayout()));
   if (Function *main = module.getFunction("main"); main && anyAsync)
     for (Instruction *end : returnsOf(*main))
-      awaitBefore(end, Constant::getNullValue(PointerType::getUnqual(module.getContext())), UINT64_MAX);
+      awaitBefore(end, Constant::getNullValue(PointerType::getUnqual(module.getContext())),
+                  UINT64_MAX);
 }
 
 } // namespace offramp

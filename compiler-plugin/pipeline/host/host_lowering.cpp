@@ -2,15 +2,15 @@
 
 #include "contract/markers.h"
 #include "contract/report.h"
-#include "passes/arguments/entry.h"
 #include "contract/verifier.h"
+#include "passes/arguments/entry.h"
 
+#include "contract/attributes.h"
 #include "pipeline/compile_regions.h"
 #include "pipeline/host/clang_idioms.h"
 #include "pipeline/host/data_report.h"
-#include "pipeline/host/site_descriptor.h"
-#include "contract/attributes.h"
 #include "pipeline/host/dying_locals.h"
+#include "pipeline/host/site_descriptor.h"
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -163,7 +163,7 @@ std::optional<LoweredModule> lowerHostMarkers(Module &module) {
   markRoutines(module, description, *calls.front());
   for (CallBase *call : calls) eraseMarker(*call);
   lowerOffsets(module);
-awaitDownloadsIntoDyingLocals(module);
+  awaitDownloadsIntoDyingLocals(module);
   return HostLowering(module, description.options).run();
 }
 

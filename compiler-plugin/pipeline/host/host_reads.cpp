@@ -47,7 +47,8 @@ public:
         expander(evolution, "read", false), word(Type::getInt64Ty(function.getContext())) {
     size_t found = 0;
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(function))))
-      if (std::optional<Read> read = readBy(*instruction); read && found < mostChecks && mayBeMapped(read->first))
+      if (std::optional<Read> read = readBy(*instruction);
+          read && found < mostChecks && mayBeMapped(read->first))
         if (Instruction *point = placeCheck(*read)) {
           checks[point].push_back(*read);
           ++found;
@@ -61,13 +62,16 @@ private:
   std::optional<Read> readBy(Instruction &instruction) const {
     if (!instruction.getDebugLoc() || instruction.getDebugLoc().getLine() == 0) return std::nullopt;
     if (auto *load = dyn_cast<LoadInst>(&instruction); load && !load->getType()->isPointerTy())
-      return Read{load, load->getPointerOperand(),
-                  ConstantInt::get(word, load->getDataLayout().getTypeStoreSize(load->getType()).getKnownMinValue())};
+      return Read{
+          load, load->getPointerOperand(),
+          ConstantInt::get(
+              word, load->getDataLayout().getTypeStoreSize(load->getType()).getKnownMinValue())};
     if (auto *copy = dyn_cast<MemTransferInst>(&instruction))
       return Read{copy, copy->getRawSource(), copy->getLength()};
     if (auto *call = dyn_cast<CallInst>(&instruction);
         call && call->getCalledOperand()->getName() == "fwrite" && call->arg_size() == 4)
-      return Read{call, call->getArgOperand(0), call->getArgOperand(1), call->getArgOperand(1), call->getArgOperand(2)};
+      return Read{call, call->getArgOperand(0), call->getArgOperand(1), call->getArgOperand(1),
+                  call->getArgOperand(2)};
     return std::nullopt;
   }
 
@@ -93,10 +97,13 @@ private:
       return nullptr;
     const auto *address = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(read.first));
     const SCEV *repeats = evolution.getBackedgeTakenCount(loop);
-    if (!address || address->getLoop() != loop || !address->isAffine() || isa<SCEVCouldNotCompute>(repeats))
+    if (!address || address->getLoop() != loop || !address->isAffine() ||
+        isa<SCEVCouldNotCompute>(repeats))
       return nullptr;
-    const std::array<const SCEV *, 3> parts{address->getStart(), address->getStepRecurrence(evolution),
-        evolution.getAddExpr(evolution.getTruncateOrZeroExtend(repeats, word), evolution.getOne(word))};
+    const std::array<const SCEV *, 3> parts{
+        address->getStart(), address->getStepRecurrence(evolution),
+        evolution.getAddExpr(evolution.getTruncateOrZeroExtend(repeats, word),
+                             evolution.getOne(word))};
     Instruction *point = preheader->getTerminator();
     if (!all_of(parts, [&](const SCEV *part) { return expander.isSafeToExpandAt(part, point); }))
       return nullptr;
@@ -118,20 +125,26 @@ void report(Instruction *point, ArrayRef<Read> reads) {
   Module &module = *point->getModule();
   IRBuilder<> builder(point);
   Type *pointer = builder.getPtrTy(), *word = builder.getInt64Ty();
-  Value *flag = builder.CreateLoad(builder.getInt8Ty(), module.getOrInsertGlobal("offramp_checks_host_reads", builder.getInt8Ty()));
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(flag), point, false,
-                                                   MDBuilder(module.getContext()).createUnlikelyBranchWeights()));
-  const FunctionCallee callee = module.getOrInsertFunction("offramp_host_reads", builder.getVoidTy(), pointer,
-                                                           builder.getInt32Ty(), pointer, word, word, word);
+  Value *flag =
+      builder.CreateLoad(builder.getInt8Ty(), module.getOrInsertGlobal("offramp_checks_host_reads",
+                                                                       builder.getInt8Ty()));
+  builder.SetInsertPoint(
+      SplitBlockAndInsertIfThen(builder.CreateIsNotNull(flag), point, false,
+                                MDBuilder(module.getContext()).createUnlikelyBranchWeights()));
+  const FunctionCallee callee =
+      module.getOrInsertFunction("offramp_host_reads", builder.getVoidTy(), pointer,
+                                 builder.getInt32Ty(), pointer, word, word, word);
   const auto wordOr = [&](Value *value, uint64_t otherwise) {
     return value ? builder.CreateZExtOrTrunc(value, word) : builder.getInt64(otherwise);
   };
   for (const Read &read : reads) {
     const Place place = placeOf(read.reader->getDebugLoc());
-    CallInst *call = builder.CreateCall(callee, {builder.CreateGlobalString(place.file), builder.getInt32(place.line), read.first,
-                                wordOr(read.size, 0), wordOr(read.stride, 0), wordOr(read.count, 1)});
+    CallInst *call = builder.CreateCall(
+        callee, {builder.CreateGlobalString(place.file), builder.getInt32(place.line), read.first,
+                 wordOr(read.size, 0), wordOr(read.stride, 0), wordOr(read.count, 1)});
     call->setDoesNotThrow();
-    call->setMemoryEffects(MemoryEffects::inaccessibleMemOnly() | MemoryEffects::argMemOnly(ModRefInfo::Ref));
+    call->setMemoryEffects(MemoryEffects::inaccessibleMemOnly() |
+                           MemoryEffects::argMemOnly(ModRefInfo::Ref));
   }
 }
 

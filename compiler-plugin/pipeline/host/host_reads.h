@@ -13,7 +13,8 @@
 
 namespace offramp {
 
-/// Chooses the functions for the pass: the user's own, in a file whose directives have been lowered.
+/// Chooses the functions for the pass: the user's own, in a file whose directives have been
+/// lowered.
 void markHostCode(llvm::Module &module);
 
 /// Runs on optimised host code, ahead of the vectoriser.

@@ -25,7 +25,8 @@ bool isOwnMemory(const Value *object) {
 bool allocates(const Module &kernels) {
   return any_of(kernels, [](const Function &function) {
     return !function.use_empty() &&
-           is_contained({"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam"}, function.getName());
+           is_contained({"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam"},
+                        function.getName());
   });
 }
 
@@ -44,10 +45,14 @@ void addCheckedKernels(Module &kernels) {
       if (!access.pointer) continue;
       SmallVector<const Value *> objects;
       getUnderlyingObjects(access.pointer->get(), objects, nullptr, 0);
-      if (all_of(objects, isOwnMemory) || (isa<CallInst>(access.instruction) && !access.size)) continue;
+      if (all_of(objects, isOwnMemory) || (isa<CallInst>(access.instruction) && !access.size))
+        continue;
       IRBuilder<> builder(access.instruction);
-      builder.CreateCall(kernels.getOrInsertFunction("offramp_check_address", builder.getVoidTy(), builder.getPtrTy()),
-                         access.pointer->get())->setDoesNotThrow();
+      builder
+          .CreateCall(kernels.getOrInsertFunction("offramp_check_address", builder.getVoidTy(),
+                                                  builder.getPtrTy()),
+                      access.pointer->get())
+          ->setDoesNotThrow();
     }
   }
 }

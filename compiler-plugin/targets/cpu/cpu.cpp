@@ -1,10 +1,11 @@
 #include "contract/attributes.h"
 #include "passes/ir/functions.h"
+#include "targets/cpu/checked_kernels.h"
 #include "targets/kernel_module.h"
 #include "targets/target.h"
-#include "targets/cpu/checked_kernels.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Linker/Linker.h>
@@ -13,7 +14,6 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 
 using namespace llvm;
 
@@ -177,7 +177,7 @@ void emitCpu(std::unique_ptr<Module> kernels, Module &host, const Options &optio
       function.setLinkage(GlobalValue::InternalLinkage);
   }
   addCheckedKernels(*kernels);
-if (host.getTargetTriple().isX86()) addV3Twins(*kernels);
+  if (host.getTargetTriple().isX86()) addV3Twins(*kernels);
   const auto names =
       map_to_vector(kernelsOf(*kernels), [](Function *kernel) { return kernel->getName().str(); });
   if (!options.hostOptimises) runPipeline(*kernels, makeHostMachine(*kernels).get(), "default<O2>");

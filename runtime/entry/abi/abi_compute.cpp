@@ -1,10 +1,10 @@
+#include "checks/checks.h"
 #include "compute/host_path.h"
 #include "compute/image_registry.h"
 #include "compute/region.h"
 #include "data/data_environment.h"
-#include "entry/entry.h"
 #include "device/emulated_gang.h"
-#include "checks/checks.h"
+#include "entry/entry.h"
 
 #include <algorithm>
 #include <cinttypes>
@@ -77,8 +77,10 @@ void runOnDevice(Region &region, const offramp_item_value *values) {
   EventPair construct(acc_ev_compute_construct_start, queue);
   EventPair entering(acc_ev_enter_data_start, queue, &region);
   bindArguments(region, values);
-  if (connection.context.info.backend == GPUCTX_EMULATED || (observed() && (settings().checks & CheckStale))) findMistakes(region);
-entering.end();
+  if (connection.context.info.backend == GPUCTX_EMULATED ||
+      (observed() && (settings().checks & CheckStale)))
+    findMistakes(region);
+  entering.end();
 
   findAliasing(region);
   region.mayPoll = queue.synchronous() && queue.slot.mailbox->coherent && !copiesOut(region);
@@ -140,7 +142,9 @@ OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {
   return fromDrive(region, [&](Region &run) { return fetchWord(run, offset); });
 }
 
-OFFRAMP_PUBLIC void offramp_check_address(const void *address) { EmulatedGang::checkAddress(addressOf(address)); }
+OFFRAMP_PUBLIC void offramp_check_address(const void *address) {
+  EmulatedGang::checkAddress(addressOf(address));
+}
 
 OFFRAMP_PUBLIC void offramp_unregister_image(offramp_image *image) {
   try {

@@ -1,11 +1,11 @@
+#include "checks/checks.h"
 #include "data/data_directives.h"
 #include "data/data_errors.h"
 #include "data/declarations.h"
 #include "device/device_control.h"
+#include "device/launch.h"
 #include "device/ordering.h"
 #include "entry/entry.h"
-#include "checks/checks.h"
-#include "device/launch.h"
 #include <cerrno>
 
 struct offramp_scope : offramp::DataScope {
@@ -121,12 +121,13 @@ OFFRAMP_PUBLIC void offramp_await_downloads(const void *host, uint64_t size) {
   });
 }
 
-OFFRAMP_PUBLIC void offramp_host_reads(const char *file, uint32_t line, const void *first, uint64_t size,
-                        int64_t stride, uint64_t count) {
+OFFRAMP_PUBLIC void offramp_host_reads(const char *file, uint32_t line, const void *first,
+                                       uint64_t size, int64_t stride, uint64_t count) {
   if (executingDeviceType() != acc_device_host || !devicesUsable()) return;
   const offramp_source source{file, "", line, line};
   const int userError = errno;
-  enterRuntime({&source}, [&](ThreadState &) { checkHostRead({addressOf(first), size, stride, count}); });
+  enterRuntime({&source},
+               [&](ThreadState &) { checkHostRead({addressOf(first), size, stride, count}); });
   errno = userError;
 }
 

@@ -9,8 +9,8 @@ namespace offramp::gomp {
 namespace {
 
 [[gnu::constructor]] void startProgram() {
-offramp_read_uploads_early();
-// offramp-fc gives -acc=TYPE as the value of a symbol.
+  offramp_read_uploads_early();
+  // offramp-fc gives -acc=TYPE as the value of a symbol.
   if (const void *type = dlsym(RTLD_DEFAULT, "offramp_default_device_type"))
     offramp_prefer_device_type(static_cast<int32_t>(addressOf(type)));
 }

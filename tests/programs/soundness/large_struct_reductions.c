@@ -2,8 +2,15 @@
 #include "../execution/checks.h"
 
 enum { N = 1000, BINS = 4096, GROUPS = 300 };
-static struct { int bin[BINS]; } plain;
-static struct { struct { short count[3]; double sum; } group[GROUPS]; } mixed[2];
+static struct {
+  int bin[BINS];
+} plain;
+static struct {
+  struct {
+    short count[3];
+    double sum;
+  } group[GROUPS];
+} mixed[2];
 
 int main(void) {
 #pragma acc parallel loop reduction(+ : plain)

@@ -1,5 +1,5 @@
-// `independent` speaks of two iterations and of shared memory. Each function leans on something else:
-// the order within one iteration, a gang's own variables, or a later loop.
+// `independent` speaks of two iterations and of shared memory. Each function leans on something
+// else: the order within one iteration, a gang's own variables, or a later loop.
 #include "../execution/checks.h"
 
 #include <math.h>

@@ -1,0 +1,18 @@
+// A kernel that follows a host pointer is warned of, and the program goes on.
+// devices: emulated
+// output: host_pointer_followed.c:14 follows the host pointer
+#include <stdlib.h>
+
+struct Table {
+  double *row;
+};
+
+int main(void) {
+  struct Table table = {calloc(8, sizeof(double))};
+#pragma acc data copy(table)
+#pragma acc parallel loop
+  for (int i = 0; i < 8; i++) table.row[i] = i;
+  const int isWrong = table.row[7] != 7;
+  free(table.row);
+  return isWrong;
+}
