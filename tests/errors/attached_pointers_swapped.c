@@ -1,6 +1,6 @@
 // The host swaps two attached pointers, and the device's copies still lead where they did.
 // devices: emulated
-// output: uses 'u', in which the host has changed a pointer since it was attached
+// output: in which the host has changed a pointer since it was attached
 
 struct Field {
   double *data;

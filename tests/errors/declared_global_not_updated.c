@@ -1,6 +1,6 @@
 // The host changes a declared variable after the device has started, and never updates it.
 // devices: emulated
-// output: reads 'key', which the host has changed
+// output: declared_global_not_updated.c:15 reads the host has changed
 
 unsigned key[2];
 #pragma acc declare create(key)

@@ -2,7 +2,7 @@
 // devices: emulated
 // flags: -fno-sanitize=all
 // env: ASAN_OPTIONS=handle_segv=0 TSAN_OPTIONS=handle_segv=0
-// expect: fault_in_kernel.c:10 accesses the invalid address
+// expect: fault_in_kernel.c:9 accesses the invalid address
 
 int main(int argc, char **argv) {
   int *nowhere = (int *)(8L * argc);

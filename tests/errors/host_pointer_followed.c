@@ -1,6 +1,6 @@
 // A kernel that follows a host pointer is warned of, and the program goes on.
 // devices: emulated
-// output: host_pointer_followed.c:14 follows the host pointer
+// output: host_pointer_followed.c:13 follows the host pointer
 #include <stdlib.h>
 
 struct Table {

@@ -12,8 +12,9 @@ MUST_FAIL = "planted:0"
 
 def make(seed: str, tape: Tape | None = None) -> Case:
     """The case of a seed, or the one that its family writes from other choices."""
-    family = Planted if seed == MUST_FAIL else FAMILIES[seed.partition(":")[0]]
-    return family(Dice(tape or seed))
+    if seed == MUST_FAIL:
+        return Planted(Dice(tape or seed))
+    return FAMILIES[seed.partition(":")[0]](Dice(tape or seed))
 
 
 def level(seed: str) -> str:

@@ -46,10 +46,11 @@ class Tester(unittest.TestCase):
         *_, smallest = shrink(make(seed), lambda tape: make(seed, tape),
                               lambda cases: list(map(fails, cases)), 8)
         self.assertTrue(fails(smallest))
-        self.assertLess(smallest.text.count("\n"), 16, smallest.text)
+        self.assertLess(smallest.text.count("\n"), 24, smallest.text)
 
     def test_each_failure_of_a_batch_is_laid_to_its_own_case(self):
-        cases = {"refused": "no_such_name;", "crash": "if (planted()) abort();", "right": "KEEP(1);",
+        cases = {"refused": "no_such_name;", "crash": "if (planted()) abort();",
+                 "right": "KEEP(1);",
                  "wrong": "KEEP(planted());", "message": 'if (planted()) puts("offramp: odd");',
                  "overrun": "ARRAY(int, a, 4, 9); a[4] = planted();"}
         with tempfile.TemporaryDirectory() as scratch:

@@ -89,7 +89,7 @@ Report reportBinary(const std::string &path) {
   auto calls = [&](const char *function) {
     return bytes.find(std::string_view(function, std::strlen(function) + 1)) != std::string::npos;
   };
-  if (calls("offramp_launch"))
+  if (calls("offramp_launch") || calls("offramp_launch_variant"))
     for (const char *type : {"multicore", "emulated"})
       targets.push_back({{"type", type}, {"code", "CPU code"}});
   if (calls("offramp_compute") || calls("GOACC_parallel_keyed"))

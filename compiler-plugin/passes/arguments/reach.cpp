@@ -162,11 +162,8 @@ Reaches measureReaches(Function &entry, const Arguments &arguments, Subscripts &
   IRBuilder<> builder(host.getContext());
   SmallVector<Value *> words;
   for (const auto [index, argument] : enumerate(arguments.all)) {
-    const bool matters = argument.kind == OFFRAMP_ARGUMENT_POINTER ||
-                         (arguments.mayOverlap && arguments.canBeChecked && isAddress(argument) &&
-                          argument.kind != OFFRAMP_ARGUMENT_SCALAR);
-    if (!matters) continue;
-    std::optional<Reach> reach = surveyor.survey(*entry.getArg(argument.word));
+    if (!isAddress(argument) || argument.kind == OFFRAMP_ARGUMENT_SCALAR) continue;
+std::optional<Reach> reach = surveyor.survey(*entry.getArg(argument.word));
     // Nothing outside an object may be reached through its name.
     if (!reach && argument.kind == OFFRAMP_ARGUMENT_OBJECT && argument.size != 0)
       reach = Reach{{Span{0, static_cast<int64_t>(argument.size), {}, {}}}, {}, false};

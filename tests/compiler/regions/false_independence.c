@@ -1,5 +1,5 @@
 // Code that plainly contradicts its directive gets a warning, and the serial result.
-// RUN: %cc -O2 -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %cc -O2 -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s
 
 void delay(double *a, int n) {
   double before = 0;
@@ -16,7 +16,7 @@ double shares(double *a, int n) {
   double total = 0;
 #pragma acc parallel copy(total)
   {
-    // CHECK: warning: the region reads the reduction variable 'total', so it runs as one gang
+    // CHECK: each loop of the region is a kernel of its own, because {{.*}} 'total'
 #pragma acc loop reduction(+ : total)
     for (int i = 0; i < n; i++) total += a[i];
 #pragma acc loop
@@ -38,7 +38,7 @@ void normalise(double *a, int n) {
 #pragma acc parallel
   {
     double total = 0;
-    // CHECK: warning: loop over 'i' would leave each gang with only its own part of 'total', so the region runs as one gang
+    // CHECK: each loop of the region is a kernel of its own, because {{.*}} 'total'
 #pragma acc loop reduction(+ : total)
     for (int i = 0; i < n; i++) total += a[i];
 #pragma acc loop

@@ -20,7 +20,7 @@ class Pointers(Case):
         self.values: list[str] = []
         for _ in self.several(0, 1):
             name = self.name("h")
-            first, second = self.pick(["ab", "ba", "ac"])
+            first, second = self.pick([("a", "b"), ("b", "a"), ("a", "c")])
             self.declare(name, f"{self.type} *{name} = {self.flag()} ? {first} : {second};")
             self.arrays.append(name)
         construct = self.pick(["kernels"] * 6 + ["serial", "parallel num_gangs(1)"])

@@ -232,7 +232,7 @@ class Updates(Case):
 
     @part
     def copy(self, scope: Scope) -> None:
-        target, source = self.pick(["ba", "ba", "ab", "aa"])
+        target, source = self.pick([("b", "a"), ("b", "a"), ("a", "b"), ("a", "a")])
         self.emit(f"{target}[{self.element(scope)}] {self.pick(['=', '+='])} "
                   f"{source}[{self.element(scope)}] + {self.value(scope)};")
 
