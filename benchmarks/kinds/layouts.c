@@ -45,7 +45,7 @@ WORKLOAD(permute_3) {
 }
 
 WORKLOAD(running_sums) {
-  int length = 777, lines = (int)(cells / length);
+  int length = 777 + (side < 0), lines = (int)(cells / length);
   ARRAY(float, a, (long)lines * length);
   TIMED {
 #pragma acc parallel loop

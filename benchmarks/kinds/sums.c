@@ -20,7 +20,7 @@ WORKLOAD(few_row_sums) {
 }
 
 WORKLOAD(column_maxima) {
-  int columns = 100, rows = (int)(cells / columns);
+  int columns = 100 + (side < 0), rows = (int)(cells / columns);
   ARRAY(float, a, (long)rows * columns);
   ARRAY(float, most, columns);
   TIMED {
@@ -96,7 +96,7 @@ ROWS_OF(300)
 ROWS_OF(5000)
 
 WORKLOAD(gather_40) {
-  int width = 40, n = (int)(cells / 2 / width);
+  int width = 40 + (side < 0), n = (int)(cells / 2 / width);
   INPUT(int, column, (long)n * width, 1);
   ARRAY(float, value, (long)n * width);
   ARRAY(float, x, n);

@@ -19,11 +19,17 @@ inline constexpr llvm::StringLiteral gangs = "__offramp_gpu_gangs";
 inline constexpr llvm::StringLiteral gangBarrier = "__offramp_gpu_gang_barrier";
 
 /// i1 (): whether the device has warps of 32 threads. Each target folds it to a constant; in
-/// OpenCL C it is true on NVIDIA's driver alone. The two below are called only if it holds.
+/// OpenCL C it is true on NVIDIA's driver alone. Those below are called only if it holds.
 inline constexpr llvm::StringLiteral hasWarps = "__offramp_gpu_has_warps";
 /// void (i32 mask): bar.warp.sync.
 inline constexpr llvm::StringLiteral warpBarrier = "__offramp_gpu_warp_barrier";
 /// i32 (i32 mask, i32 value, i32 distance): shfl.sync.bfly over the whole warp.
 inline constexpr llvm::StringLiteral shuffleXor = "__offramp_gpu_shuffle_xor";
+/// i32 (i32 mask, i32 value, i32 lane): shfl.sync.idx, with the lane taken modulo 32.
+inline constexpr llvm::StringLiteral shuffle = "__offramp_gpu_shuffle";
+/// i32 (): the lanes of the warp that are here together.
+inline constexpr llvm::StringLiteral activeLanes = "__offramp_gpu_active_lanes";
+/// i32 (i32 mask, i1 vote): vote.sync.ballot.
+inline constexpr llvm::StringLiteral ballot = "__offramp_gpu_ballot";
 
 } // namespace offramp::gpu

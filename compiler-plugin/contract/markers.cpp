@@ -78,10 +78,6 @@ SmallVector<std::string> deviceTypesNamedBy(const CallInst &loopMarker) {
   return to_vector_of<std::string>(make_first_range(loop.deviceTypes));
 }
 
-std::string cachedVariables(const CallInst &cacheMarker) {
-  return join(descriptionOf<CacheDescription>(cacheMarker).variables, ", ");
-}
-
 Reduction reductionOf(const CallInst &call) { return descriptionOf<Reduction>(call); }
 
 void lowerSerially(CallInst &call) {

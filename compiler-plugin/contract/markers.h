@@ -20,7 +20,7 @@ void declareMarkerEffects(llvm::Module &module);
 /// The clauses that hold on `deviceType`, which is a key of "device_types" or empty.
 LoopDirective loopDirective(const llvm::CallInst &loopMarker, llvm::StringRef deviceType);
 llvm::SmallVector<std::string> deviceTypesNamedBy(const llvm::CallInst &loopMarker);
-std::string cachedVariables(const llvm::CallInst &cacheMarker);
+
 /// Reads the description that is the first operand of `call`.
 Reduction reductionOf(const llvm::CallInst &call);
 

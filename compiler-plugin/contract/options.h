@@ -20,6 +20,10 @@ struct Options {
   unsigned cubinArchitecture = 0;
   /// Where to write the generated kernels for reading; empty for nowhere.
   std::string keepDirectory;
+  /// --offramp-stages: print the IR after each stage to standard error.
+  bool printsStages = false;
+  /// --offramp-schedule: empty, "all", or the steps that kernels take wherever they are legal.
+  std::string schedule;
 };
 
 } // namespace offramp

@@ -1,10 +1,12 @@
 #include "contract/report.h"
+#include "contract/stable_sort.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Function.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/FileSystem.h>
 
 using namespace llvm;
 
@@ -27,6 +29,26 @@ void diagnose(const Function &function, const Place &place, const Twine &message
   context.diagnose(DiagnosticInfoUnsupported(function, message, locate(context, place), severity));
 }
 
+struct Line {
+  std::string file;
+  unsigned line;
+  std::string text;
+  bool operator==(const Line &) const = default;
+};
+
+std::vector<Line> &lines() {
+  static std::vector<Line> pending;
+  return pending;
+}
+
+/// Relative to the working directory, if it lies in it.
+std::string plainPath(StringRef file) {
+  SmallString<256> path(file), here;
+  sys::path::remove_dots(path);
+  if (!sys::fs::current_path(here)) sys::path::replace_path_prefix(path, (here + "/").str(), "");
+  return path.str().str();
+}
+
 } // namespace
 
 Place placeOf(const DebugLoc &location) {
@@ -39,6 +61,11 @@ Place placeOf(const DebugLoc &location) {
   return {file.str().str(), location.getLine(), location.getCol()};
 }
 
+void printReport() {
+  stableSort(lines(), [](const Line &a, const Line &b) { return std::tie(a.file, a.line) < std::tie(b.file, b.line); });
+  for (const Line &each : std::exchange(lines(), {})) errs() << each.file << ':' << each.line << ": " << each.text << '\n';
+}
+
 void error(const Function &function, const Place &place, const Twine &message) {
   diagnose(function, place, message, DS_Error);
 }
@@ -49,7 +76,10 @@ void warn(const Function &function, const Place &place, const Twine &message) {
 
 void report(const Function &function, const Place &place, const Twine &message,
             const Options &options) {
-  if (options.report) errs() << place.file << ':' << place.line << ": " << message << '\n';
+  if (options.report) {
+    Line line{plainPath(place.file), place.line, message.str()};
+    if (!is_contained(lines(), line)) lines().push_back(std::move(line));
+  }
   LLVMContext &context = function.getContext();
   if (!context.getDiagHandlerPtr()->isPassedOptRemarkEnabled("offramp")) return;
   OptimizationRemark remark("offramp", "Report", locate(context, place), &function.getEntryBlock());

@@ -34,7 +34,9 @@ Arguments pluginOptions(const Request &request) {
   if (request.emitPtx && request.architecture >= oldestMachineCode)
     options.push_back("cubin=" + std::to_string(request.architecture));
   if (!request.keepDirectory.empty()) options.push_back("keep=" + request.keepDirectory);
-  if (!request.defaultDevice.empty()) options.push_back("default-device=" + request.defaultDevice);
+  if (request.printsStages) options.emplace_back("stages");
+if (!request.schedule.empty()) options.push_back("schedule=" + request.schedule);
+if (!request.defaultDevice.empty()) options.push_back("default-device=" + request.defaultDevice);
   return options;
 }
 

@@ -19,6 +19,8 @@ const char *const flagSummary = R"(OpenACC flags, besides those of the compiler 
   -fast, -mp, -tp=CPU        the same as -O3, -fopenmp and -march=CPU
   -cuda, -cudalib=LIST       use the CUDA runtime, and libraries such as cublas
   --offramp-keep[=DIR]       write the generated kernels to DIR, or to the current folder
+  --offramp-schedule=STEPS   force a schedule where it is legal; `all` compiles every candidate
+  --offramp-stages           print the IR of each region after each stage
   --offramp-targets=LIST     generate only these of nvidia, opencl and cpu; cpu is always in
   --offramp-help             print this text
 )";
@@ -75,7 +77,11 @@ private:
       request.help = true;
     } else if (flag == "--offramp-keep") {
       request.keepDirectory = value.empty() ? "." : value;
-    } else if (flag == "--offramp-targets") {
+    } else if (flag == "--offramp-stages") {
+request.printsStages = true;
+} else if (flag == "--offramp-schedule") {
+request.schedule = value;
+} else if (flag == "--offramp-targets") {
       request.emitPtx = request.emitOpenCl = false;
       for (const std::string &target : splitList(value)) {
         if (!isOneOf(target, {"nvidia", "opencl", "cpu"})) unknown(target, "nvidia, opencl, cpu");

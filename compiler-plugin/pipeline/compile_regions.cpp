@@ -9,6 +9,8 @@
 #include "passes/launch/drive.h"
 #include "passes/launch/package.h"
 #include "targets/background_job.h"
+#include "passes/schedule/schedule.h"
+#include "contract/reader.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -25,6 +27,10 @@ namespace offramp {
 namespace {
 
 Place placeOf(const Region &region) { return {region.file, region.line, region.column}; }
+
+void printStage(StringRef stage, const Function &function, const Region &region, const Options &options) {
+  if (options.printsStages) errs() << "; " << region.file << ':' << region.line << ": after " << stage << '\n' << function;
+}
 
 /// Writes a text for --offramp-keep.
 void keep(Module &host, const Options &options, const CodeObject &object) {
@@ -85,15 +91,20 @@ private:
     };
   }
 
-  /// Drops the hints, and refuses the loops that inlining has not brought into the region.
-  bool settleMarkers(Function &entry) {
+  /// Takes out the `cache` markers, and returns the names of their arrays.
+  static std::vector<std::string> takeCached(Function &entry) {
+    std::vector<std::string> names;
     for (CallInst *call : callsTo(entry, marker::cache)) {
-      report(entry, offramp::placeOf(call->getDebugLoc()),
-             "cache(" + cachedVariables(*call) + ") is a hint, left to the device's own cache",
-             options);
+      for (const std::string &section : descriptionOf<CacheDescription>(*call).variables)
+        names.push_back(StringRef(section).split('[').first.trim().str());
       call->eraseFromParent();
     }
-    const auto functions = reachableFrom(entry);
+    return names;
+  }
+
+  /// Refuses the loops that inlining has not brought into the region.
+  static bool checkMarkers(Function &entry) {
+const auto functions = reachableFrom(entry);
     for (Function *callee : drop_begin(functions)) {
       for (const CallInst *call : callsTo(*callee, marker::loop)) {
         const LoopDirective loop = loopDirective(*call, "");
@@ -108,7 +119,9 @@ private:
   }
 
   bool compile(const Region &region, Function &root) {
-    if (!settleMarkers(root)) return false;
+    const std::vector<std::string> cached = takeCached(root);
+if (!checkMarkers(root)) return false;
+printStage("extraction", root, region, options);
     auto [entry, globals] = passGlobals(root);
     erase_if(globals, [](GlobalVariable *global) { return global->getName() == statusSymbol; });
     if (region.construct == OFFRAMP_SERIAL) lowerSerially(*entry);
@@ -117,7 +130,7 @@ private:
     result.region = &region;
     for (GlobalVariable *global : globals)
       result.hostGlobals.push_back(device.hostGlobals.lookup(global));
-    result.arguments = settleArguments(*entry, region, globals, optimiser.freshAnalyses());
+    result.arguments = analyseArguments(*entry, region, globals, optimiser.freshAnalyses());
     if (any_of(region.arguments, [](auto &each) { return each.kind == OFFRAMP_ARGUMENT_SCALAR; }))
       optimiser.simplify(*entry);
     {
@@ -126,12 +139,14 @@ private:
       result.reaches = measureReaches(*entry, result.arguments, subscripts, host);
     }
 
-    const VersionRequest request{*entry, region, result.arguments, host, nests, optimiser, options};
+    const VersionRequest request{*entry, region, result.arguments, host, nests, optimiser, options, cached};
     std::vector<PlannedVersion> versions;
     const auto traits = to_vector(make_first_range(kernelsFor));
     unsigned variantCount = 0;
     for (Version &version : buildVersions(request)) {
-      auto dispatches = planDispatches(version, request, traits, variantCount);
+      for (CallInst *call : version.pieces.calls)
+ for (const Function *each : nests.tree(*call->getCalledFunction())) printStage("planning", *each, region, options);
+auto dispatches = planDispatches(version, request, traits, variantCount);
       if (!dispatches) return false;
       result.wantsDisjoint |= version.needsDisjoint;
       result.carryBytes = std::max(result.carryBytes, version.pieces.carryBytes);
@@ -165,7 +180,8 @@ private:
   PackagedKernel package(const Variant &variant, const VersionRequest &request) {
     PackagedKernel result{variant, nameFor(variant, request.region), {}};
     result.parameters = packageKernel(variant, result.name, request);
-    kernelsFor[variant.target].push_back(device.module->getFunction(result.name));
+    printStage("scheduling", *device.module->getFunction(result.name), request.region, options);
+kernelsFor[variant.target].push_back(device.module->getFunction(result.name));
     return result;
   }
 
@@ -217,6 +233,10 @@ private:
 
 ImageCompletion compileRegions(Module &module, ArrayRef<Region> regions, const Options &options) {
   if (regions.empty()) return [] {};
+  if (Error problem = parseSchedule(options.schedule == "all" ? "" : options.schedule).takeError()) {
+    module.getContext().emitError("--offramp-schedule: " + toString(std::move(problem)));
+    return nullptr;
+  }
   return Compiler(module, regions, options).run();
 }
 

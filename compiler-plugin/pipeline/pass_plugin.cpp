@@ -4,6 +4,7 @@
 #include "pipeline/host/host_lowering.h"
 #include "pipeline/host/host_reads.h"
 #include "pipeline/link/deferral.h"
+#include "contract/report.h"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -21,6 +22,7 @@ struct OfframpPass : PassInfoMixin<OfframpPass> {
     *completion = compileRegions(module, complete, lowered->options);
     lowerMarkersSerially(module);
     markHostCode(module);
+printReport();
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }

@@ -325,7 +325,9 @@ enum offramp_launch_flag {
   /* A gang has a fixed cost, such as a reduction, so use no more than fill the device. */
   OFFRAMP_LAUNCH_FEW_GANGS = 1 << 0,
   /* The extents were read from host copies, which may be stale. */
-  OFFRAMP_LAUNCH_ESTIMATED = 1 << 1
+  OFFRAMP_LAUNCH_ESTIMATED = 1 << 1,
+/* The lanes' scratch holds no copies that must be combined, so more gangs cost nothing more. */
+OFFRAMP_LAUNCH_PRIVATE_SCRATCH = 1 << 2
 };
 
 /* What one launch has to do. The runtime chooses the shape from it. */
@@ -346,7 +348,8 @@ typedef struct offramp_launch_request {
 enum offramp_variant_flag {
   /* `drive` has another variant to fall back on if the device cannot run this one. */
   OFFRAMP_VARIANT_OPTIONAL = 1 << 0,
-  OFFRAMP_VARIANT_NEEDS_WARPS = 1 << 1 /* it is right only with NVIDIA's warps of 32 threads */
+  OFFRAMP_VARIANT_NEEDS_WARPS = 1 << 1, /* it is right only with NVIDIA's warps of 32 threads */
+OFFRAMP_VARIANT_NEEDS_ALL_GANGS = 1 << 2 /* it is right only with the gangs that it wants */
 };
 
 /* Since version 2: one of several kernels that do the same work. */
@@ -371,6 +374,11 @@ typedef struct offramp_variant_request {
    * device's grid or its memory for scratch is too small, and launch.gangs prevails. */
   uint64_t wanted_gangs[3];
   uint64_t shared_bytes; /* for OFFRAMP_PARAMETER_SHARED */
+  /* Hints, or 0. The lanes along the rows of a grid, unless many would idle. */
+  uint32_t row_lanes;
+  /* What each lane should have of vector_extent: with up to a warp of lanes, and with more. */
+  uint16_t lane_iterations;
+  uint16_t wide_lane_iterations;
 } offramp_variant_request;
 
 /* ---- Compute constructs --------------------------------------------------------------------- */

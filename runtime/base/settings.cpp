@@ -175,7 +175,8 @@ Settings parseSettings(const Environment &environment) {
     result.tolerance = number;
   }
   result.skippedVariants = split(get("OFFRAMP_SKIP_VARIANTS").word(), ", \t");
-  result.worldRank = get("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID").integer();
+  result.variant = get("OFFRAMP_VARIANT").word();
+result.worldRank = get("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID").integer();
 
   if (environment.privileged) return result;
   result.traceFile = get("OFFRAMP_TRACE").value;

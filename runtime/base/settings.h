@@ -26,7 +26,8 @@ struct Settings {
   uint32_t checks = 0; // CheckKind
   std::optional<double> tolerance;
   std::vector<std::string> skippedVariants; // in lower case
-  bool profile = false;
+  std::string variant; // the only optional one that launches take, if it is not empty
+bool profile = false;
   bool nvtx = false;
   std::string traceFile;
   std::optional<int> worldRank;

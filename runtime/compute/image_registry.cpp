@@ -160,8 +160,9 @@ std::string loadFromImage(Context &context, const offramp_kernel &kernel,
 }
 
 bool isSkipped(const offramp_variant &variant) {
-  return variant.name && (variant.flags & OFFRAMP_VARIANT_OPTIONAL) &&
-         std::ranges::any_of(settings().skippedVariants, [&](const std::string &name) {
+  if (!variant.name || !(variant.flags & OFFRAMP_VARIANT_OPTIONAL)) return false;
+  if (const std::string &only = settings().variant; !only.empty() && only != variant.name) return true;
+  return std::ranges::any_of(settings().skippedVariants, [&](const std::string &name) {
            return name == "all" || strcasecmp(name.c_str(), variant.name) == 0;
          });
 }
@@ -193,7 +194,7 @@ const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
   if (kernel.flags & OFFRAMP_KERNEL_LOADS_POINTERS)
     loaded->launchFlags |= GPUCTX_LAUNCH_LOADS_POINTERS;
   if (isSkipped(variant))
-    loaded->obstacle = "OFFRAMP_SKIP_VARIANTS names it";
+    loaded->obstacle = "a setting rules it out";
   else if (context.hostKernels)
     loaded->obstacle = loadForCpu(context, kernel, variant, *loaded);
   else

@@ -103,14 +103,18 @@ private:
     return nullptr;
   }
 
-  /// C has no constant variables, but the kernel should still see `const int n = 64` as 64.
+  /// The kernel should see `int n = 64` as 64 if nothing changes it.
   Expr *fold(Expr *expression) {
     auto *load = dyn_cast<ImplicitCastExpr>(expression);
     if (!load || load->getCastKind() != CK_LValueToRValue || !load->getType()->isIntegerType() ||
         context.getTypeSize(load->getType()) > 64 ||
         !variableOf(load->getSubExpr()->IgnoreParens()))
       return nullptr;
-    const auto known = builder.constant(load);
+    auto known = builder.constant(load);
+    const auto *local = dyn_cast<VarDecl>(variableOf(load->getSubExpr()->IgnoreParens()));
+    if (!known && local && local->hasInit() && !isa<ParmVarDecl>(local) && !inside.contains(local) && lowering.facts.isNeverAssigned(local) &&
+        lowering.visibleDefault != OpenACCDefaultClauseKind::None)
+      known = builder.constant(local->getInit());
     return known ? builder.integer(*known, load->getType()) : nullptr;
   }
 

@@ -5,6 +5,7 @@
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenACC.h>
+#include <clang/AST/StmtOpenMP.h>
 
 using namespace clang;
 
@@ -146,9 +147,19 @@ void FunctionFacts::findLocals(const FunctionDecl &function) {
         !variable->getType().isVolatileQualified() && !variable->hasAttr<CleanupAttr>())
       confined.insert(variable);
   }
-  unaliased = confined;
+  // A reduction, which comes as a private clause, assigns its variable too.
+  forEachNode(function.getBody(), [&](Stmt *node) {
+    // The body of an OpenMP construct is out of sight.
+    if (isa<CapturedStmt, OMPExecutableDirective>(node)) assigned.insert_range(confined);
+    if (auto *construct = dyn_cast<OpenACCConstructStmt>(node))
+      forEachUseInClauses(construct->clauses(), [&](Expr *place, Access) {
+        if (llvm::any_of(construct->clauses(), llvm::IsaPred<OpenACCPrivateClause>)) assigned.insert(variableOf(place));
+      });
+  });
+unaliased = confined;
   forEachUse(function.getBody(), [&](Expr *place, Access access) {
     if (access >= Access::ConstEscape) confined.erase(variableOf(place));
+if (access != Access::Read) assigned.insert(variableOf(place));
   });
   forEachUseInCode(function.getBody(), [&](Expr *place, Access access) {
     if (access >= Access::ConstEscape) unaliased.erase(variableOf(place));

@@ -116,7 +116,7 @@ Expr *addReduction(Lowering &lowering, Copies &copies, const ReductionClause &re
       {builder.describe(description),
        builder.offset(section.base(builder), section.offset(builder)),
        builder.convert(builder.binary(BO_Div, section.span(builder), size), builder.uint64)});
-  Expr *result = builder.hoist(copies.declarations, nameOf(section.place), call);
+  Expr *result = builder.hoist(copies.declarations, "copy", call);
   bindSection(builder, copies, section, result);
   return result;
 }

@@ -56,6 +56,17 @@ std::optional<int64_t> Polynomial::constant() const {
   return coefficients.begin()->second;
 }
 
+int64_t Polynomial::coefficientOf(const Monomial &monomial) const {
+  const auto *term = std::ranges::find(coefficients, monomial, &Term::first);
+  return term == coefficients.end() ? 0 : term->second;
+}
+
+const Polynomial::Term &Polynomial::leadingTerm() const {
+  return *max_element(coefficients, [](const Term &a, const Term &b) {
+    return a.first.size() != b.first.size() ? a.first.size() < b.first.size() : a.first < b.first;
+  });
+}
+
 SmallVector<Polynomial::Symbol> Polynomial::symbols() const {
   SmallVector<Symbol> result;
   for (const auto &term : coefficients) append_range(result, term.first);
@@ -79,10 +90,8 @@ std::optional<Polynomial> Polynomial::slope(Symbol symbol) const {
 
 Polynomial Polynomial::remainder(const Polynomial &divisor) const {
   if (divisor.coefficients.empty()) return *this;
-  const auto &[leading, scale] = *max_element(divisor.coefficients, [](auto &a, auto &b) {
-    return a.first.size() != b.first.size() ? a.first.size() < b.first.size() : a.first < b.first;
-  });
-  Polynomial rest = *this;
+  const auto &[leading, scale] = divisor.leadingTerm();
+Polynomial rest = *this;
   for (bool progress = true; progress;) {
     progress = false;
     for (const auto &[monomial, coefficient] : rest.coefficients) {

@@ -31,7 +31,11 @@ public:
 
   llvm::ArrayRef<Term> terms() const { return coefficients; }
   std::optional<int64_t> constant() const;
-  llvm::SmallVector<Symbol> symbols() const;
+  int64_t coefficientOf(const Monomial &monomial) const;
+  int64_t constantTerm() const { return coefficientOf({}); }
+  /// The term of the highest degree. The polynomial must not be 0.
+  const Term &leadingTerm() const;
+llvm::SmallVector<Symbol> symbols() const;
 
   /// B in A + B * symbol; nothing if the symbol occurs squared.
   std::optional<Polynomial> slope(Symbol symbol) const;

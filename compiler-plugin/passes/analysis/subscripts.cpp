@@ -46,6 +46,44 @@ Polynomial::Symbol Subscripts::symbolFor(const Meaning &meaning) {
   return index;
 }
 
+Polynomial::Symbol Subscripts::declareCounter(Value &iteration) {
+  outerCounters.push_back(&iteration);
+  return symbolFor({nullptr, &iteration});
+}
+
+void Subscripts::declareInduction(Value &value, Value &iteration, Value &step, bool noSignedWrap) {
+  outerInductions[&value] = {&iteration, &step, noSignedWrap};
+}
+
+/// A polynomial that has the bits of `value`, if it is cut down to the width of `value`.
+Polynomial Subscripts::modulo(Value *value, unsigned depth) {
+  constexpr unsigned deepest = 12;
+  if (const auto *constant = dyn_cast<ConstantInt>(value)) return constant->getSExtValue();
+  Value *a = nullptr, *b = nullptr;
+  uint64_t shift = 0;
+  const auto of = [&](Value *operand) { return modulo(operand, depth + 1); };
+  std::optional<Polynomial> result;
+  if (depth == deepest)
+    result = std::nullopt;
+  else if (match(value, m_AddLike(m_Value(a), m_Value(b))))
+    result = of(a) + of(b);
+  else if (match(value, m_Sub(m_Value(a), m_Value(b))))
+    result = of(a) - of(b);
+  else if (match(value, m_Mul(m_Value(a), m_Value(b))))
+    result = of(a) * of(b);
+  else if (match(value, m_Shl(m_Value(a), m_ConstantInt(shift))) && shift < 63)
+    result = of(a) * (int64_t{1} << shift);
+  return result && result->terms().size() <= maxTerms ? *result : Polynomial::symbol(symbolFor({nullptr, value}));
+}
+
+Polynomial::Symbol Subscripts::symbolForWrapped(Value *value, bool isSigned) {
+  const Polynomial bits = modulo(value);
+  for (const auto &[known, first] : wrapped)
+    if (first->getType() == value->getType() && known == bits) return symbolFor({nullptr, first, isSigned});
+  wrapped.emplace_back(bits, value);
+  return symbolFor({nullptr, value, isSigned});
+}
+
 const Induction *Subscripts::inductionOf(Value *value) {
   auto *phi = dyn_cast<PHINode>(value);
   Loop *loop = phi ? loopFacts.loopOf(*phi) : nullptr;
@@ -107,8 +145,15 @@ Exact Subscripts::integer(Value *value, bool isSigned) {
   auto *instruction = dyn_cast<Instruction>(value);
   std::optional<Exact> result;
   if (instruction && bits <= 64) result = arithmetic(*instruction, isSigned, mayWrap);
-  if (result && mayWrap && bits < 64) {
-    const auto isCounter = [&](Polynomial::Symbol symbol) { return meanings[symbol].loop; };
+  if (const auto outer = outerInductions.find(value); outer != outerInductions.end()) {
+    const auto [iteration, step, noSignedWrap] = outer->second;
+    mayWrap = !(isSigned && noSignedWrap);
+    result = Exact{Polynomial::symbol(symbolFor({nullptr, value, isSigned})), {}} + integer(step, true) * integer(iteration, true);
+  }
+  if (result && mayWrap && bits < 64 && wrapping == Wrapping::Symbol) {
+    result = Exact{Polynomial::symbol(symbolForWrapped(value, isSigned)), {}};
+  } else if (result && mayWrap && bits < 64) {
+    const auto isCounter = [&](Polynomial::Symbol symbol) { return meanings[symbol].loop || is_contained(outerCounters, meanings[symbol].value); };
     if (any_of(result->value.symbols(), isCounter)) {
       result->provisos.push_back(result->value - (isSigned ? minIntN(bits) : 0));
       result->provisos.push_back(Polynomial(maxIntN(isSigned ? bits : bits + 1)) - result->value);
@@ -177,12 +222,18 @@ bool Subscripts::isKnownAtLaunch(const Polynomial &polynomial) const {
 
 Value *Subscripts::emit(const Polynomial &polynomial, IRBuilderBase &builder,
                         ArrayRef<Value *> parameters) const {
-  Value *sum = builder.getInt64(0);
+  return emit(polynomial, builder, [&](const Meaning &meaning) {
+    return builder.CreateFreeze(recomputeFrom(meaning.value, builder, parameters));
+  });
+}
+
+Value *Subscripts::emit(const Polynomial &polynomial, IRBuilderBase &builder, function_ref<Value *(const Meaning &)> valueOf) const {
+Value *sum = builder.getInt64(0);
   for (const auto &[monomial, coefficient] : polynomial.terms()) {
     Value *product = builder.getInt64(coefficient);
     for (const Polynomial::Symbol symbol : monomial) {
       Value *factor =
-          builder.CreateFreeze(recomputeFrom(meanings[symbol].value, builder, parameters));
+          valueOf(meanings[symbol]);
       product = builder.CreateMul(
           product, builder.CreateIntCast(factor, sum->getType(), meanings[symbol].isSigned));
     }

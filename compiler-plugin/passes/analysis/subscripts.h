@@ -31,7 +31,17 @@ public:
     bool operator==(const Meaning &) const = default;
   };
 
-  explicit Subscripts(Loops &loops) : loopFacts(loops) {}
+  /// What becomes of arithmetic that may wrap: it is read as if it did not, with provisos; or it is
+  /// a symbol, which is the same for all the expressions that give the same bits.
+  enum class Wrapping : uint8_t { Proviso, Symbol };
+
+  explicit Subscripts(Loops &loops, Wrapping wrapping = Wrapping::Proviso) : loopFacts(loops), wrapping(wrapping) {}
+
+  /// For the body of a nest, whose own loops are outside it: `iteration` counts one of them.
+  Polynomial::Symbol declareCounter(llvm::Value &iteration);
+  /// And `value` is an induction of that loop. As a symbol, it then stands for its start.
+  void declareInduction(llvm::Value &value, llvm::Value &iteration, llvm::Value &step, bool noSignedWrap);
+
 
   Loops &loops() const { return loopFacts; }
   Meaning meaning(Polynomial::Symbol symbol) const { return meanings[symbol]; }
@@ -50,6 +60,10 @@ public:
   llvm::Value *emit(const Polynomial &polynomial, llvm::IRBuilderBase &builder,
                     llvm::ArrayRef<llvm::Value *> parameters) const;
 
+/// The same for any polynomial, given each symbol's value.
+  llvm::Value *emit(const Polynomial &polynomial, llvm::IRBuilderBase &builder,
+                    llvm::function_ref<llvm::Value *(const Meaning &)> valueOf) const;
+
 private:
   Polynomial::Symbol symbolFor(const Meaning &meaning);
   Exact integer(llvm::Value *value, bool isSigned);
@@ -57,7 +71,20 @@ private:
   const Induction *inductionOf(llvm::Value *value);
   Exact advance(const Induction &induction);
 
-  Loops &loopFacts;
+  Polynomial modulo(llvm::Value *value, unsigned depth = 0);
+  Polynomial::Symbol symbolForWrapped(llvm::Value *value, bool isSigned);
+
+  struct OuterInduction {
+    llvm::Value *iteration;
+    llvm::Value *step;
+    bool noSignedWrap;
+  };
+
+Loops &loopFacts;
+  const Wrapping wrapping;
+  llvm::SmallVector<llvm::Value *, 3> outerCounters;
+  llvm::DenseMap<llvm::Value *, OuterInduction> outerInductions;
+  std::vector<std::pair<Polynomial, llvm::Value *>> wrapped;
   std::vector<Meaning> meanings;
   llvm::DenseMap<std::pair<llvm::Value *, unsigned>, Exact> integers;
 };

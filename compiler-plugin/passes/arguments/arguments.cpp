@@ -63,7 +63,7 @@ bool isOnlyReduced(const PointerUses &uses, const Argument &address) {
                            (all_of(uses.accesses, isWhole) && matchMemoryReduction(uses.accesses)));
 }
 
-uint8_t settleScalar(Argument &address, const RegionArgument &scalar, const Region &region) {
+uint8_t chooseScalarHome(Argument &address, const RegionArgument &scalar, const Region &region) {
   const PointerUses uses = traceUses(address);
   if (address.use_empty()) return OFFRAMP_ACCESS_RESTRICT;
   const bool isReduced = isOnlyReduced(uses, address);
@@ -84,7 +84,7 @@ Function *copyWithScalarsInPlace(Function &entry, const Region &region,
   Function *copy = cloneWithParameters(entry, {});
   for (const auto [argument, flags] : zip(region.arguments, exposure))
     if (argument.kind == OFFRAMP_ARGUMENT_SCALAR && flags == 0)
-      settleScalar(*copy->getArg(argument.word), argument, region);
+      chooseScalarHome(*copy->getArg(argument.word), argument, region);
   return copy;
 }
 
@@ -134,7 +134,7 @@ std::optional<unsigned> Arguments::startingAt(unsigned word) const {
   return std::nullopt;
 }
 
-Arguments settleArguments(Function &entry, const Region &region, ArrayRef<GlobalVariable *> globals,
+Arguments analyseArguments(Function &entry, const Region &region, ArrayRef<GlobalVariable *> globals,
                           FunctionAnalysisManager &analyses) {
   Arguments result{region.arguments, {}};
   for (const auto [index, global] : enumerate(globals)) {
@@ -159,7 +159,7 @@ Arguments settleArguments(Function &entry, const Region &region, ArrayRef<Global
     uint8_t &access = result.access.emplace_back(0);
     if (!isAddress(argument)) continue;
     Argument &address = *entry.getArg(argument.word);
-    access = argument.kind == OFFRAMP_ARGUMENT_SCALAR ? settleScalar(address, argument, region)
+    access = argument.kind == OFFRAMP_ARGUMENT_SCALAR ? chooseScalarHome(address, argument, region)
                                                       : accessThrough(address, argument);
     access |= exposure[index];
     if (index >= region.arguments.size() && globals[index - region.arguments.size()]->isConstant())

@@ -27,7 +27,7 @@ struct Arguments {
 
 /// Gives the entry its own copies of the scalars that need not stay in memory, and finds out how
 /// the rest is accessed. `globals` are those of its last parameters, without the status.
-Arguments settleArguments(llvm::Function &entry, const Region &region,
+Arguments analyseArguments(llvm::Function &entry, const Region &region,
                           llvm::ArrayRef<llvm::GlobalVariable *> globals,
                           llvm::FunctionAnalysisManager &analyses);
 

@@ -14,6 +14,8 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 
 using namespace llvm;
 
@@ -142,6 +144,14 @@ void Optimiser::simplify(Function &function) {
   }
   hoisting.run(function, managers->functions);
   settling.run(function, freshAnalyses());
+}
+
+void Optimiser::unrollMarked(Function &function) {
+  FunctionPassManager passes;
+  passes.addPass(LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)));
+  passes.run(function, freshAnalyses());
+  simplify(function);
+  DSEPass().run(function, freshAnalyses());
 }
 
 void Optimiser::tidy(Function &function) { tidying.run(function, freshAnalyses()); }

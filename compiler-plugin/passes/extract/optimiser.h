@@ -18,7 +18,9 @@ public:
   void flatten(llvm::Module &module);
   /// Leaves loops with preheaders, single latches and exits of their own.
   void simplify(llvm::Function &function);
-  /// Only removes what is dead or trivial.
+  /// Unrolls the loops whose metadata asks for it, and simplifies the result.
+void unrollMarked(llvm::Function &function);
+/// Only removes what is dead or trivial.
   void tidy(llvm::Function &function);
 
   /// With nothing remembered from before.

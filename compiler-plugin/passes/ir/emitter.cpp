@@ -7,9 +7,9 @@ using namespace llvm;
 
 namespace offramp {
 
-Emitter::Variable::Variable(Emitter &emitter, Value *initial)
-    : emitter(&emitter), home(emitter.local(initial->getType())) {
-  set(initial);
+Emitter::Variable::Variable(Emitter &emitter, Value *initial, const Twine &name) : emitter(&emitter), home(emitter.local(initial->getType())) {
+  home->setName(name);
+set(initial);
 }
 
 AllocaInst *Emitter::local(Type *type) {
@@ -61,14 +61,8 @@ void Emitter::whileLoop(function_ref<Value *()> condition, Body body, Properties
   SetInsertPoint(after);
   auto *latch = cast<BranchInst>(SplitBlockAndInsertIfThen(condition(), after, false));
   latch->setSuccessor(0, header);
-  if (!properties.empty()) {
-    SmallVector<Metadata *> operands{nullptr};
-    append_range(operands, properties);
-    MDNode *identity = MDNode::getDistinct(getContext(), operands);
-    identity->replaceOperandWith(0, identity);
-    latch->setMetadata(LLVMContext::MD_loop, identity);
-  }
-  SetInsertPoint(latch);
+  if (!properties.empty()) latch->setMetadata(LLVMContext::MD_loop, loopIdentity(properties));
+SetInsertPoint(latch);
   body();
   SetInsertPoint(after);
 }
@@ -85,6 +79,14 @@ void Emitter::forRange(Value *begin, Value *end, Value *step, function_ref<void(
               index.set(CreateNUWAdd(current, step));
             },
             properties);
+}
+
+MDNode *Emitter::loopIdentity(Properties properties) {
+  SmallVector<Metadata *> operands{nullptr};
+  append_range(operands, properties);
+  MDNode *identity = MDNode::getDistinct(getContext(), operands);
+  identity->replaceOperandWith(0, identity);
+  return identity;
 }
 
 Metadata *Emitter::unroll(unsigned count) {

@@ -15,7 +15,7 @@ public:
   /// A mutable value, which SROA later takes out of memory.
   class Variable {
   public:
-    Variable(Emitter &emitter, llvm::Value *initial);
+    Variable(Emitter &emitter, llvm::Value *initial, const llvm::Twine &name = "");
     llvm::Value *get() const { return emitter->CreateLoad(home->getAllocatedType(), home); }
     void set(llvm::Value *value) const { emitter->CreateStore(value, home); }
 
@@ -40,7 +40,9 @@ public:
   void forRange(llvm::Value *begin, llvm::Value *end, llvm::Value *step,
                 llvm::function_ref<void(llvm::Value *)> body, Properties properties = {});
 
-  /// A loop property that unrolls by `count`; 1 forbids it.
+  /// The llvm.loop metadata of a loop with these properties.
+llvm::MDNode *loopIdentity(Properties properties);
+/// A loop property that unrolls by `count`; 1 forbids it.
   llvm::Metadata *unroll(unsigned count);
   llvm::Metadata *loopOption(llvm::StringRef name, unsigned value);
   llvm::Value *word(llvm::Value *value) { return CreateZExtOrTrunc(value, getInt64Ty()); }

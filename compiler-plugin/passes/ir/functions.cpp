@@ -7,6 +7,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -66,6 +68,14 @@ void moveLocalsBefore(BasicBlock &block, Instruction &place) {
     if (auto *local = dyn_cast<AllocaInst>(&instruction);
         local && isa<Constant>(local->getArraySize()))
       local->moveBefore(place.getIterator());
+}
+
+void promoteVariables(Function &function, function_ref<bool(const AllocaInst &)> isChosen) {
+  SmallVector<AllocaInst *> locals;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && isChosen(*local) && isAllocaPromotable(local)) locals.push_back(local);
+  DominatorTree dominators(function);
+  PromoteMemToReg(locals, dominators);
 }
 
 void compileQuickly(Function &function) {

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
 
 namespace offramp {
 
@@ -21,6 +22,9 @@ llvm::Function *createFunction(llvm::Module &module, llvm::ArrayRef<llvm::Type *
 /// Moves the block's locals of constant size, so that they stay static when a new entry precedes
 /// it.
 void moveLocalsBefore(llvm::BasicBlock &block, llvm::Instruction &place);
+
+/// Takes the chosen locals out of memory, and leaves the rest of the function as it is.
+void promoteVariables(llvm::Function &function, llvm::function_ref<bool(const llvm::AllocaInst &)> isChosen);
 
 /// Spares the function LLVM's unrolling and vectorising, which take most of its time.
 void compileQuickly(llvm::Function &function);

@@ -4,6 +4,7 @@
 #include "passes/analysis/carried.h"
 #include "passes/analysis/pointer_uses.h"
 #include "passes/kernel/walk.h"
+#include "passes/kernel/jammed_body.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,10 +15,6 @@ using namespace llvm;
 
 namespace offramp {
 namespace {
-
-/// Iterations in lockstep: a cache line of doubles, and two vectors of them.
-constexpr unsigned lockstepWidth = 8;
-constexpr unsigned lockstepLimit = 128;
 
 /// The vectoriser wants a maximum that meets no NaN, and a running one never is a NaN. So a NaN
 /// that comes in is replaced by what fmax would make of it: the identity.
@@ -56,11 +53,10 @@ void relaxReduction(Argument &copy, const NestReduction &declared) {
   }
 }
 
-/// Makes the body a copy that the vectoriser may treat as independent; returns the loop property.
+/// Lets the vectoriser treat the iterations as independent; returns the loop property.
 Metadata *freeForVectoriser(Iterations &iterations) {
   const Nest &nest = iterations.nest;
-  ValueToValueMapTy map;
-  Function *body = iterations.body = CloneFunction(nest.body, map);
+  Function *body = iterations.body;
   for (const auto [index, each] : enumerate(nest.reductions))
     relaxReduction(*body->getArg(nest.copyAt(index)), each);
 
@@ -79,43 +75,81 @@ Metadata *freeForVectoriser(Iterations &iterations) {
   return MDNode::get(context, {MDString::get(context, "llvm.loop.parallel_accesses"), group});
 }
 
-} // namespace
+bool gathers(const LoopTree &tree) {
+  return any_of(tree.groups, [&](const ReferenceGroup &group) { return group.reads() && !group.strides[tree.nest.depth - 1]; });
+}
 
-void walkOnCpu(const Walk &walk, bool isHot) {
-  Emitter &emit = walk.emit;
-  Iterations &iterations = walk.iterations;
-  const Schedule &schedule = iterations.nest.schedule;
-  const unsigned fastest = schedule.order.front();
-  SmallVector<Metadata *, 2> properties;
-  std::optional<Lockstep> lockstep;
-  if (schedule.split == Split::Threads) {
+class CpuWalk {
+public:
+  explicit CpuWalk(const Walk &walk) : walk(walk), emit(walk.emit), iterations(walk.iterations), order(walk.schedule.order),
+        columns(walk.schedule.jams[0].count), rows(walk.schedule.jams[1].count) {
+    if (iterations.nest.distribution.split != Split::Threads) return;
     properties.push_back(freeForVectoriser(iterations));
     // Gathered vectors are built from scalar loads, which interleaving only makes wait longer.
-    if (schedule.gathers) properties.push_back(emit.loopOption("llvm.loop.interleave.count", 1));
-    if (isHot && schedule.suitsLockstep)
-      lockstep = inLockstep(iterations.nest, fastest, lockstepWidth, lockstepLimit);
+    if (walk.tree && gathers(*walk.tree)) properties.push_back(emit.loopOption("llvm.loop.interleave.count", 1));
+    if (columns * rows > 1) jammed = &buildJammedBody(*iterations.body, iterations.nest, walk.schedule, walk.optimiser);
   }
-  const auto visitRun = [&](const Iterations::Point &point, Value *length) {
-    if (lockstep) return iterations.visitRun(point, *lockstep, length);
-    iterations.visitRun(point, fastest, length, properties);
-  };
 
-  Value *total = iterations.total(schedule.order);
-  if (schedule.gangDimension) walk.wishes.extents[*schedule.gangDimension].push_back(total);
-  walk.forChunks(total, [&](Value *begin, Value *end) {
-    Iterations::Point point = iterations.origin();
-    if (iterations.nest.depth == 1) return visitRun({begin}, emit.CreateSub(end, begin));
-    const Emitter::Variable position(emit, begin);
-    emit.whileLoop([&] { return emit.CreateICmpULT(position.get(), end); },
-                   [&] {
-                     Value *at = position.get();
-                     iterations.decode(at, schedule.order, point);
-                     Value *inRow = emit.CreateSub(iterations.count(fastest), point[fastest]);
-                     Value *length = emit.min(inRow, emit.CreateSub(end, at));
-                     visitRun(point, length);
-                     position.set(emit.CreateAdd(at, length));
-                   });
-  });
-}
+  // A position counts the iterations of the first loop, and the jams of the second.
+  void run() {
+    Value *length = iterations.count(order[0]);
+    const bool isLine = order.size() == 1;
+    Value *bands = isLine ? emit.getInt64(1) : emit.divideUp(iterations.count(order[1]), emit.getInt64(rows));
+    Value *total = isLine ? length : emit.CreateMul(emit.CreateMul(length, bands), iterations.total(order.drop_front(2)));
+    if (const std::optional<unsigned> dimension = iterations.nest.distribution.gangDimension) walk.hints.extents[*dimension].push_back(total);
+    walk.forChunks(total, [&](Value *begin, Value *end) {
+      if (isLine) return visitBand({begin}, emit.CreateSub(end, begin));
+      const Emitter::Variable position(emit, begin);
+      const auto visitNext = [&] {
+        Value *at = position.get();
+        Value *band = emit.CreateUDiv(at, length);
+        Iterations::Point point = iterations.origin();
+        point[order[0]] = emit.CreateSub(at, emit.CreateMul(band, length));
+        if (order.size() > 2) {
+          iterations.decode(emit.CreateUDiv(band, bands), order.drop_front(2), point);
+          band = emit.CreateURem(band, bands);
+        }
+        point[order[1]] = emit.CreateMul(band, emit.getInt64(rows));
+        Value *taken = emit.min(emit.CreateSub(length, point[order[0]]), emit.CreateSub(end, at));
+        visitBand(point, taken);
+        position.set(emit.CreateAdd(at, taken));
+      };
+      emit.whileLoop([&] { return emit.CreateICmpULT(position.get(), end); }, visitNext);
+    });
+  }
+
+private:
+  /// Visits `length` iterations of each of the rows that start at `point`.
+  void visitBand(Iterations::Point point, Value *length) {
+    if (!jammed) return iterations.visitRun(point, order[0], length, properties);
+    Value *first = point[order[0]];
+    Value *height = rows == 1 ? emit.getInt64(1) : emit.min(emit.CreateSub(iterations.count(order[1]), point[order[1]]), emit.getInt64(rows));
+    Value *rest = emit.CreateSelect(emit.CreateICmpEQ(height, emit.getInt64(rows)), emit.CreateURem(length, emit.getInt64(columns)), length);
+    Value *end = emit.CreateAdd(first, emit.CreateSub(length, rest));
+    const auto visitJam = [&](Value *iteration) {
+      point[order[0]] = iteration;
+      iterations.visitWith(*jammed, point, emit.getInt64(1));
+    };
+    emit.forRange(first, end, emit.getInt64(columns), visitJam, emit.unroll(1));
+    point[order[0]] = end;
+    emit.forRange(emit.getInt64(0), height, emit.getInt64(1), [&](Value *row) {
+      Iterations::Point start = point;
+      if (rows > 1) start[order[1]] = emit.CreateAdd(point[order[1]], row);
+      iterations.visitRun(start, order[0], rest, emit.unroll(1));
+    }, emit.unroll(1));
+  }
+
+  const Walk &walk;
+  Emitter &emit;
+  Iterations &iterations;
+  const ArrayRef<unsigned> order;
+  const unsigned columns, rows;
+  SmallVector<Metadata *, 2> properties;
+  Function *jammed = nullptr;
+};
+
+} // namespace
+
+void walkOnCpu(const Walk &walk) { CpuWalk(walk).run(); }
 
 } // namespace offramp

@@ -1,140 +1,184 @@
 // On a GPU adjacent lanes run the iterations that are adjacent in memory.
-#include "passes/analysis/access.h"
+#include "passes/ir/functions.h"
 #include "passes/ir/slice.h"
+#include "passes/kernel/jammed_body.h"
 #include "passes/kernel/walk.h"
-
-#include <llvm/Transforms/Utils/Cloning.h>
+#include "passes/schedule/prefix.h"
+#include "passes/schedule/schedule_check.h"
+#include "passes/schedule/tuning.h"
 
 using namespace llvm;
 
 namespace offramp {
 namespace {
 
-/// A body up to this cost waits on memory, and gains from having several iterations in flight.
-constexpr unsigned lightBody = 64;
-constexpr unsigned fewArrays = 2;
-constexpr unsigned wideAccessBytes = 16;
-constexpr unsigned iterationsInFlight = 4;
-
 class GpuWalk {
 public:
   GpuWalk(const Walk &walk, const GpuWalkOptions &options)
-      : walk(walk), options(options), emit(walk.emit), threads(walk.threads),
-        iterations(walk.iterations), wishes(walk.wishes), schedule(iterations.nest.schedule),
-        isLight(costOf(*iterations.body).value_or(UINT_MAX) <= lightBody) {}
+      : walk(walk), options(options), emit(walk.emit), threads(walk.threads), iterations(walk.iterations), hints(walk.hints),
+        schedule(walk.schedule), order(schedule.order), distribution(iterations.nest.distribution) {
+    // Without the grid, no threads lie between a thread's iterations.
+    if (order.size() > 1 && !options.asGrid) schedule.jams[0].run = schedule.jams[0].count;
+    unrollInnerLoops(*iterations.body, schedule.unroll);
+    if (schedule.jammed() > 1) jammed = &buildJammedBody(*iterations.body, iterations.nest, schedule, walk.optimiser);
+    isJammed = emit.getInt1(jammed != nullptr);
+    if (jammed && options.computeUnits && schedule.widened == 1)
+      isJammed = emit.CreateICmpUGE(iterations.total(order), emit.CreateMul(options.computeUnits, emit.getInt64(tuning::leastJammedThreads * schedule.jammed())));
+    // A loop too short for one jam would never take the fast path.
+    for (const auto [loop, jam] : zip(order, schedule.jams))
+      if (jam.count > 1 && options.computeUnits && order.size() > 1)
+        isJammed = emit.CreateAnd(emit.CreateICmpUGE(iterations.count(loop), emit.getInt64(uint64_t{jam.count} * (jam.run == 1 ? tuning::warpSize : 1))), isJammed);
+  }
 
   void run() {
-    if (schedule.split == Split::Threads && wishes.vector == 0)
-      wishes.vector = schedule.vectorLength;
-    if (wishes.workers == 0) wishes.workers = schedule.workers;
+    if (distribution.split == Split::Threads && hints.vector == 0) hints.vector = distribution.vectorLength;
+    if (hints.workers == 0) hints.workers = distribution.workers;
     if (options.asGrid) return grid();
-    Value *total = iterations.total(schedule.order);
-    if (schedule.gangDimension && !schedule.hasSiblings && schedule.chunk == 0)
-      return cyclic(total);
-    wish(total);
-    walk.forChunks(total, [&](Value *begin, Value *end) {
-      Value *first = emit.CreateAdd(begin, threads.index(emit, schedule.inside(), schedule.around));
-      stride(first, end, threads.count(emit, schedule.inside(), schedule.around), 1,
-             [&](Value *position) { visitFlat(position); });
-    });
+    Value *thread = threads.index(emit, distribution.inside(), distribution.around);
+    Value *width = threads.count(emit, distribution.inside(), distribution.around);
+    if (distribution.gangDimension && !distribution.hasSiblings && distribution.chunk == 0) return cyclic(thread, width);
+    if (order.size() == 1) {
+      hint(distribution.hasSiblings ? iterations.count(0) : blocksAt(0));
+      return walk.forChunks(iterations.count(0), [&](Value *begin, Value *end) { line(begin, thread, end, width, width); });
+    }
+    hint(blocks());
+    walk.forChunks(blocks(), [&](Value *begin, Value *end) { collapsed(emit.CreateAdd(begin, thread), end, width); });
+  }
+
+  /// The team of `width` threads takes that many jams at `begin`, and again `all` jams later.
+  void line(Value *begin, Value *thread, Value *end, Value *width, Value *all) {
+    Value *own = schedule.jams[0].run == 1 ? thread : emit.CreateMul(thread, jamAt(0));
+    emit.forRange(emit.CreateAdd(begin, own), end, emit.CreateMul(all, jamAt(0)),
+                  [&](Value *first) { visitJam({first}, {end}, width); }, emit.unroll(1));
   }
 
 private:
-  void wish(Value *extent) {
-    if (!schedule.gangDimension) {
-      if (schedule.split == Split::Threads) wishes.vectorExtents.push_back(extent);
-      return;
-    }
-    const auto dimension = static_cast<uint8_t>(*schedule.gangDimension);
-    wishes.extents[dimension].push_back(extent);
-    if (schedule.split == Split::Threads) wishes.vectorDimension = dimension;
-    if (schedule.split != Split::None) wishes.workerDimension = dimension;
+  /// The iterations that a thread takes at once along a loop, in this launch.
+  Value *jamAt(size_t position) {
+    const unsigned count = position < schedule.jams.size() ? schedule.jams[position].count : 1;
+    return count == 1 ? emit.getInt64(1) : emit.CreateSelect(isJammed, emit.getInt64(count), emit.getInt64(1));
   }
 
-  void visitFlat(Value *position) {
-    Iterations::Point point = iterations.origin();
-    iterations.decode(position, schedule.order, point);
-    iterations.visit(point);
+  Value *blocksAt(size_t position) {
+    Value *count = iterations.count(order[position]);
+    if (position >= schedule.jams.size() || schedule.jams[position].count == 1) return count;
+    return emit.CreateSelect(isJammed, emit.divideUp(count, emit.getInt64(schedule.jams[position].count)), count);
   }
 
-  /// Visits first, first + step and so on, `unroll` at a time for as long as there are that many.
-  void stride(Value *first, Value *end, Value *step, unsigned unroll,
-              function_ref<void(Value *)> visit) {
-    if (unroll > 1) {
-      const Emitter::Variable position(emit, first);
-      Value *span = emit.CreateMul(step, emit.getInt64(unroll - 1));
-      emit.whileLoop([&] { return emit.CreateICmpULT(emit.CreateAdd(position.get(), span), end); },
-                     [&] {
-                       for (unsigned copy = 0; copy < unroll; ++copy) {
-                         visit(position.get());
-                         position.set(emit.CreateAdd(position.get(), step));
-                       }
-                     },
-                     emit.unroll(1));
-      first = position.get();
+  Value *blocks(size_t from = 0) {
+    Value *product = blocksAt(from);
+    for (size_t position = from + 1; position < order.size(); ++position) product = emit.CreateMul(product, blocksAt(position));
+    return product;
+  }
+
+  /// Sets the loops from `position` on to the first iterations of a block.
+  void decode(Value *block, size_t position, Iterations::Point &point) {
+    for (; position < order.size(); ++position) {
+      Value *own = block;
+      if (position + 1 < order.size()) {
+        block = emit.CreateUDiv(own, blocksAt(position));
+        own = emit.CreateSub(own, emit.CreateMul(block, blocksAt(position)));
+      }
+      point[order[position]] = emit.CreateMul(own, jamAt(position));
     }
+  }
+
+  /// Runs a thread's iterations from `first` on: all at once if each lies below its end.
+  void visitJam(const Iterations::Point &first, const Iterations::Point &ends, Value *spacing, bool startsInside = true) {
+    const auto at = [&](size_t position, Value *member) {
+      return emit.CreateAdd(first[order[position]], schedule.jams[position].run == 1 ? emit.CreateMul(member, spacing) : member);
+    };
+    Value *isWhole = startsInside ? emit.getTrue() : emit.CreateICmpULT(first[order[0]], ends[order[0]]);
+    if (!jammed) return emit.ifThen(isWhole, [&] { iterations.visit(first); });
+    for (const auto [position, jam] : enumerate(schedule.jams))
+      if (jam.count > 1) isWhole = emit.CreateAnd(emit.CreateICmpULT(at(position, emit.getInt64(jam.count - 1)), ends[order[position]]), isWhole);
+    const auto visitMember = [&](Value *number) {
+      Iterations::Point point = first;
+      Value *isInside = emit.getTrue();
+      for (size_t position = 0; position < std::min(order.size(), schedule.jams.size()); ++position) {
+        Value *count = emit.getInt32(schedule.jams[position].count);
+        Value *own = point[order[position]] = at(position, emit.word(emit.CreateURem(number, count)));
+        number = emit.CreateUDiv(number, count);
+        isInside = emit.CreateAnd(emit.CreateICmpULT(own, ends[order[position]]), isInside);
+      }
+      emit.ifThen(isInside, [&] { iterations.visit(point); });
+    };
+    emit.ifThen(emit.CreateAnd(isJammed, isWhole), [&] { iterations.visitWith(*jammed, first, spacing); },
+                [&] {
+                  Value *members = emit.CreateSelect(isJammed, emit.getInt32(schedule.jammed()), emit.getInt32(1));
+                  emit.forRange(emit.getInt32(0), members, emit.getInt32(1), visitMember, emit.unroll(1));
+                });
+  }
+
+  Iterations::Point counts() const {
+    return map_to_vector<3>(seq(iterations.nest.depth), [&](unsigned loop) { return iterations.count(loop); });
+  }
+
+  void collapsed(Value *first, Value *end, Value *step) {
+    const auto visit = [&](Value *block) {
+      Iterations::Point point = iterations.origin();
+      decode(block, 0, point);
+      visitJam(point, counts(), emit.getInt64(1));
+    };
     emit.forRange(first, end, step, visit, emit.unroll(1));
   }
 
-  void cyclic(Value *total) {
-    const unsigned dimension = schedule.gangDimension.value_or(0);
-    Value *width = threads.count(emit, schedule.inside(), schedule.around);
-    Value *first = emit.CreateMul(threads.gang(emit, dimension), width);
-    first = emit.CreateAdd(first, threads.index(emit, schedule.inside(), schedule.around));
-    Value *step = emit.CreateMul(threads.gangs(emit, dimension), width);
-    const bool isStream = isLight && schedule.split == Split::Threads;
-    unsigned unroll = isStream && options.fewGangs ? iterationsInFlight : 1;
-
-    const unsigned group = isStream ? groupLength() : 1;
-    wish(emit.divideUp(total, emit.getInt64(group)));
-    if (group > 1) {
-      Value *aligned = emit.getTrue();
-      Function &leader = alignedBody(group, aligned);
-      Value *groups = emit.CreateSelect(aligned, emit.CreateUDiv(total, emit.getInt64(group)),
-                                        emit.getInt64(0));
-      stride(first, groups, step, std::max(1U, unroll / 2), [&](Value *index) {
-        iterations.visitGroup({emit.CreateNUWMul(index, emit.getInt64(group))}, 0, group, leader);
-      });
-      first = emit.CreateAdd(first, emit.CreateMul(groups, emit.getInt64(group)));
-      unroll = 1;
+  void hint(Value *extent) {
+    if (!distribution.gangDimension) {
+      if (distribution.split != Split::Threads) return;
+      // A lane should have a few iterations for each time that the lanes combine their results. A
+      // row that is passed over again should be short enough to stay in the cache until then.
+      const unsigned few = order.size() == 1 ? std::max(8 / schedule.jammed(), 1U) : 1;
+      hints.laneIterations = std::max(hints.laneIterations, few);
+      hints.wideLaneIterations = hints.vectorExtents.empty() && order.size() == 1 ? 4 * few : hints.laneIterations;
+      return hints.vectorExtents.push_back(extent);
     }
-    stride(first, total, step, unroll, [&](Value *position) { visitFlat(position); });
+    const auto dimension = static_cast<uint8_t>(*distribution.gangDimension);
+    hints.extents[dimension].push_back(extent);
+    if (distribution.split == Split::Threads) hints.vectorDimension = dimension;
+    if (distribution.split != Split::None) hints.workerDimension = dimension;
   }
 
-  static SmallVector<Access, 0> streamsOf(Function &body) {
-    SmallVector<Access, 0> accesses = accessesOf(body);
-    erase_if(accesses,
-             [](const Access &each) { return !each.instruction->hasMetadata(streamTag); });
-    return accesses;
+  void cyclic(Value *thread, Value *width) {
+    const unsigned dimension = distribution.gangDimension.value_or(0);
+    Value *before = emit.CreateMul(threads.gang(emit, dimension), width);
+    Value *all = emit.CreateMul(threads.gangs(emit, dimension), width);
+    if (order.size() > 1) {
+      hint(blocks());
+      return collapsed(emit.CreateAdd(before, thread), blocks(), all);
+    }
+    Value *begin = emit.CreateMul(before, jamAt(0));
+    Value *count = iterations.count(0);
+    hint(schedule.widened > 1 ? emit.divideUp(count, emit.getInt64(schedule.widened)) : blocksAt(0));
+    if (schedule.widened > 1) begin = emit.CreateAdd(begin, widely(emit.CreateAdd(before, thread), all));
+    line(begin, thread, count, width, all);
   }
 
-  /// How many iterations in a row a thread takes, so that their accesses merge into wide ones.
-  unsigned groupLength() const {
-    const auto isPredictable = [](const Access &access) {
-      return isa<LoadInst, StoreInst>(access.instruction) &&
-             access.instruction->getParent()->isEntryBlock() &&
-             isPowerOf2_64(access.size.value_or(0)) &&
-             isFunctionOf(*access.pointer, IsaPred<Argument>);
-    };
-    const auto streams = streamsOf(*iterations.body);
-    if (schedule.streamElement == 0 || streams.empty() || !all_of(streams, isPredictable)) return 1;
-    return std::clamp(wideAccessBytes / schedule.streamElement, 1U, iterationsInFlight);
-  }
-
-  /// The body for the first iteration of a group. `aligned` gains the conditions for calling it.
-  Function &alignedBody(unsigned group, Value *&aligned) {
-    ValueToValueMapTy map;
-    Function &body = *CloneFunction(iterations.body, map);
-    const SmallVector<Value *> operands = iterations.firstOperands();
-    for (const Access &access : streamsOf(body)) {
-      const Align wanted(std::min<int64_t>(wideAccessBytes, group * access.size.value_or(1)));
-      setLoadStoreAlignment(access.instruction, wanted);
-      Value *address = recomputeFrom(*access.pointer, emit, operands);
+  /// Runs the whole groups of iterations if the arrays are aligned, and returns how many that were.
+  Value *widely(Value *first, Value *step) {
+    Value *group = emit.getInt64(schedule.widened);
+    Function &leader = *cloneWithParameters(walk.tree->body, {});
+    Value *isAligned = emit.getTrue();
+    for (const Access &access : findStreams(*walk.tree)) {
+      const Align wanted(std::min<int64_t>(tuning::wideAccessBytes, schedule.widened * access.size.value_or(1)));
+      setLoadStoreAlignment(&counterpartOf(*access.instruction, leader), wanted);
+      Value *address = recomputeFrom(*access.pointer, emit, iterations.firstOperands());
       Value *number = emit.CreateFreeze(emit.CreatePtrToInt(address, emit.getInt64Ty()));
-      aligned =
-          emit.CreateAnd(emit.CreateIsNull(emit.CreateAnd(number, wanted.value() - 1)), aligned);
+      isAligned = emit.CreateAnd(emit.CreateIsNull(emit.CreateAnd(number, wanted.value() - 1)), isAligned);
     }
-    return body;
+    Value *groups = emit.CreateSelect(isAligned, emit.CreateUDiv(iterations.count(0), group), emit.getInt64(0));
+    const Emitter::Variable position(emit, first);
+    for (unsigned atOnce = options.fewGangs ? 2 : 1; atOnce > 0; --atOnce) {
+      const auto fits = [&] { return emit.CreateICmpULT(emit.CreateAdd(position.get(), emit.CreateMul(step, emit.getInt64(atOnce - 1))), groups); };
+      const auto visit = [&] {
+        for (unsigned copy = 0; copy < atOnce; ++copy) {
+          iterations.visitGroup({emit.CreateNUWMul(position.get(), group)}, 0, schedule.widened, leader);
+          position.set(emit.CreateAdd(position.get(), step));
+        }
+      };
+      emit.whileLoop(fits, visit, emit.unroll(1));
+    }
+    return emit.CreateMul(groups, group);
   }
 
   using Corner = SmallVector<Value *, 3>;
@@ -149,7 +193,7 @@ private:
     SmallVector<Emitter::Variable, 3> corner;
     Value *hasTile = emit.getTrue();
     for (const auto [dimension, extent] : enumerate(extents)) {
-      wishes.extents[dimension].push_back(extent);
+      hints.extents[dimension].push_back(extent);
       corner.emplace_back(emit, home(dimension));
       hasTile = emit.CreateAnd(emit.CreateICmpULT(corner.back().get(), extent), hasTile);
     }
@@ -190,52 +234,26 @@ private:
     return emit.getInt64(0);
   }
 
-  // The lanes take the fastest loop and the workers the next. With a light body each thread also
-  // runs a strip of the slowest, where it finds the neighbours of a stencil still in its cache.
-  // A body with many arrays has enough loads in flight by itself, and a strip costs it registers
-  // for each address. It takes one only for neighbours that no other thread of its gang loads.
-  // Iterations whose inner loops load the same elements run their strip in lockstep.
+  /// The lanes take the first loop of the order, and the workers the next.
   void grid() {
-    const ArrayRef<unsigned> order = schedule.order;
-    const bool isFlat = order.size() == 2;
-    std::optional<Lockstep> lockstep;
-    if (schedule.suitsLockstep && schedule.sharesInnerLoads && order.size() <= 3)
-      lockstep = inLockstep(iterations.nest, order.back(), iterationsInFlight, lightBody);
-    const bool hasFewArrays = schedule.arrays <= fewArrays;
-    const bool hasStrips = lockstep || (isLight && order.size() <= 3 &&
-                                        (hasFewArrays || (!isFlat && schedule.hasReuse)));
-    wishes.vectorDimension = 0;
-    wishes.workerDimension = 1;
-    if (hasStrips) {
-      wishes.stripDimension = order.size() - 1;
-      wishes.wantsRegisters = schedule.hasReuse && isLight && hasFewArrays;
-      wishes.isInLockstep = lockstep.has_value();
-      wishes.strip = wishes.wantsRegisters ? 4 * iterationsInFlight : iterationsInFlight;
-    }
-    Value *strip = hasStrips ? emit.word(options.strip) : emit.getInt64(1);
-    Value *rows = isFlat ? strip : emit.getInt64(1);
+    hints.vectorDimension = 0;
+    hints.workerDimension = 1;
+    hints.rowLanes = schedule.gridLanes;
     Value *lanes = threads.count(emit, Team::Thread, Team::Worker);
-    Value *shift = skew(order[0], lanes);
-    SmallVector<Value *, 3> extents{iterations.count(order[0]), iterations.count(order[1])};
-    if (!isFlat) extents.push_back(iterations.total(order.drop_front(2)));
-    const std::array<Value *, 3> tile{
-        lanes, emit.CreateMul(threads.count(emit, Team::Worker, Team::Gang), rows), strip};
-
+    Value *shift = schedule.jams[0].run == 1 ? skew(order[0], lanes) : emit.getInt64(0);
+    SmallVector<Value *, 3> extents{blocksAt(0), blocksAt(1)};
+    if (order.size() > 2) extents.push_back(blocks(2));
+    const std::array<Value *, 3> tile{lanes, threads.count(emit, Team::Worker, Team::Gang), emit.getInt64(1)};
     forTiles(extents, tile, [&](const Corner &corner) {
       Iterations::Point point = iterations.origin();
-      Value *column = emit.CreateAdd(corner[0], threads.index(emit, Team::Thread, Team::Worker));
-      Value *worker = threads.index(emit, Team::Worker, Team::Gang);
-      point[order[0]] = emit.CreateSub(column, shift);
-      point[order[1]] = emit.CreateAdd(corner[1], emit.CreateMul(worker, rows));
-      Value *inRow = emit.CreateICmpULT(point[order[0]], extents[0]);
-      emit.ifThen(emit.CreateAnd(inRow, emit.CreateICmpULT(point[order[1]], extents[1])), [&] {
-        if (!isFlat) iterations.decode(corner[2], order.drop_front(2), point);
-        if (!hasStrips) return iterations.visit(point);
-        const unsigned slowest = order.back();
-        Value *length = emit.min(emit.CreateSub(iterations.count(slowest), point[slowest]), strip);
-        if (lockstep) return iterations.visitRun(point, *lockstep, length);
-        iterations.visitRun(point, slowest, emit.CreateTrunc(length, emit.getInt32Ty()),
-                            emit.unroll(hasFewArrays ? iterationsInFlight : 1));
+      Value *lane = threads.index(emit, Team::Thread, Team::Worker);
+      if (schedule.jams[0].run > 1) lane = emit.CreateMul(lane, jamAt(0));
+      point[order[0]] = emit.CreateSub(emit.CreateAdd(emit.CreateMul(corner[0], jamAt(0)), lane), shift);
+      Value *row = emit.CreateAdd(corner[1], threads.index(emit, Team::Worker, Team::Gang));
+      point[order[1]] = emit.CreateMul(row, jamAt(1));
+      emit.ifThen(emit.CreateICmpULT(row, extents[1]), [&] {
+        if (order.size() > 2) decode(corner[2], 2, point);
+        visitJam(point, counts(), lanes, false);
       });
     });
   }
@@ -245,13 +263,20 @@ private:
   Emitter &emit;
   Threads &threads;
   Iterations &iterations;
-  ShapeWishes &wishes;
-  const Schedule &schedule;
-  bool isLight;
+  LaunchHints &hints;
+  NestSchedule schedule;
+  const ArrayRef<unsigned> order;
+  const Distribution &distribution;
+  Function *jammed = nullptr;
+  Value *isJammed = nullptr;
 };
 
 } // namespace
 
 void walkOnGpu(const Walk &walk, const GpuWalkOptions &options) { GpuWalk(walk, options).run(); }
+
+void walkLine(const Walk &walk, Value *first, Value *end, Value *width) {
+  GpuWalk(walk, {}).line(walk.emit.getInt64(0), first, end, width, width);
+}
 
 } // namespace offramp

@@ -1,42 +1,19 @@
 #include "passes/kernel/iterations.h"
 
 #include "passes/analysis/counted_loop.h"
+#include "passes/ir/functions.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
 namespace offramp {
 
-std::optional<unsigned> costOf(const Function &function) {
-  constexpr unsigned divisionCost = 8;
-  constexpr unsigned mathsCost = 40;
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
-  FindFunctionBackedges(function, backEdges);
-  if (!backEdges.empty()) return std::nullopt;
-  unsigned cost = 0;
-  for (const Instruction &instruction : instructions(function)) {
-    const auto *call = dyn_cast<CallInst>(&instruction);
-    const Function *callee = call ? call->getCalledFunction() : nullptr;
-    if (call && (!callee || !callee->isDeclaration())) return std::nullopt;
-    const Intrinsic::ID id = call ? callee->getIntrinsicID() : Intrinsic::not_intrinsic;
-    const bool isSimple = !call || isa<MinMaxIntrinsic>(call) ||
-                          is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs,
-                                        Intrinsic::maxnum, Intrinsic::minnum, Intrinsic::abs},
-                                       id);
-    if (instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
-        id == Intrinsic::sqrt)
-      cost += divisionCost;
-    else
-      cost += isSimple ? 1 : mathsCost;
-  }
-  return cost;
-}
-
 Iterations::Iterations(Emitter &emit, const Nest &nest, CallInst &call, ArrayRef<Value *> copies)
-    : nest(nest), body(nest.body), emit(emit), operands(call.args()) {
+    : nest(nest), call(call), body(cloneWithParameters(*nest.body, {})), emit(emit), operands(call.args()) {
   copy(copies, operands.begin() + nest.copyAt(0));
 }
 
@@ -87,24 +64,25 @@ void Iterations::visitRun(const Point &point, unsigned loop, Value *length,
       current[operand] = variable.get();
     made.push_back(emit.CreateCall(body, current));
     for (const auto [operand, variable] : zip(changing, variables))
-      variable.set(nest.advanced(emit, current, operand));
+      variable.set(nest.advanced(emit, current, operand, emit.getInt64(1)));
   };
   emit.forRange(ConstantInt::get(length->getType(), 0), length,
                 ConstantInt::get(length->getType(), 1), iterate, properties);
 }
 
-void Iterations::visitRun(Point point, const Lockstep &lockstep, Value *length) {
-  Value *first = point[lockstep.loop];
-  Value *width = emit.getInt64(lockstep.width);
-  Value *rest = emit.CreateURem(length, width);
-  Value *end = emit.CreateAdd(first, emit.CreateSub(length, rest));
-  const auto visitAll = [&](Value *iteration) {
-    point[lockstep.loop] = iteration;
-    made.push_back(emit.CreateCall(lockstep.body, operandsAt(point)));
-  };
-  emit.forRange(first, end, width, visitAll, emit.unroll(1));
-  point[lockstep.loop] = end;
-  visitRun(point, lockstep.loop, rest, emit.unroll(1));
+void Iterations::visitWith(Function &callee, const Point &point, ArrayRef<Value *> more) {
+  SmallVector<Value *> all = operandsAt(point);
+  append_range(all, more);
+  made.push_back(emit.CreateCall(&callee, all));
+}
+
+void Iterations::inlineCalls() {
+  for (CallInst *each : std::exchange(made, {})) {
+    // LLVM takes `noalias` to mean that not even a barrier changes the memory.
+    for (Argument &parameter : each->getCalledFunction()->args()) parameter.removeAttr(Attribute::NoAlias);
+    InlineFunctionInfo inlined;
+    InlineFunction(*each, inlined, false, nullptr, false);
+  }
 }
 
 void Iterations::visitGroup(const Point &point, unsigned loop, unsigned length, Function &first) {
@@ -112,7 +90,7 @@ void Iterations::visitGroup(const Point &point, unsigned loop, unsigned length, 
   for (unsigned member = 0; member < length; ++member) {
     made.push_back(emit.CreateCall(member == 0 ? &first : body, current));
     for (const unsigned operand : nest.moving(loop))
-      current[operand] = nest.advanced(emit, current, operand);
+      current[operand] = nest.advanced(emit, current, operand, emit.getInt64(1));
   }
 }
 

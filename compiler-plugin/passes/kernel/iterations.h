@@ -2,12 +2,9 @@
 #pragma once
 
 #include "passes/ir/emitter.h"
-#include "passes/kernel/lockstep.h"
+#include "passes/plan/nest.h"
 
 namespace offramp {
-
-/// A rough count of the instructions in one call; nothing if it has loops or calls.
-std::optional<unsigned> costOf(const llvm::Function &function);
 
 class Iterations {
 public:
@@ -19,7 +16,8 @@ public:
              llvm::ArrayRef<llvm::Value *> copies);
 
   const Nest &nest;
-  /// What is called for an iteration: the nest's body, or a variant of it.
+ const llvm::CallInst &call;
+ /// What is called for an iteration: a copy of the nest's body.
   llvm::Function *body;
 
   llvm::Value *count(unsigned loop) const { return operands[loop]; }
@@ -34,16 +32,16 @@ public:
   /// Visits `length` iterations of `loop` from `point` on, as a loop like the user's own.
   void visitRun(const Point &point, unsigned loop, llvm::Value *length,
                 Emitter::Properties properties = {});
-  /// The same, in lockstep for as long as enough iterations are left.
-  void visitRun(Point point, const Lockstep &lockstep, llvm::Value *length);
-  /// The same without a loop, calling `first` in place of the body for the first one.
+  /// Calls a function that takes the operands of `point` and then `more`.
+void visitWith(llvm::Function &callee, const Point &point, llvm::ArrayRef<llvm::Value *> more);
+/// The same without a loop, calling `first` in place of the body for the first one.
   void visitGroup(const Point &point, unsigned loop, unsigned length, llvm::Function &first);
 
-  /// The calls made so far, which are yet to be inlined.
-  llvm::ArrayRef<llvm::CallInst *> calls() const { return made; }
+  /// Ends the work on the nest.
+void inlineCalls();
 
 private:
-  llvm::SmallVector<llvm::Value *> operandsAt(const Point &point) const;
+llvm::SmallVector<llvm::Value *> operandsAt(const Point &point) const;
 
   Emitter &emit;
   llvm::SmallVector<llvm::Value *> operands;

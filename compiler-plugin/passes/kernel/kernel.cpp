@@ -4,7 +4,15 @@
 #include "passes/ir/functions.h"
 #include "passes/kernel/reducer.h"
 #include "passes/kernel/sharing.h"
-#include "passes/kernel/window.h"
+#include "passes/kernel/histogram.h"
+#include "passes/kernel/atomic_combining.h"
+#include "passes/kernel/split_sums.h"
+#include "passes/kernel/tile_walk.h"
+#include "passes/kernel/team_effects.h"
+#include "passes/schedule/atomics.h"
+#include "passes/schedule/prefix.h"
+#include "passes/schedule/tuning.h"
+#include "passes/schedule/workload.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -18,15 +26,12 @@ namespace {
 
 /// Bounds the shared memory that workers need for what their lanes share.
 constexpr unsigned maxNestedWorkers = 32;
-/// A longer copy or fill is done by the whole team.
-constexpr uint64_t shortBlock = 64;
-
 SmallVector<Parameter> hiddenParameters(const Signature &piece, const KernelOptions &options) {
-  SmallVector<Parameter> hidden{{Role::Scratch}, {Role::Strip}, {Role::Done}};
-  if (options.counters)
+  SmallVector<Parameter> hidden{{Role::Scratch}, {Role::Done}};
+  if (options.histogram)
     for (const Role role : {Role::SectionBegin, Role::SectionSize})
-      hidden.push_back({role, piece.of(*options.counters).index});
-  hidden.push_back({Role::ComputeUnits});
+      hidden.push_back({role, piece.of(*piece.function().getArg(*options.histogram)).index});
+hidden.push_back({Role::ComputeUnits});
   if (options.target->isGpu())
     hidden.push_back({Role::Shared});
   else
@@ -35,40 +40,41 @@ SmallVector<Parameter> hiddenParameters(const Signature &piece, const KernelOpti
   return hidden;
 }
 
-class Scheduler {
+class KernelEmitter {
 public:
-  Scheduler(const Signature &piece, NestTable &nests, const KernelOptions &options)
-      : nests(nests), options(options), kernel{piece.cloneWith(hiddenParameters(piece, options))},
-        function(kernel.signature.function()), start(markStart()),
-        threads(chooseThreads(piece.function())),
-        storage(threads, kernel.signature.find(Role::Scratch), start) {}
+  KernelEmitter(const Signature &piece, const PieceForm &form, const Choice &choice, NestTable &nests, Optimiser &optimiser, const KernelOptions &options)
+      : form(form), choice(choice), schedule(choice.schedule), nests(nests), optimiser(optimiser), options(options),
+        kernel{piece.cloneWith(hiddenParameters(piece, options))}, function(kernel.signature.function()), start(markStart()),
+        threads(chooseThreads()), storage(threads, kernel.signature.find(Role::Scratch), start) {}
 
   std::optional<Kernel> run() {
     const auto ends = returnsOf(function);
+    kernel.requirements.block = schedule.block;
     for (auto calls = nests.callsIn(function); !calls.empty(); calls = nests.callsIn(function))
       for (CallInst *call : calls) expand(*call, *nests.calledBy(call));
-    if (!threads.isOne()) guardEffects();
-    storage.placeLocals(options.place);
-    if (options.counters) privatiseCounters();
-    settleParameters();
-    if (options.target->isGpu() && options.isLast && !options.counters && !hasCalls())
+    if (!threads.isOne()) guardTeamEffects(function, threads);
+    placeLocals();
+    if (schedule.atomics == Schedule::Atomics::Histogram) privatiseCounters();
+    if (schedule.atomics == Schedule::Atomics::Runs) combineRuns(function, threads, schedule.nests.empty() ? 1 : schedule.nests.back().jams[0].run);
+    markReadOnlyParameters();
+    if (options.target->isGpu() && options.isLast && schedule.atomics != Schedule::Atomics::Histogram && !hasCalls())
       for (Instruction *end : ends) signalDone(end);
-    kernel.joinsGangs = joinsGangs;
-    // ptxas would keep to 32 registers, to fit eight gangs on a multiprocessor.
-    if (kernel.wishes.wantsRegisters) kernel.requirements.minResidentGangs = 5;
 
+    grantRegisters();
     for (const Team team : {Team::Gang, Team::Worker, Team::Thread})
       kernel.scratch[static_cast<size_t>(team)] = storage.bytesFor(team);
     kernel.maxLanes = threads.mostLanes();
     kernel.maxWorkers = threads.mostWorkers();
     kernel.hasWorkerBarriers = threads.hasWorkerBarriers();
     kernel.wantsFewGangs |= storage.isUsed();
+    kernel.hasOnlyPrivateScratch = storage.holdsOnlyPrivates();
+    kernel.wantsUsualBlock &= !kernel.wantsFewGangs && kernel.hints.rowLanes != 0;
     if (storage.hasFailed() || failed) return std::nullopt;
     return std::move(kernel);
   }
 
 private:
-  /// An instruction of no effect, before which set-up code goes.
+/// An instruction of no effect, before which set-up code goes.
   Instruction *markStart() {
     BasicBlock &body = function.getEntryBlock();
     IRBuilder<> builder(BasicBlock::Create(function.getContext(), "start", &function, &body));
@@ -79,26 +85,44 @@ private:
   }
 
   void privatiseCounters() {
-    Argument *counters = function.getArg(options.counters->getArgNo());
+    Argument *counters = function.getArg(options.histogram.value());
     const unsigned argument = kernel.signature.of(*counters).index;
     Value *size = kernel.signature.find(Role::SectionSize, argument);
-    countInWindow({counters, kernel.signature.find(Role::SectionBegin, argument), size}, threads,
+    privatiseHistogram({counters, kernel.signature.find(Role::SectionBegin, argument), size}, threads,
                   start);
     IRBuilder<> builder(start);
-    kernel.requirements.condition = builder.CreateICmpULE(size, builder.getInt64(windowBytes));
+    kernel.requirements.condition = builder.CreateICmpULE(size, builder.getInt64(tuning::histogramBytes));
   }
 
-  Threads chooseThreads(Function &piece) {
-    SmallVector<const Nest *> loops;
-    const auto functions = nests.tree(piece);
-    for (Function *body : drop_begin(functions)) {
-      const Nest *nest = nests.ofBody(body);
-      joinsGangs |= nest->joinsGangs;
-      if (nest->depth > 0) loops.push_back(nest);
+  void placeLocals() {
+    storage.placeLocals(options.place, schedule.sharesPrivates ? kernel.signature.find(Role::Shared) : nullptr);
+    if (!schedule.sharesPrivates) return;
+    IRBuilder<> builder(start);
+    Value *bytes = storage.sharedBytesPerThread();
+    kernel.requirements.sharedBytes = builder.CreateMul(bytes, builder.getInt64(schedule.block->threads()));
+    if (!choice.isForced)
+      kernel.requirements.preference = builder.CreateICmpULT(builder.CreateSub(bytes, builder.getInt64(1)), builder.getInt64(tuning::mostSharedPrivateBytes));
+  }
+
+  /// Left to itself, ptxas keeps to 32 registers, and so has few loads in flight.
+  void grantRegisters() {
+    constexpr unsigned unasked = 32, usualBlockFrom = 48;
+    if (choice.registers <= unasked || all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; })) return;
+    const unsigned gang = schedule.block ? schedule.block->threads() : options.target->gangThreads;
+    kernel.requirements.minResidentGangs = std::clamp(tuning::registerFile / (gang * (choice.registers + choice.registers / 8)), 1U, tuning::residentGangs);
+    kernel.wantsUsualBlock = choice.registers > usualBlockFrom;
+  }
+
+  Threads chooseThreads() {
+    kernel.wantsFewGangs = schedule.atomics == Schedule::Atomics::Histogram;
+    for (Function *body : drop_begin(nests.tree(*form.piece))) {
+      kernel.joinsGangs |= nests.ofBody(body)->joinsGangs;
+      kernel.wantsFewGangs |= nests.ofBody(body)->wantsFewGangs || kernel.joinsGangs;
     }
-    kernel.wantsFewGangs = joinsGangs || options.counters;
-    if (loops.size() == 1) kernel.iterationCost = costOf(*loops.front()->body);
-    if (!options.target->isGpu()) {
+    if (form.nests.size() == 1)
+      if (const std::optional<unsigned> cost = costOf(*form.nests.front().nest->body); cost && !schedule.block)
+        kernel.iterationCost = *cost * (options.target->isGpu() ? 1 : schedule.nests.front().jams[1].count);
+if (!options.target->isGpu()) {
       SmallVector<Value *, 6> place;
       for (const Role role : {Role::Gang, Role::Gangs})
         for (const unsigned dimension : {0U, 1U, 2U})
@@ -106,26 +130,21 @@ private:
       return Threads::ofCpu(place);
     }
 
+    if (schedule.block) return Threads::ofGpu(schedule.block->vector, schedule.block->workers);
     const auto splits = [&](Split split) {
-      return any_of(loops, [&](const Nest *nest) { return nest->schedule.split == split; });
+      return any_of(form.nests, [&](const PieceForm::Entry &entry) { return entry.nest->distribution.split == split; });
     };
-    const unsigned lanes = splits(Split::Threads) ? options.target->gangThreads : 1;
-    if (splits(Split::Workers)) return Threads::ofGpu(lanes, maxNestedWorkers);
-    if (loops.size() == 1 && loops.front()->depth > 1 && !options.hasFixedGangs) {
-      const Schedule &schedule = loops.front()->schedule;
-      mayUseGrid =
-          lanes > 1 && schedule.gangDimension == 0U && !schedule.hasSiblings && schedule.chunk == 0;
-    }
-    return Threads::ofGpu(lanes, mayUseGrid ? maxNestedWorkers : 1);
+    const bool hasWorkers = splits(Split::Workers) || any_of(schedule.nests, [](const NestSchedule &each) { return each.gridLanes != 0; });
+    return Threads::ofGpu(splits(Split::Threads) ? options.target->gangThreads : 1, hasWorkers ? maxNestedWorkers : 1);
   }
 
-  void checkDelivery(const Nest &nest) {
+void checkDelivery(const Nest &nest) {
     for (const NestReduction &each : nest.reductions) {
       const auto cells = Cell::of(each.reduction, function.getContext());
       if (each.delivery == NestReduction::Direct ||
           all_of(cells, [](const Cell &cell) { return cell.canAccumulateAtomically(); }))
         continue;
-      error(function, nest.schedule.place,
+      error(function, nest.distribution.place,
             "the gangs cannot combine the complex product '" + each.reduction.variable +
                 "' in the middle of a region; reduce into a variable of the enclosing function "
                 "that the region does not read");
@@ -136,85 +155,45 @@ private:
   void expand(CallInst &call, const Nest &nest) {
     checkDelivery(nest);
     Emitter emit(&call);
-    if (nest.needsBarriers) threads.barrier(emit, nest.schedule.around);
+    if (nest.needsBarriers) threads.barrier(emit, nest.distribution.around);
     Reducer reducer(emit, nest, call, threads, storage);
     Iterations iterations(emit, nest, call, reducer.copies());
-    const Walk walk{emit, threads, iterations, kernel.wishes};
-    if (nest.depth == 0) {
+    if (nest.depth == 0)
       iterations.visit({});
-    } else if (options.target->isGpu()) {
-      const bool asGrid =
-          mayUseGrid &&
-          all_of(make_range(call.arg_begin(), call.arg_begin() + nest.depth),
-                 [&](Value *count) { return options.hostCanEstimate(count, kernel.signature); });
-      walkOnGpu(walk, {asGrid, kernel.wantsFewGangs, kernel.signature.find(Role::Strip)});
-    } else {
-      walkOnCpu(walk, options.isHot);
-    }
-    if (nest.needsBarriers) threads.barrier(emit, nest.schedule.around);
+    else
+      walk(emit, iterations);
+    if (nest.needsBarriers) threads.barrier(emit, nest.distribution.around);
     reducer.finish();
     call.eraseFromParent();
-    for (CallInst *iteration : iterations.calls()) {
-      InlineFunctionInfo inlined;
-      InlineFunction(*iteration, inlined, false, nullptr, false);
+    iterations.inlineCalls();
+  }
+
+  void walk(Emitter &emit, Iterations &iterations) {
+    const size_t index = std::ranges::find(form.nests, &iterations.nest, &PieceForm::Entry::nest) - form.nests.begin();
+    const NestSchedule &own = schedule.nests[index];
+    const Walk walk{emit, threads, iterations, kernel.hints, own, form.nests[index].tree.get(), optimiser};
+    if (!options.target->isGpu()) return walkOnCpu(walk);
+    Value *units = kernel.signature.find(Role::ComputeUnits);
+    const auto counts = make_range(iterations.call.arg_begin(), iterations.call.arg_begin() + iterations.nest.depth);
+    const auto canEstimate = [&](Value *value) { return options.hostCanEstimate(value, kernel.signature); };
+    if (schedule.isSplit()) return walkSplitSums(walk, {schedule, form.nests.back(), storage, units, !choice.isForced}, kernel.requirements);
+    if (schedule.isTiled()) {
+      const bool isExact = !kernel.wantsFewGangs  && all_of(counts, [&](Value *count) { return options.hostCanCompute(count, kernel.signature); });
+      Value *leastTiles = choice.hasSmallerSibling ? emit.CreateMul(units, emit.getInt64(2)) : emit.CreateUDiv(units, emit.getInt64(4));
+      return walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate}, kernel.requirements);
     }
+    if (schedule.atomics == Schedule::Atomics::Runs && walk.tree && iterations.nest.distribution.split == Split::Threads)
+      for (AtomicRMWInst *update : findRuns(*walk.tree, own.order.front()))
+        counterpartOf(*update, *iterations.body).setMetadata(runMetadata, MDNode::get(emit.getContext(), {}));
+    const bool isKnown = all_of(counts, canEstimate);
+    const bool adapts = isKnown && !choice.isForced && index == 0 && iterations.nest.distribution.gangDimension;
+    walkOnGpu(walk, {own.gridLanes != 0 && isKnown, kernel.wantsFewGangs, adapts ? units : nullptr});
+    // One thread for each iteration is too few if the iterations are.
+    if (choice.hasLanesSibling)
+      kernel.requirements.preference = emit.CreateICmpUGE(iterations.total(own.order), emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
   }
 
-  void shareOutBlock(Emitter &emit, MemIntrinsic &block, Team team) {
-    auto *copy = dyn_cast<MemCpyInst>(&block);
-    Align aligned = block.getDestAlign().valueOrOne();
-    if (copy) aligned = std::min(aligned, copy->getSourceAlign().valueOrOne());
-    const auto move = [&](uint64_t width, Value *begin, Value *end) {
-      Type *type = emit.getIntNTy(8 * width);
-      Value *thread = threads.index(emit, Team::Thread, team);
-      emit.forRange(emit.CreateAdd(begin, thread), end, threads.count(emit, Team::Thread, team),
-                    [&](Value *index) {
-                      Value *bits =
-                          copy ? emit.CreateLoad(type,
-                                                 emit.CreateGEP(type, copy->getRawSource(), index))
-                               : cast<MemSetInst>(block).getValue();
-                      emit.CreateStore(bits, emit.CreateGEP(type, block.getRawDest(), index));
-                    });
-    };
-    const uint64_t width = copy ? std::min<uint64_t>(aligned.value(), 8) : 1;
-    Value *length = emit.word(block.getLength());
-    Value *words = emit.CreateUDiv(length, emit.getInt64(width));
-    move(width, emit.getInt64(0), words);
-    if (width > 1) move(1, emit.CreateMul(words, emit.getInt64(width)), length);
-    block.eraseFromParent();
-  }
-
-  void guard(Instruction &effect, Ownership owner) {
-    Emitter emit(effect.getNextNode());
-    const auto moveHere = [&] {
-      effect.moveBefore(emit.GetInsertPoint());
-      return &effect;
-    };
-    if (!owner.isLoose) threads.barrier(emit, owner.team);
-    if (!effect.use_empty()) {
-      const auto uses = to_vector(make_pointer_range(effect.uses()));
-      Value *result = threads.broadcast(emit, owner.team, effect.getType(), moveHere);
-      for (Use *use : uses) use->set(result);
-      return;
-    }
-    auto *block = isa<MemCpyInst, MemSetInst>(effect) ? cast<MemIntrinsic>(&effect) : nullptr;
-    const auto *length = block ? dyn_cast<ConstantInt>(block->getLength()) : nullptr;
-    if (block && !owner.isLoose && (!length || length->getZExtValue() > shortBlock))
-      shareOutBlock(emit, *block, owner.team);
-    else
-      emit.ifThen(threads.isLeader(emit, owner.team), moveHere);
-    if (!owner.isLoose) threads.barrier(emit, owner.team);
-  }
-
-  void guardEffects() {
-    SmallVector<std::pair<Instruction *, Ownership>> effects;
-    for (Instruction &instruction : instructions(function))
-      if (const auto owner = ownershipOf(instruction); owner && !isa<AllocaInst>(instruction))
-        effects.emplace_back(&instruction, *owner);
-    for (const auto &[effect, owner] : effects) guard(*effect, owner);
-  }
-
-  /// What printf prints arrives only when the host waits for the queue itself.
+/// What printf prints arrives only when the host waits for the queue itself.
   bool hasCalls() const {
     return any_of(accessesOf(function), [](const Access &access) {
       return !access.pointer && !cast<CallInst>(access.instruction)
@@ -239,7 +218,7 @@ private:
   }
 
   // LLVM takes `noalias` to mean that not even a barrier changes the memory.
-  void settleParameters() {
+  void markReadOnlyParameters() {
     for (Argument &parameter : function.args()) {
       if (!parameter.hasNoAliasAttr()) continue;
       const PointerUses uses = traceUses(parameter);
@@ -250,13 +229,16 @@ private:
     }
   }
 
-  NestTable &nests;
-  const KernelOptions &options;
-  Kernel kernel;
+  const PieceForm &form;
+const Choice &choice;
+const Schedule &schedule;
+NestTable &nests;
+Optimiser &optimiser;
+const KernelOptions &options;
+Kernel kernel;
   Function &function;
   Instruction *start;
-  bool joinsGangs = false;
-  bool mayUseGrid = false;
+  
   bool failed = false;
   Threads threads;
   Storage storage;
@@ -264,9 +246,9 @@ private:
 
 } // namespace
 
-std::optional<Kernel> scheduleKernel(const Signature &piece, NestTable &nests,
-                                     const KernelOptions &options) {
-  return Scheduler(piece, nests, options).run();
+std::optional<Kernel> emitKernel(const Signature &piece, const PieceForm &form, const Choice &choice, NestTable &nests,
+                                 Optimiser &optimiser, const KernelOptions &options) {
+  return KernelEmitter(piece, form, choice, nests, optimiser, options).run();
 }
 
 } // namespace offramp

@@ -6,8 +6,8 @@ namespace offramp {
 
 Reducer::Reducer(Emitter &emit, const Nest &nest, CallInst &call, Threads &threads,
                  Storage &storage)
-    : emit(emit), nest(nest), threads(threads), storage(storage), around(nest.schedule.around),
-      inside(nest.schedule.inside()) {
+    : emit(emit), nest(nest), threads(threads), storage(storage), around(nest.distribution.around),
+      inside(nest.distribution.inside()) {
   for (const auto [index, source] : enumerate(nest.reductions)) {
     Entry &entry = entries.emplace_back();
     entry.source = &source;
@@ -24,9 +24,9 @@ Reducer::Reducer(Emitter &emit, const Nest &nest, CallInst &call, Threads &threa
     if (source.isSmall) {
       entry.copy =
           emit.local(ArrayType::get(emit.getInt8Ty(), cast<ConstantInt>(bytes)->getZExtValue()));
-      if (nest.joinsGangs) entry.totals = storage.reserve(Team::Gang, bytes, nest.schedule.place);
+      if (nest.joinsGangs) entry.totals = storage.reserve(Team::Gang, bytes, nest.distribution.place);
     } else {
-      entry.copies = storage.reserve(inside, bytes, nest.schedule.place);
+      entry.copies = storage.reserve(inside, bytes, nest.distribution.place);
       entry.copy = entry.copies.at(emit, threads.globalIndex(emit, inside));
     }
     forCells(entry, source.isSmall ? Team::Thread : inside, [&](const Cell &cell, Value *offset) {

@@ -51,7 +51,7 @@ private:
 
   Team teamOf(const Function &function) {
     const Nest *nest = nests.ofBody(&function);
-    return nest ? nest->schedule.inside() : Team::Gang;
+    return nest ? nest->distribution.inside() : Team::Gang;
   }
 
   PointerUses trace(Value &pointer, SmallVectorImpl<Original> &originals) {
@@ -131,7 +131,7 @@ private:
     const auto calls = nests.callsIn(function);
     const Nest *own = nests.ofBody(&function);
     bool hasCompany =
-        calls.size() > 1 || (own && own->depth > 0 && own->schedule.split == Split::None);
+        calls.size() > 1 || (own && own->depth > 0 && own->distribution.split == Split::None);
     for (Instruction &instruction : instructions(function)) {
       if (!live.contains(instruction.getParent()) || nests.calledBy(&instruction)) continue;
       const auto accesses = accessesOf(instruction);

@@ -19,10 +19,9 @@ enum class Role : uint8_t {
   /// A value that the host has worked out between two pieces.
   HostValue,
 
-  // A kernel may add these. The first four are as in enum offramp_parameter_kind.
+  // A kernel may add these. The first three are as in enum offramp_parameter_kind.
   Scratch,
-  /// i32.
-  Strip,
+  
   Done,
   /// The shared memory that is sized at launch. Only on a GPU.
   Shared,

@@ -4,10 +4,14 @@
 #include "passes/analysis/access.h"
 #include "passes/ir/slice.h"
 #include "passes/kernel/sharing.h"
+#include "passes/kernel/private_arrays.h"
+#include "passes/schedule/tuning.h"
+#include "passes/analysis/pointer_uses.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
 
@@ -15,11 +19,13 @@ namespace offramp {
 namespace {
 
 constexpr uint64_t alignment = 16;
-/// With the reductions' and the windows' share, this stays within the 32 KiB that OpenCL promises.
-constexpr uint64_t sharedBudget = 8 << 10;
 /// A GPU sets a thread's stack aside for every thread that it could hold.
 constexpr uint64_t gpuStackObject = 4 << 10;
 constexpr uint64_t cpuStackObject = 64 << 10;
+
+Value *bytesOf(AllocaInst &local, Emitter &emit) {
+  return emit.CreateMul(emit.word(local.getArraySize()), emit.getInt64(local.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
+}
 
 } // namespace
 
@@ -28,6 +34,7 @@ Storage::Storage(const Threads &threads, Value *scratch, Instruction *start)
   Emitter emit(start);
   next = emit.CreatePtrAdd(scratch, emit.getInt64(OFFRAMP_SCRATCH_HEADER));
   totals.fill(emit.getInt64(0));
+threadBytes = emit.getInt64(0);
 }
 
 TeamArray Storage::reserve(Team team, Value *bytes, const Place &place) {
@@ -40,6 +47,7 @@ TeamArray Storage::reserve(Team team, Value *bytes, const Place &place) {
     bytes = emit.getInt64(0);
   }
   used = true;
+ onlyPrivates &= team != Team::Thread;
   bytes = recompute(bytes, emit, [](Value *leaf) { return isa<Argument>(leaf) ? leaf : nullptr; });
   const TeamArray array{
       next, emit.CreateAnd(emit.CreateAdd(bytes, emit.getInt64(alignment - 1)), -alignment)};
@@ -62,20 +70,43 @@ Value *Storage::homeFor(AllocaInst &local, Team team, bool isRepeated, const Pla
   } else if (size) {
     const uint64_t each = alignTo(size->getFixedValue(), alignment);
     const uint64_t all = each * (team == Team::Gang ? 1 : threads.mostWorkers());
-    if (sharedBytes + all <= sharedBudget) {
+    if (sharedBytes + all <= tuning::mostGangArrayBytes) {
       sharedBytes += all;
       return TeamArray{emit.shared(emit.getInt8Ty(), all), emit.getInt64(each)}.at(
           emit, threads.index(emit, team, Team::Gang));
     }
   }
-  Value *bytes = emit.CreateMul(emit.word(local.getArraySize()),
-                                emit.getInt64(layout.getTypeAllocSize(local.getAllocatedType())));
   const Place own = placeOf(local.getDebugLoc());
-  const TeamArray array = reserve(team, bytes, own.line != 0 ? own : place);
+  const TeamArray array = [&] {
+    const SaveAndRestore unchanged(onlyPrivates);
+    return reserve(team, bytesOf(local, emit), own.line != 0 ? own : place);
+  }();
+  if (const uint64_t element = team == Team::Thread && !threads.isOne() ? uniformAccessSize(local) : 0) {
+    Value *width = threads.count(emit, Team::Thread, Team::Gang);
+    Value *ofGang = array.at(emit, emit.CreateMul(threads.globalIndex(emit, Team::Gang), width));
+    interleave(local, emit.CreatePtrAdd(ofGang, emit.CreateMul(threads.index(emit, Team::Thread, Team::Gang), emit.getInt64(element))),
+               emit.CreateMul(width, emit.getInt64(element)));
+  }
   return array.at(emit, threads.globalIndex(emit, team));
 }
 
-void Storage::placeLocals(const Place &place) {
+/// An odd pitch sends the lanes that use the same element to different banks.
+Value *Storage::inSharedMemory(AllocaInst &local, Value *launchShared) {
+  Emitter emit(start);
+  const std::optional<TypeSize> size = local.getAllocationSize(local.getDataLayout());
+  const bool isIndexed = any_of(traceUses(local).accesses, [&](const Access &each) { return each.pointer->get()->stripInBoundsConstantOffsets() != &local; });
+  if (!isIndexed || (size && size->getFixedValue() <= alignment * 4) || !isKnownAtLaunch(local.getArraySize())) return nullptr;
+  const std::optional<Align> unit = relaxAlignment(local);
+  if (!unit) return nullptr;
+  Value *count = recompute(local.getArraySize(), emit, [](Value *leaf) { return isa<Argument>(leaf) ? leaf : nullptr; });
+  Value *bytes = emit.CreateMul(emit.word(count), emit.getInt64(local.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
+  Value *pitch = emit.CreateMul(emit.CreateOr(emit.divideUp(bytes, emit.getInt64(unit->value())), 1), emit.getInt64(unit->value()));
+  Value *before = emit.CreateMul(threadBytes, threads.count(emit, Team::Thread, Team::Gang));
+  threadBytes = emit.CreateAdd(threadBytes, emit.CreateAnd(emit.CreateAdd(pitch, emit.getInt64(7)), -8));
+  return emit.CreatePtrAdd(launchShared, emit.CreateAdd(before, emit.CreateMul(pitch, threads.index(emit, Team::Thread, Team::Gang))));
+}
+
+void Storage::placeLocals(const Place &place, Value *launchShared) {
   SmallVector<AllocaInst *> locals;
   for (Instruction &instruction : make_early_inc_range(instructions(*start->getFunction()))) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
@@ -86,7 +117,8 @@ void Storage::placeLocals(const Place &place) {
   }
   for (AllocaInst *local : locals) {
     const Ownership owner = ownershipOf(*local).value_or(Ownership{Team::Thread, true});
-    Value *home = homeFor(*local, owner.team, owner.isLoose, place);
+    Value *home = launchShared && owner.isLoose ? inSharedMemory(*local, launchShared) : nullptr;
+ if (!home) home = homeFor(*local, owner.team, owner.isLoose, place);
     if (!home) continue;
     local->replaceAllUsesWith(home);
     local->eraseFromParent();

@@ -19,7 +19,7 @@ Value *query(Emitter &emit, StringRef name, Type *type, ArrayRef<Value *> argume
       emit.module().getOrInsertFunction(name, FunctionType::get(type, types, false)).getCallee());
   callee->setDoesNotThrow();
   callee->setWillReturn();
-  if (is_contained({gpu::gangBarrier, gpu::warpBarrier, gpu::shuffleXor}, name)) {
+  if (is_contained({gpu::gangBarrier, gpu::warpBarrier, gpu::shuffleXor, gpu::shuffle, gpu::activeLanes, gpu::ballot}, name)) {
     callee->setConvergent();
   } else {
     callee->setDoesNotAccessMemory();
@@ -28,13 +28,13 @@ Value *query(Emitter &emit, StringRef name, Type *type, ArrayRef<Value *> argume
   return emit.CreateCall(callee, arguments);
 }
 
-Value *shuffleXor(Emitter &emit, Value *mask, Value *value, Value *distance) {
+Value *shuffleWords(Emitter &emit, StringRef primitive, Value *mask, Value *value, Value *distance) {
   Type *type = value->getType();
   Type *half = emit.getInt32Ty();
   Type *whole = emit.getIntNTy(type->getScalarSizeInBits());
   const auto move = [&](Value *bits) {
     Value *moved =
-        query(emit, gpu::shuffleXor, half, {mask, emit.CreateZExtOrTrunc(bits, half), distance});
+        query(emit, primitive, half, {mask, emit.CreateZExtOrTrunc(bits, half), distance});
     return emit.CreateZExtOrTrunc(moved, whole);
   };
   Value *bits = emit.CreateBitCast(value, whole);
@@ -54,7 +54,7 @@ Cell::Parts butterfly(Emitter &emit, const Cell &cell, const Cell::Parts &own, V
       const Cell::Parts mine = total.get();
       Cell::Parts theirs;
       for (Value *part : mine)
-        theirs.push_back(shuffleXor(emit, mask, part, emit.getInt32(distance)));
+        theirs.push_back(shuffleWords(emit, gpu::shuffleXor, mask, part, emit.getInt32(distance)));
       total.set(cell.combine(emit, mine, theirs));
     });
   return total.get();
@@ -128,6 +128,12 @@ Value *Threads::globalCount(Emitter &emit, Team part) const {
 }
 
 Value *Threads::hasWarps(Emitter &emit) { return query(emit, gpu::hasWarps, emit.getInt1Ty()); }
+
+Value *Threads::activeLanes(Emitter &emit) { return query(emit, gpu::activeLanes, emit.getInt32Ty()); }
+
+Value *Threads::ballot(Emitter &emit, Value *mask, Value *vote) { return query(emit, gpu::ballot, emit.getInt32Ty(), {mask, vote}); }
+
+Value *Threads::shuffle(Emitter &emit, Value *mask, Value *value, Value *lane) { return shuffleWords(emit, gpu::shuffle, mask, value, lane); }
 
 Value *Threads::isLeader(Emitter &emit, Team team) const {
   return emit.CreateIsNull(index32(emit, Team::Thread, team));

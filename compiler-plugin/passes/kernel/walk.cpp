@@ -5,16 +5,16 @@ using namespace llvm;
 namespace offramp {
 
 void Walk::forChunks(Value *total, function_ref<void(Value *, Value *)> chunk) const {
-  const Schedule &schedule = iterations.nest.schedule;
-  if (!schedule.gangDimension) return chunk(emit.getInt64(0), total);
-  Value *gang = threads.gang(emit, *schedule.gangDimension);
-  Value *gangs = threads.gangs(emit, *schedule.gangDimension);
-  Value *size = schedule.chunk != 0 ? emit.getInt64(schedule.chunk) : emit.divideUp(total, gangs);
+  const Distribution &distribution = iterations.nest.distribution;
+  if (!distribution.gangDimension) return chunk(emit.getInt64(0), total);
+  Value *gang = threads.gang(emit, *distribution.gangDimension);
+  Value *gangs = threads.gangs(emit, *distribution.gangDimension);
+  Value *size = distribution.chunk != 0 ? emit.getInt64(distribution.chunk) : emit.divideUp(total, gangs);
   const auto from = [&](Value *begin) {
     chunk(begin, emit.min(emit.CreateAdd(begin, size), total));
   };
   Value *first = emit.CreateMul(gang, size);
-  if (schedule.chunk == 0) return from(emit.min(first, total));
+  if (distribution.chunk == 0) return from(emit.min(first, total));
   emit.forRange(first, total, emit.CreateMul(gangs, size), from);
 }
 

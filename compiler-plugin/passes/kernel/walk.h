@@ -4,33 +4,38 @@
 #include "offramp/abi.h"
 #include "passes/kernel/iterations.h"
 #include "passes/kernel/threads.h"
+#include "passes/extract/optimiser.h"
+#include "passes/schedule/loop_tree.h"
+#include "passes/schedule/schedule.h"
 
 #include <array>
 
 namespace offramp {
 
 /// What the runtime needs to choose a kernel's shape. The values are the kernel's own.
-struct ShapeWishes {
+struct LaunchHints {
   /// The largest of each list counts.
   std::array<llvm::SmallVector<llvm::Value *, 1>, 3> extents;
   llvm::SmallVector<llvm::Value *, 1> vectorExtents;
   uint8_t vectorDimension = OFFRAMP_NO_DIMENSION;
   uint8_t workerDimension = OFFRAMP_NO_DIMENSION;
-  uint8_t stripDimension = OFFRAMP_NO_DIMENSION;
   unsigned vector = 0;
   unsigned workers = 0;
-  unsigned strip = 0;
-  /// Each thread has many loads in flight, for which registers matter more than occupancy.
-  bool wantsRegisters = false;
-  /// The iterations of a strip run their inner loops together.
-  bool isInLockstep = false;
+  /// The fields of offramp_variant_request.
+  unsigned rowLanes = 0;
+  unsigned laneIterations = 0;
+  unsigned wideLaneIterations = 0;
 };
 
 struct Walk {
   Emitter &emit;
   Threads &threads;
   Iterations &iterations;
-  ShapeWishes &wishes;
+  LaunchHints &hints;
+ const NestSchedule &schedule;
+ /// Null if the nest holds others.
+ const LoopTree *tree;
+ Optimiser &optimiser;
 
   /// Deals `total` iterations out to the gangs in order, and calls `chunk` for each run of them
   /// that falls to this gang.
@@ -38,18 +43,20 @@ struct Walk {
                  llvm::function_ref<void(llvm::Value *begin, llvm::Value *end)> chunk) const;
 };
 
-/// Only a hot kernel is worth more code.
-void walkOnCpu(const Walk &walk, bool isHot);
+void walkOnCpu(const Walk &walk);
 
 struct GpuWalkOptions {
-  /// Each loop of the nest gets a dimension of the launch.
+  /// The host knows the counts well enough for the grid that the schedule asks for.
   bool asGrid = false;
   /// Each thread runs many iterations.
   bool fewGangs = false;
-  /// The kernel's STRIP parameter.
-  llvm::Value *strip = nullptr;
+  /// If set, the kernel jams iterations only where that leaves these multiprocessors enough threads.
+  llvm::Value *computeUnits = nullptr;
 };
 
 void walkOnGpu(const Walk &walk, const GpuWalkOptions &options);
+
+/// Visits `first`, `first + width` and so on below `end`, along the only loop of the nest.
+void walkLine(const Walk &walk, llvm::Value *first, llvm::Value *end, llvm::Value *width);
 
 } // namespace offramp

@@ -87,7 +87,7 @@ private:
     return record<offramp_variant>(
         {kernel(packaged, image), text(variant.name),
          builder.getInt32((variant.isOptional ? OFFRAMP_VARIANT_OPTIONAL : 0) |
-                          (needs.needsWarps ? OFFRAMP_VARIANT_NEEDS_WARPS : 0)),
+                          (needs.needsAllGangs ? OFFRAMP_VARIANT_NEEDS_ALL_GANGS : 0) | (needs.needsWarps ? OFFRAMP_VARIANT_NEEDS_WARPS : 0)),
          builder.getInt16(block.vector), builder.getInt16(block.workers),
          orNull(host.getFunction(packaged.name + cpuCheckedSuffix.str()))});
   }
@@ -95,7 +95,7 @@ private:
   Constant *kernel(const PackagedKernel &packaged, GlobalVariable *image) {
     const Variant &variant = packaged.variant;
     const bool isGpu = variant.target->isGpu();
-    const ShapeWishes &wishes = variant.kernel.wishes;
+    const LaunchHints &hints = variant.kernel.hints;
     const auto parameters = map_to_vector(packaged.parameters, [&](const offramp_parameter &each) {
       return record<offramp_parameter>({builder.getInt32(each.kind), builder.getInt32(each.index)});
     });
@@ -108,8 +108,8 @@ private:
          builder.getInt32(variant.place.line), builder.getInt32(variant.flags),
          builder.getInt32(variant.kernel.iterationCost.value_or(UINT32_MAX)),
          builder.getInt16(variant.kernel.maxLanes), builder.getInt16(variant.kernel.maxWorkers),
-         builder.getInt8(wishes.vectorDimension), builder.getInt8(wishes.workerDimension),
-         builder.getInt8(wishes.stripDimension), builder.getInt8(0), null()});
+         builder.getInt8(hints.vectorDimension), builder.getInt8(hints.workerDimension),
+         builder.getInt8(OFFRAMP_NO_DIMENSION), builder.getInt8(0), null()});
   }
 
   template <class Struct> Constant *record(ArrayRef<Constant *> fields) {

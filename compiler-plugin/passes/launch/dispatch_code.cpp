@@ -140,7 +140,7 @@ private:
     using Whole = offramp_variant_request;
     using Request = offramp_launch_request;
     static_assert(offsetof(Whole, launch) == 0);
-    const ShapeWishes &wishes = kernel.wishes;
+    const LaunchHints &hints = kernel.hints;
     const LaunchRequirements &needs = kernel.requirements;
     Value *filled = emit.local(ArrayType::get(emit.getInt8Ty(), sizeof(Whole)));
     const auto set = [&](size_t offset, Value *value) {
@@ -149,19 +149,22 @@ private:
     isEstimated = false;
     for (size_t dimension = 0; dimension < 3; ++dimension) {
       const size_t step = dimension * sizeof(uint64_t);
-      set(offsetof(Request, extents) + step, largest(wishes.extents[dimension]));
+      set(offsetof(Request, extents) + step, largest(hints.extents[dimension]));
       set(offsetof(Request, gangs) + step, usersGangs(dimension));
       set(offsetof(Whole, wanted_gangs) + step, wantedGangs(needs.gangs[dimension]));
     }
-    set(offsetof(Request, vector_extent), largest(wishes.vectorExtents));
+    set(offsetof(Request, vector_extent), largest(hints.vectorExtents));
     set(offsetof(Request, workers),
-        preferred(offsetof(offramp_region, num_workers), wishes.workers));
+        preferred(offsetof(offramp_region, num_workers), hints.workers));
     set(offsetof(Request, vector),
-        preferred(offsetof(offramp_region, vector_length), wishes.vector));
-    set(offsetof(Request, strip), emit.getInt32(wishes.strip));
+        preferred(offsetof(offramp_region, vector_length), hints.vector));
+    set(offsetof(Request, strip), emit.getInt32(0));
+    set(offsetof(Whole, row_lanes), emit.getInt32(hints.rowLanes));
+    set(offsetof(Whole, lane_iterations), emit.getInt16(hints.laneIterations));
+    set(offsetof(Whole, wide_lane_iterations), emit.getInt16(hints.wideLaneIterations));
     set(offsetof(Request, flags),
         emit.getInt32((kernel.wantsFewGangs ? OFFRAMP_LAUNCH_FEW_GANGS : 0) |
-                      (isEstimated ? OFFRAMP_LAUNCH_ESTIMATED : 0)));
+                      (kernel.hasOnlyPrivateScratch ? OFFRAMP_LAUNCH_PRIVATE_SCRATCH : 0) | (isEstimated ? OFFRAMP_LAUNCH_ESTIMATED : 0)));
     set(offsetof(Request, gang_scratch), exactly(kernel.scratch[0]));
     set(offsetof(Request, worker_scratch), exactly(kernel.scratch[1]));
     set(offsetof(Request, lane_scratch), exactly(kernel.scratch[2]));

@@ -2,8 +2,10 @@
 
 #include "passes/analysis/pointer_uses.h"
 #include "passes/kernel/sharing.h"
-#include "passes/kernel/window.h"
+
 #include "passes/launch/host_evaluation.h"
+#include "passes/schedule/atomics.h"
+#include "passes/schedule/schedule_report.h"
 
 #include <llvm/IR/Module.h>
 
@@ -34,35 +36,15 @@ Signature signatureOf(Function &piece, const VersionRequest &request) {
 }
 
 uint32_t flagsOf(const Kernel &kernel, const TargetTraits &target) {
-  const bool prefersUsualBlock =
-      kernel.wishes.isInLockstep && !kernel.wantsFewGangs && !kernel.requirements.block;
   return (target.isGpu() ? OFFRAMP_KERNEL_SELF_ORDERING : 0) |
          (kernel.joinsGangs ? OFFRAMP_KERNEL_JOINS_GANGS : 0) |
          (kernel.hasWorkerBarriers ? OFFRAMP_KERNEL_VECTOR_SYNC : 0) |
-         (prefersUsualBlock ? OFFRAMP_KERNEL_FIXED_BLOCK : 0);
+         (kernel.wantsUsualBlock ? OFFRAMP_KERNEL_FIXED_BLOCK : 0);
 }
 
-struct NamedKernel {
-  std::string name;
-  Kernel kernel;
-};
-
-/// The kernels of a piece for one target, in the order in which a launch tries them. Empty after an
-/// error.
-std::vector<NamedKernel> scheduleVariants(const Signature &piece, NestTable &nests,
-                                          KernelOptions options) {
-  std::optional<Kernel> general = scheduleKernel(piece, nests, options);
-  if (!general) return {};
-  std::vector<NamedKernel> kernels;
-  if (!nests.callsIn(piece.function()).empty())
-    options.counters = findCounters(piece.function(), nests);
-  if (options.counters) {
-    std::optional<Kernel> window = scheduleKernel(piece, nests, options);
-    if (!window) return {};
-    kernels.push_back({"window", std::move(*window)});
-  }
-  kernels.push_back({"general", std::move(*general)});
-  return kernels;
+std::string nameOf(const Choice &choice, size_t index, const Options &options) {
+  if (!choice.isForced) return choice.schedule.strategy().str();
+  return options.schedule == "all" ? std::to_string(index) : "forced";
 }
 
 [[maybe_unused]] bool isWellFormed(const Variant &variant) {
@@ -88,7 +70,10 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
   std::vector<Dispatch> dispatches;
   for (CallInst *call : version.pieces.calls) {
     Function &piece = *call->getCalledFunction();
-    markSharing(piece, request.nests);
+    const bool isHot = !request.nests.callsIn(piece).empty() && !version.isFallback;
+    const PieceForms forms = buildForms(piece, request.nests, request.optimiser, isHot);
+    for (const auto inner : {Schedule::Inner::Lanes, Schedule::Inner::Thread, Schedule::Inner::SplitRows})
+      if (const PieceForm *form = forms.find(inner)) markSharing(*form->piece, request.nests);
     const auto nests = request.nests.callsIn(piece);
     Dispatch &dispatch = dispatches.emplace_back();
     dispatch.call = call;
@@ -96,34 +81,37 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
                          (nests.empty() && (version.isSplit || region.construct == OFFRAMP_SERIAL));
 
     KernelOptions options;
-    options.hasFixedGangs = region.hasNumGangs || dispatch.isOneGang;
+    if (const Argument *counters = nests.empty() ? nullptr : findHistogram(piece, request.nests)) options.histogram = counters->getArgNo();
     options.isLast = endsRegion(*call);
-    options.isHot = !nests.empty() && !version.isFallback;
+    options.hostCanCompute = hostCanCompute;
     options.hostCanEstimate = canEstimate;
     options.place = {region.file, region.line, region.column};
     if (version.pieces.calls.size() > 1 && !nests.empty())
-      options.place = request.nests.calledBy(nests.front())->schedule.place;
+      options.place = request.nests.calledBy(nests.front())->distribution.place;
     const uint32_t pieceFlags =
         (usesLoadedPointers(piece) ? OFFRAMP_KERNEL_LOADS_POINTERS : 0) |
         (version.hasSerialLoop && nests.empty() ? OFFRAMP_KERNEL_SERIAL_LOOP : 0);
 
-    const Signature signature = signatureOf(piece, request);
     for (const TargetTraits *target : targets) {
       options.target = target;
-      std::vector<NamedKernel> kernels = scheduleVariants(signature, request.nests, options);
-      if (kernels.empty()) return std::nullopt;
-      for (NamedKernel &each : kernels) {
-        const uint32_t flags = pieceFlags | flagsOf(each.kernel, *target);
-        dispatch.variants.push_back({.name = std::move(each.name),
+      const SchedulingContext context{forms, *target, region.hasNumGangs || dispatch.isOneGang, options.histogram.has_value()};
+      const Choices chosen = chooseSchedules({context, isHot, request.cached, request.options.schedule});
+      if (!version.isFallback) reportSchedules(chosen, context, target == targets.front(), version.deviceType.empty() ? "" : "on " + version.deviceType + ", ", request.options);
+      for (const auto [index, choice] : enumerate(chosen.choices)) {
+        const PieceForm &form = *forms.find(choice.schedule.inner);
+        std::optional<Kernel> kernel = emitKernel(signatureOf(*form.piece, request), form, choice, request.nests, request.optimiser, options);
+        if (!kernel) return std::nullopt;
+        const uint32_t flags = pieceFlags | flagsOf(*kernel, *target);
+        dispatch.variants.push_back({.name = nameOf(choice, index, request.options),
                                      .target = target,
-                                     .kernel = std::move(each.kernel),
+                                     .kernel = std::move(*kernel),
                                      .flags = flags,
                                      .place = options.place,
                                      .index = variantCount++,
-                                     .isOptional = &each != &kernels.back(),
-                                     .isHot = options.isHot,
+                                     .isOptional = index + 1 < chosen.choices.size(),
+                                     .isHot = isHot,
                                      .isRare = version.isRare});
-        assert(isWellFormed(dispatch.variants.back()));
+assert(isWellFormed(dispatch.variants.back()));
       }
     }
   }

@@ -1,7 +1,7 @@
 // The kernels that each piece of a region becomes, of which a launch picks one.
 //
-//     piece(words...)   =>   on a GPU:  window, if the counters fit; otherwise general
-//                            on a CPU:  window, if the counters fit; otherwise general
+//     piece(words...)   =>   on a GPU:  tiled, for large counts; otherwise general
+//                            on a CPU:  histogram, if the counters fit; otherwise general
 //
 // All variants of a piece must have the same effect wherever their conditions hold.
 #pragma once

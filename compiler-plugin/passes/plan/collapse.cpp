@@ -3,6 +3,7 @@
 #include "contract/attributes.h"
 #include "passes/analysis/carried.h"
 #include "passes/ir/slice.h"
+#include "passes/plan/hoister.h"
 
 #include <numeric>
 
@@ -10,58 +11,6 @@ using namespace llvm;
 
 namespace offramp {
 namespace {
-
-/// Moves values that do not change in a loop to its preheader.
-class Hoister {
-public:
-  Hoister(Loop &loop, Loops &loops, bool promised) : loop(loop), loops(loops), promised(promised) {}
-
-  bool can(Value *value) {
-    return isFunctionOf(value, [&](Value *leaf) {
-      auto *load = dyn_cast<LoadInst>(leaf);
-      return loop.isLoopInvariant(leaf) || (load && canLoad(*load));
-    });
-  }
-
-  Value *hoist(Value *value) {
-    IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
-    return recompute(value, builder, [&](Value *leaf) -> Value * {
-      if (loop.isLoopInvariant(leaf)) return leaf;
-      auto *load = dyn_cast<LoadInst>(leaf);
-      if (!load) return nullptr;
-      Value *address = hoist(load->getPointerOperand());
-      return builder.CreateAlignedLoad(load->getType(), address, load->getAlign(), load->getName());
-    });
-  }
-
-private:
-  // The load would then run even when the loop does not.
-  bool canLoad(LoadInst &load) {
-    if (!load.isSimple() || !can(load.getPointerOperand())) return false;
-    if (promised) return true;
-    const Loop *own = loops.loopOf(load);
-    if (!loops.isInvariant(&load, loop) || !loops.runsInEveryIteration(*load.getParent(), *own))
-      return false;
-    Value *object = load.getPointerOperand()->stripInBoundsConstantOffsets();
-    if (auto *parameter = dyn_cast<Argument>(object);
-        parameter && parameter->getAttributes().hasAttribute(objectAttribute))
-      return true;
-    return isReadBefore(*object);
-  }
-
-  bool isReadBefore(Value &object) {
-    return any_of(object.users(), [&](User *user) {
-      if (auto *member = dyn_cast<GetElementPtrInst>(user))
-        return member->hasAllConstantIndices() && isReadBefore(*member);
-      auto *load = dyn_cast<LoadInst>(user);
-      return load && loops.dominators().dominates(load, loop.getHeader());
-    });
-  }
-
-  Loop &loop;
-  Loops &loops;
-  bool promised;
-};
 
 /// Whether the scalars of `outer` go straight into `inner` and straight out again.
 bool scalarsPassThrough(Loop &outer, Loop &inner, Loops &loops) {
@@ -185,65 +134,6 @@ unsigned scatter(Loop &along, const Loop &within, Subscripts &subscripts) {
     total += (std::abs(bytes) <= closeBytes ? 1 : 2) * (access.writes ? 2 : 1);
   }
   return total;
-}
-
-static void studyInnerLoops(ArrayRef<Loop *> nest, Schedule &schedule, Subscripts &subscripts) {
-  Loop &fastest = *nest[schedule.order.front()];
-  Loop &slowest = *nest[schedule.order.back()];
-  const auto movesBy = [&](const Access &access, Loop &loop, int64_t bytes) {
-    return subscripts.stride(access, loop) == Polynomial(bytes);
-  };
-  schedule.suitsLockstep = !nest.back()->isInnermost();
-  for (const Access &access : subscripts.loops().accesses(*nest.back())) {
-    Loop &own = *subscripts.loops().loopOf(*access.instruction);
-    if (&own == nest.back() || isLocal(access) || movesBy(access, own, 0)) continue;
-    if (access.writes)
-      schedule.suitsLockstep &= movesBy(access, fastest, access.size.value_or(0));
-    else
-      schedule.sharesInnerLoads |= movesBy(access, slowest, 0) && !movesBy(access, fastest, 0);
-  }
-}
-
-void studyAccesses(ArrayRef<Loop *> nest, Schedule &schedule, Subscripts &subscripts) {
-  Loop &innermost = *nest.back();
-  // Larger strides go outwards: those with more factors, and then the larger constants.
-  const auto spread = [&](Loop &loop) {
-    double sum = 0;
-    for (const Access &access : subscripts.loops().accesses(innermost))
-      if (const auto stride = isLocal(access) ? std::nullopt : subscripts.stride(access, loop))
-        sum += std::abs(stride->evaluate([](Polynomial::Symbol) { return 1000.0; }));
-    return sum;
-  };
-  SmallVector<std::pair<unsigned, double>> costs;
-  for (Loop *loop : nest) costs.emplace_back(scatter(*loop, innermost, subscripts), spread(*loop));
-  schedule.order.resize(nest.size());
-  std::iota(schedule.order.rbegin(), schedule.order.rend(), 0);
-  if (!schedule.hasSiblings && schedule.chunk == 0)
-    sort(schedule.order, [&](unsigned a, unsigned b) {
-      return costs[a] != costs[b] ? costs[a] < costs[b] : a > b;
-    });
-  studyInnerLoops(nest, schedule, subscripts);
-
-  DenseMap<Value *, Value *> addressOf;
-  bool streams = nest.size() == 1 && innermost.isInnermost();
-  for (const Access &access : subscripts.loops().accesses(innermost)) {
-    if (isLocal(access)) continue;
-    const std::optional<Polynomial> stride = subscripts.stride(access, innermost);
-    if (stride && *stride == 0 && !access.writes) continue;
-    const bool sameAsBefore =
-        addressOf.try_emplace(access.base, *access.pointer).first->second == access.pointer->get();
-    schedule.hasReuse |= !sameAsBefore && stride && !access.writes;
-    schedule.gathers |= !stride && !access.writes;
-    if (!stride && !access.writes) continue;
-    if (access.isAtomic()) continue;
-    streams &= sameAsBefore && stride && access.size && *stride == *access.size;
-    if (streams)
-      access.instruction->setMetadata(streamTag, MDNode::get(access.instruction->getContext(), {}));
-    if (streams && (schedule.streamElement == 0 || *access.size < schedule.streamElement))
-      schedule.streamElement = *access.size;
-  }
-  if (!streams) schedule.streamElement = 0;
-  schedule.arrays = addressOf.size();
 }
 
 } // namespace offramp

@@ -1,4 +1,4 @@
-// Which loops can join one nest, and in what order they are best walked.
+// Which loops can join one nest.
 #pragma once
 
 #include "passes/plan/draft.h"
@@ -19,8 +19,5 @@ void enlist(llvm::ArrayRef<llvm::Loop *> nest, Draft &draft, Loops &loops);
 /// A weighted count of the accesses in `within` that would scatter if adjacent lanes ran adjacent
 /// iterations of `along`.
 unsigned scatter(llvm::Loop &along, const llvm::Loop &within, Subscripts &subscripts);
-
-/// Fills in the schedule's order and what it knows of the accesses.
-void studyAccesses(llvm::ArrayRef<llvm::Loop *> nest, Schedule &schedule, Subscripts &subscripts);
 
 } // namespace offramp

@@ -34,7 +34,7 @@ struct Draft {
   /// The code around an inner loop must run even if that loop does not.
   bool visitsEmptyLoops = false;
   bool joinsGangs = false;
-  Schedule schedule;
+  Distribution distribution;
   llvm::SmallVector<Reduced, 0> reductions;
   /// The locals of which each iteration has its own.
   llvm::SmallVector<llvm::AllocaInst *> privates;

@@ -20,9 +20,9 @@ SmallVector<Phase, 0> phasesOf(const Plan &plan, Loops &loops) {
   SmallVector<Phase, 0> phases;
   SmallPtrSet<const Value *, 4> reduced;
   for (const Draft &draft : plan.drafts) {
-    if (!draft.schedule.gangDimension) continue;
+    if (!draft.distribution.gangDimension) continue;
     Phase &phase = phases.emplace_back();
-    phase.place = draft.schedule.place;
+    phase.place = draft.distribution.place;
     for (const Draft::Member &member : draft.members)
       phase.nest.push_back(loops.info().getLoopFor(member.header));
     for (const LoopReduction &each : draft.reductions) reduced.insert(each.handle);

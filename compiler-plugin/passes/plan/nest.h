@@ -3,6 +3,7 @@
 
 #include "contract/markers.h"
 #include "contract/report.h"
+#include "passes/analysis/loop_label.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -18,10 +19,8 @@ enum class Team : uint8_t { Gang, Worker, Thread };
 /// How a nest's iterations are shared out within the team around it.
 enum class Split : uint8_t { None, Workers, Threads };
 
-/// Metadata on the accesses that Schedule::streamElement speaks of.
-inline constexpr llvm::StringLiteral streamTag = "offramp.stream";
-
-struct Schedule {
+/// Which teams share a nest's iterations. A Schedule adds how each thread walks its share.
+struct Distribution {
   Place place;
   Team around = Team::Gang;
   Split split = Split::None;
@@ -31,25 +30,19 @@ struct Schedule {
   uint64_t chunk = 0;
   /// The other gang loops of its region count on the same iterations going to the same gangs.
   bool hasSiblings = false;
-  /// The nest's loops, the one whose iterations lie closest in memory first.
-  llvm::SmallVector<unsigned, 3> order;
-  /// From `tile` or a clause's argument, or 0.
+  /// Outermost first.
+  llvm::SmallVector<LoopLabel, 0> labels;
+  /// From a clause's argument, or 0.
   unsigned vectorLength = 0;
   unsigned workers = 0;
-  /// The bytes of the smallest element, if one loop walks its arrays element by element; else 0.
-  unsigned streamElement = 0;
-  /// How many arrays the innermost loop moves through.
-  unsigned arrays = 0;
-  /// Neighbouring iterations read the same elements.
-  bool hasReuse = false;
-  /// It reads through indices that it has loaded.
-  bool gathers = false;
-  /// It has inner loops, and they write no memory that lies apart for neighbouring lanes.
-  bool suitsLockstep = false;
-  /// Its inner loops read the same elements in each iteration of the slowest loop.
-  bool sharesInnerLoads = false;
+  /// From a `tile` clause, innermost loop first; 0 where the size is left to the compiler.
+  llvm::SmallVector<uint64_t, 3> tile;
+  /// Its split is Workers, but each iteration may as well run in one thread, inner nests and all.
+  bool mayRunInThreads = false;
+  /// The accesses of its inner nests lie closer together along those nests than along this one.
+  bool prefersLanesBelow = true;
 
-  Team inside() const {
+Team inside() const {
     if (split == Split::None) return around;
     return split == Split::Workers ? Team::Worker : Team::Thread;
   }
@@ -66,7 +59,9 @@ struct NestReduction {
   Delivery delivery = Direct;
   /// Each thread has its own copy, in registers if it can.
   bool isSmall = false;
-  /// Each thread of the team around the nest has its own original.
+  /// Its elements, if it is small.
+uint64_t smallCount = 1;
+/// Each thread of the team around the nest has its own original.
   bool targetIsPrivate = false;
 };
 
@@ -80,15 +75,18 @@ struct Nest {
   struct Induction {
     unsigned loop = 0;
     bool noSignedWrap = false;
+ llvm::ConstantInt *constantStep = nullptr;
   };
 
   llvm::Function *body = nullptr;
   unsigned depth = 0;
-  Schedule schedule;
+  Distribution distribution;
   llvm::SmallVector<Induction> inductions;
   llvm::SmallVector<NestReduction, 0> reductions;
   /// The reductions are completed over all gangs, and only the last gang goes on.
   bool joinsGangs = false;
+  /// Each gang has a fixed cost, so there should be no more of them than fill the device.
+  bool wantsFewGangs = false;
   /// The team around must meet before and after.
   bool needsBarriers = false;
 
@@ -96,19 +94,20 @@ struct Nest {
   unsigned stepAt(unsigned index) const { return inductionAt(inductions.size()) + index; }
   unsigned copyAt(unsigned index) const { return stepAt(inductions.size()) + index; }
   unsigned countAt(unsigned index) const { return copyAt(reductions.size()) + index; }
-  bool isCopy(unsigned operand) const { return operand >= copyAt(0) && operand < countAt(0); }
+  unsigned firstInput() const { return countAt(reductions.size()); }
+bool isCopy(unsigned operand) const { return operand >= copyAt(0) && operand < countAt(0); }
 
   /// The operands that change along `loop`.
   llvm::SmallVector<unsigned> moving(unsigned loop) const;
-  /// One of those, an iteration after the one that has `operands`.
+  /// One of those, `distance` iterations after the one that has `operands`.
   llvm::Value *advanced(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::Value *> operands,
-                        unsigned operand) const;
-};
+                        unsigned operand, llvm::Value *distance) const; };
 
 class NestTable {
 public:
   Nest &add(Nest nest) { return nests[nest.body] = std::move(nest); }
-  Nest *ofBody(const llvm::Value *function);
+  void remove(const llvm::Function *body) { nests.erase(body); }
+Nest *ofBody(const llvm::Value *function);
   /// The nest that `value` stands for, if it is such a call.
   Nest *calledBy(const llvm::Value *value);
   llvm::SmallVector<llvm::CallInst *> callsIn(llvm::Function &function);

@@ -50,7 +50,7 @@ private:
 
   void describeOperands() {
     nest.depth = draft.members.size();
-    nest.schedule = draft.schedule;
+    nest.distribution = draft.distribution;
     nest.joinsGangs = draft.joinsGangs;
     IRBuilder<> before(draft.before->getTerminator());
     for (Draft::Member &member : draft.members) {
@@ -64,7 +64,7 @@ private:
     }
     for (const auto [index, member] : enumerate(draft.members))
       for (const Induction &induction : member.inductions) {
-        nest.inductions.push_back({static_cast<unsigned>(index), induction.noSignedWrap});
+        nest.inductions.push_back({static_cast<unsigned>(index), induction.noSignedWrap, dyn_cast<ConstantInt>(induction.step)});
         inductionValues[induction.phi] = addOperand(induction.start);
       }
     for (const Draft::Member &member : draft.members)
@@ -74,7 +74,7 @@ private:
       nest.reductions.push_back(
           {each.reduction, each.delivery,
            count && each.reduction.leaves.size() <= mostLeavesInRegisters &&
-               count->getZExtValue() <= smallReductionBytes / each.reduction.size});
+               count->getZExtValue() <= smallReductionBytes / each.reduction.size, count ? count->getZExtValue() : 0});
       inside[each.handle] = addOperand(each.first);
     }
     for (const Draft::Reduced &each : draft.reductions) addOperand(each.count);

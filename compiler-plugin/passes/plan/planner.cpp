@@ -18,6 +18,8 @@ namespace {
 constexpr uint64_t shortLoop = 9;
 /// Without a directive, a loop must fill a warp to take the lanes from the loop around it.
 constexpr uint64_t shortPlainLoop = 32;
+/// A sum of fewer terms is never worth sharing among gangs.
+constexpr uint64_t longSum = 256;
 
 /// Where a loop stands among the nests chosen so far.
 struct Position {
@@ -26,29 +28,6 @@ struct Position {
   /// Gang dimensions below this are still free.
   unsigned freeGangDimensions = 3;
 };
-
-std::string describe(const Draft &draft, unsigned member) {
-  const Schedule &schedule = draft.schedule;
-  SmallVector<std::string> levels;
-  if (schedule.gangDimension) levels.emplace_back("gang");
-  if (schedule.split == Split::Workers) levels.emplace_back("worker");
-  if (schedule.split == Split::Threads && schedule.order.front() == member)
-    levels.emplace_back("vector");
-  else if (schedule.split == Split::Threads && !schedule.gangDimension)
-    levels.emplace_back("worker");
-  std::string text = join(levels, ", ");
-  if (draft.members.size() > 1) text += ", collapse(" + utostr(draft.members.size()) + ")";
-  if (member != 0) return text;
-  for (const LoopReduction &each : draft.reductions) {
-    const Reduction &reduction = each.reduction;
-    if (reduction.op == Operator::Last)
-      text += ", last value of '" + reduction.variable + "'";
-    else
-      text += (reduction.inferred ? ", implicit reduction(" : ", reduction(") +
-              spelling(reduction.op).str() + ":" + reduction.variable + ")";
-  }
-  return text;
-}
 
 class Planner {
 public:
@@ -182,7 +161,22 @@ private:
     });
   }
 
-  bool hasPrivateArray(Loop &loop) {
+  /// Whether the only loop inside `nest` only reduces, so that a schedule may share it out if the
+  /// nest itself turns out to be short.
+  bool hasLongSum(ArrayRef<Loop *> nest) {
+    if (nest.back()->getSubLoops().size() != 1 || hasPrivateArray(*nest.front()) || !allowsLanes(*nest.front(), false)) return false;
+    Loop &inner = *nest.back()->getSubLoops().front();
+    if (directive(inner).mode == LoopMode::Seq || isShort(inner, longSum) || !loops.counted(inner)) return false;
+    const auto reductions = reductionsInMemory(inner, loops);
+    const auto isSummed = [&](const Access &access) {
+      return !access.writes || isLocal(access) || any_of(reductions, [&](const LoopReduction &each) {
+        return each.handle == access.pointer->get();
+      });
+    };
+    return all_of(loops.accesses(inner), isSummed) && allowsLanes(inner, false);
+  }
+
+bool hasPrivateArray(Loop &loop) {
     return any_of(loops.accesses(loop), [&](const Access &access) {
       auto *local = dyn_cast_or_null<AllocaInst>(access.base);
       return local && (local->getAllocatedType()->isArrayTy() || local->isArrayAllocation());
@@ -208,7 +202,8 @@ private:
     if (position.team == Team::Gang && !worker &&
         anyBelow(*nest.back(), [&](Loop &each) { return directive(each).worker; }))
       return Split::None;
-    if (!prefersLanesBelow(nest)) return Split::Threads;
+    if (!prefersLanesBelow(nest))
+      return hasGangs && position.isOutermost && !worker && hasLongSum(nest) ? Split::Workers : Split::Threads;
     // With one worker, the arrays that a gang's lanes share fit into its fast memory.
     const bool sharesArrays = hasGangs && !worker && hasPrivateArray(*nest.front());
     return position.team == Team::Gang && !sharesArrays ? Split::Workers : Split::None;
@@ -250,31 +245,23 @@ private:
   }
 
   void remark(Loop &loop, const Twine &text, bool isWarning = false) {
-    std::string variable = directive(loop).variable;
-    if (const CountedLoop *counted = variable.empty() ? loops.counted(loop) : nullptr)
-      for (const Induction &induction : counted->inductions)
-        if (hasSourceName(*induction.phi)) variable = sourceName(*induction.phi);
-    const std::string subject = variable.empty() ? "loop" : "loop over '" + variable + "'";
-    plan.remarks.push_back({place(loop), (subject + text).str(), isWarning});
+    const LoopLabel label = labelOf(loop, directive(loop).variable, loops);
+    plan.remarks.push_back({label.place, (label.subject() + text).str(), isWarning});
   }
 
-  static Place place(const Loop &loop) {
-    const CallInst *call = loopMarker(loop);
-    return placeOf(call && call->getDebugLoc() ? call->getDebugLoc() : loop.getStartLoc());
-  }
-
-  void readHints(ArrayRef<Loop *> nest, Schedule &schedule) {
+void readHints(ArrayRef<Loop *> nest, Distribution &distribution) {
     const auto take = [](unsigned &into, uint64_t wanted) {
       if (wanted != 0) into = bit_floor(std::min<uint64_t>(wanted, 1024));
     };
     for (Loop *loop : nest) {
       const LoopDirective &clauses = directive(*loop);
       if (loop == nest.back() || clauses.inner || nest.size() == 1)
-        take(schedule.vectorLength, clauses.vectorLength);
-      take(schedule.workers, clauses.numWorkers);
-      if (clauses.tile.size() > 1) {
-        take(schedule.vectorLength, clauses.tile[0]);
-        take(schedule.workers, clauses.tile[1]);
+        take(distribution.vectorLength, clauses.vectorLength);
+      take(distribution.workers, clauses.numWorkers);
+      if (!clauses.tile.empty()) distribution.tile = clauses.tile;
+ if (clauses.tile.size() > 1) {
+        take(distribution.vectorLength, clauses.tile[0]);
+        take(distribution.workers, clauses.tile[1]);
       }
       if (clauses.numGangs != 0)
         remark(*loop, ": the argument of 'gang' is a hint, and the device's size is used instead");
@@ -299,23 +286,26 @@ private:
         (isKernels || !position.isOutermost))
       return false;
     Draft draft;
-    Schedule &schedule = draft.schedule;
-    schedule.gangDimension = chooseGangs(nest, position);
-    schedule.split = chooseSplit(nest, position, schedule.gangDimension.has_value());
-    if (!schedule.gangDimension && schedule.split == Split::None) return false;
-    if (!isKernels && position.isOutermost && schedule.gangDimension) shareAmongGangs(loop);
+    Distribution &distribution = draft.distribution;
+    distribution.gangDimension = chooseGangs(nest, position);
+    distribution.split = chooseSplit(nest, position, distribution.gangDimension.has_value());
+    if (!distribution.gangDimension && distribution.split == Split::None) return false;
+    if (!isKernels && position.isOutermost && distribution.gangDimension) shareAmongGangs(loop);
     plan.areNestsFree &= !position.isOutermost || found.freedom == Legality::Any;
-    schedule.place = place(loop);
-    schedule.around = position.team;
-    schedule.hasSiblings = hasSiblings && schedule.gangDimension;
-    schedule.chunk = std::max<int64_t>(clauses.gangStatic, 0);
-    readHints(nest, schedule);
-    studyAccesses(nest, schedule, subscripts);
+    distribution.place = labelOf(loop, "", loops).place;
+    distribution.around = position.team;
+    distribution.hasSiblings = hasSiblings && distribution.gangDimension;
+    distribution.chunk = std::max<int64_t>(clauses.gangStatic, 0);
+    readHints(nest, distribution);
+    for (Loop *each : nest) distribution.labels.push_back(labelOf(*each, directive(*each).variable, loops));
+    distribution.mayRunInThreads = distribution.split == Split::Workers && position.isOutermost && distribution.gangDimension && allowsLanes(loop, false);
+    distribution.prefersLanesBelow = !distribution.mayRunInThreads || prefersLanesBelow(nest) ||
+        any_of(loop.getLoopsInPreorder(), [&](Loop *each) { return directive(*each).worker; });
     adopt(nest, draft);
     if (found.contradictsUser && !(clauses.gang && request.region.hasNumGangs))
       remark(loop, " is not independent: " + found.reason, true);
 
-    planInside(nest.back(), {schedule.inside(), false, schedule.gangDimension.value_or(0)},
+    planInside(nest.back(), {distribution.inside(), false, distribution.gangDimension.value_or(0)},
                draft.children);
     drafts.push_back(std::move(draft));
     return true;
@@ -331,8 +321,8 @@ private:
     for (Loop *loop : drop_begin(nest)) dissolveReductions(*loop);
     enlist(nest, draft, loops);
     detachScalars(outermost, draft, loops);
-    draft.joinsGangs = isKernels && draft.schedule.gangDimension && !draft.reductions.empty();
-    for (const auto [index, loop] : enumerate(nest)) remark(*loop, ": " + describe(draft, index));
+    draft.joinsGangs = isKernels && draft.distribution.gangDimension && !draft.reductions.empty();
+    
   }
 
   /// Lets a loop that has no private copies of its own update the originals.
@@ -378,7 +368,7 @@ private:
 
   void findPrivates(Draft &draft) {
     Loop &loop = *loops.info().getLoopFor(draft.entry);
-    const bool isShared = draft.schedule.split != Split::None || isKernels;
+    const bool isShared = draft.distribution.split != Split::None || isKernels;
     for (BasicBlock &block : *draft.entry->getParent())
       for (Instruction &instruction : block) {
         auto *local = dyn_cast<AllocaInst>(&instruction);

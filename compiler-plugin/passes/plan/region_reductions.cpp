@@ -35,7 +35,7 @@ public:
 private:
   /// `handles` are the private copies of the nests around `draft`.
   void redirect(Draft &draft, SmallVector<Value *> handles) {
-    if (!draft.schedule.gangDimension) return;
+    if (!draft.distribution.gangDimension) return;
     for (Draft::Reduced &each : draft.reductions) {
       Value *base = baseOf(each.first);
       const bool isShared = !isa<AllocaInst>(base) && !asCallTo(base, marker::reduction) &&
@@ -53,7 +53,7 @@ private:
       plan.needsGangBarrier =
           "the region reads the reduction variable '" + each.reduction.variable + "'";
       plan.remarks.push_back(
-          {draft.schedule.place,
+          {draft.distribution.place,
            "the region reads the reduction variable '" + each.reduction.variable +
                "', so it runs as one gang; split it in two to use the whole device",
            true});
@@ -118,7 +118,7 @@ private:
       if (draft.before == whole.before) draft.before = whole.entry;
     whole.exit = SplitBlock(end->getParent(), end);
     whole.joinsGangs = true;
-    whole.schedule.place = {region.file, region.line, region.column};
+    whole.distribution.place = {region.file, region.line, region.column};
     whole.children = std::exchange(plan.drafts, {});
     plan.drafts.push_back(std::move(whole));
   }

@@ -128,7 +128,7 @@ AllocaInst *createSlot(Function &region, Type *type) {
   return new AllocaInst(type, 0, nullptr, Align(16), "", region.getEntryBlock().begin());
 }
 
-Residence settleResidence(Function &region, NestTable &nests, Optimiser &optimiser) {
+Residence chooseResidence(Function &region, NestTable &nests, Optimiser &optimiser) {
   Residence residence;
   eraseHints(region);
   isolateOriginals(region, nests, residence);

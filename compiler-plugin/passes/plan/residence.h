@@ -19,7 +19,7 @@ struct Residence {
 
 /// Rewrites `region` so that its control flow depends only on the host's values and on fetched
 /// ones. A loop without nests becomes a call, and a phi of the device's values a local.
-Residence settleResidence(llvm::Function &region, NestTable &nests, Optimiser &optimiser);
+Residence chooseResidence(llvm::Function &region, NestTable &nests, Optimiser &optimiser);
 
 /// A local of `region` through which a value of `type` passes between pieces.
 llvm::AllocaInst *createSlot(llvm::Function &region, llvm::Type *type);

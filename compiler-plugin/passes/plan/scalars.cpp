@@ -166,7 +166,7 @@ void detachScalars(Loop &loop, Draft &draft, Loops &loops) {
     case Carried::Recurrence: detacher.throughMemory(phi); break;
     case Carried::Temporary:
       // A gang that runs its iterations in turn may keep a value for the next one.
-      if (draft.schedule.split == Split::None) {
+      if (draft.distribution.split == Split::None) {
         detacher.throughMemory(phi);
         break;
       }

@@ -12,6 +12,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -45,13 +46,16 @@ StoreInst *storeFromEveryGang(Value *value, AllocaInst *slot, Instruction *befor
 class Splitter {
 public:
   Splitter(Function &region, NestTable &nests, Optimiser &optimiser)
-      : region(region), nests(nests), residence(settleResidence(region, nests, optimiser)),
+      : region(region), nests(nests), residence(chooseResidence(region, nests, optimiser)),
         aliases(optimiser.freshAnalyses().getResult<AAManager>(region)) {}
 
   Pieces run() {
     for (BasicBlock &block : region) formGroups(block);
     passValuesThroughSlots();
     placeLocals();
+    // A later kernel that loads such an address does not know which parameter it came from.
+    for (Argument &parameter : region.args())
+      if (parameter.hasNoAliasAttr() && traceUses(parameter).escapes) parameter.removeAttr(Attribute::NoAlias);
     for (const Group &group : groups) outline(group);
     for (const auto &[slot, fetch] : residence.fetches)
       fetch->setArgOperand(0, ConstantInt::get(fetch->getType(), carried.lookup(slot)));
@@ -100,7 +104,7 @@ private:
   void formGroups(BasicBlock &block) {
     Group run;
     bool lastGangGoesOn = false;
-    const auto settle = [&](ArrayRef<Instruction *> serial) {
+    const auto addSerial = [&](ArrayRef<Instruction *> serial) {
       if (serial.empty()) return;
       if (!lastGangGoesOn) groups.emplace_back();
       append_range(groups.back(), serial);
@@ -114,12 +118,12 @@ private:
       }
       size_t cut = run.size();
       while (cut > 0 && canPrecede(*run[cut - 1], cast<CallInst>(instruction))) --cut;
-      settle(ArrayRef(run).take_front(cut));
+      addSerial(ArrayRef(run).take_front(cut));
       groups.emplace_back(drop_begin(run, cut)).push_back(&instruction);
       lastGangGoesOn = nest->joinsGangs;
       run.clear();
     }
-    settle(run);
+    addSerial(run);
   }
 
   void passValuesThroughSlots() {
@@ -195,6 +199,13 @@ private:
     for (Value *value : extra) types.push_back(value->getType());
     Function &piece = *createFunction(*region.getParent(), types, "piece");
     piece.setAttributes(region.getAttributes());
+    for (Value *value : extra) {
+      SmallVector<const Value *> objects;
+      if (value->getType()->isPointerTy()) getUnderlyingObjects(value, objects, nullptr, 0);
+      for (const Value *object : objects)
+        if (const auto *parameter = dyn_cast<Argument>(object))
+          piece.removeParamAttr(parameter->getArgNo(), Attribute::NoAlias);
+    }
     IRBuilder<> atCall(positions[&group - groups.data()]);
     pieces.calls.push_back(callPiece(piece, region, extra.getArrayRef(), atCall));
 

@@ -3,6 +3,8 @@
 #include "passes/ir/functions.h"
 #include "passes/plan/outline.h"
 #include "passes/plan/region_reductions.h"
+#include "passes/plan/fusion.h"
+#include "passes/plan/interchange.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -50,8 +52,8 @@ void tell(const Plan &plan, const Version &version, const VersionRequest &reques
     report(request.entry, whole,
            prefix + "a second version runs if " +
                (version.needsDisjoint ? "the arrays may overlap" : "") +
-               (version.needsDisjoint && version.check ? " or " : "") +
-               (version.check ? "the sizes let iterations meet" : ""),
+               (version.needsDisjoint && !version.checks.empty() ? " or " : "") +
+               (!version.checks.empty() ? "the sizes let iterations meet" : ""),
            request.options);
 }
 
@@ -65,6 +67,28 @@ void tellOfLoadedPointers(const VersionRequest &request) {
           "a pointer that the region loads may point to '" + scalar.text +
               "', so a slower version runs on multicore or if it is present; use a local variable",
           request.options);
+}
+
+void assume(const Assumptions &assumptions, const Subscripts &subscripts, Version &version, const VersionRequest &request) {
+  if (!assumptions.empty())
+    version.checks.push_back(buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
+      return emitCheck(assumptions, subscripts, builder, words);
+    }));
+}
+
+/// Fuses and interchanges loops for as long as that is possible.
+std::vector<LoopRemark> restructure(Version &version, const VersionRequest &request) {
+  std::vector<LoopRemark> remarks;
+  for (;;) {
+    Loops loops(*version.function, request.optimiser.freshAnalyses());
+    Subscripts subscripts(loops);
+    std::optional<Restructuring> done = version.isSplit ? fuseNests(subscripts, Prover::Mode::MayAssume) : std::nullopt;
+    if (!done && !request.region.hasNumGangs) done = interchangeLoops(subscripts, Prover::Mode::MayAssume);
+    if (!done) return remarks;
+    assume(done->assumptions, subscripts, version, request);
+    remarks.push_back({done->place, done->remark});
+    request.optimiser.simplify(*version.function);
+  }
 }
 
 enum class Ambition : uint8_t { InPlace, Fast, Safe };
@@ -102,7 +126,7 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   const bool isInPlace = ambition == Ambition::InPlace;
   Function &function =
       *(version.function = cloneWithParameters(isInPlace ? *arguments.inPlace : request.entry, {}));
-  if (isInPlace) version.check = buildInPlaceCheck(request);
+  if (isInPlace) version.checks.push_back(buildInPlaceCheck(request));
   const bool isDisjoint =
       version.needsDisjoint || (arguments.canBeChecked && !arguments.mayOverlap);
   assumeAliasing(function, region, arguments,
@@ -114,8 +138,8 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
       if (reductionOf(*call).ofRegion) lowerSerially(*call);
   request.optimiser.simplify(function);
 
-  Plan plan;
-  if (region.construct != OFFRAMP_SERIAL) {
+  Plan plan; if (region.construct != OFFRAMP_SERIAL) {
+const std::vector<LoopRemark> remarks = isFast ? restructure(version, request) : std::vector<LoopRemark>();
     Loops loops(function, request.optimiser.freshAnalyses());
     Subscripts subscripts(loops);
     plan = planNests({region, deviceType, isFast ? Prover::Mode::MayAssume : Prover::Mode::Outright,
@@ -123,14 +147,12 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
                      subscripts);
     if (!version.isSplit) gatherRegionReductions(function, plan, region, loops);
     if (!plan.needsGangBarrier.empty() && canSplit(request, plan)) {
-      if (version.check) version.check->eraseFromParent();
+      for (Function *check : version.checks) check->eraseFromParent();
       return buildVersion(request, deviceType, ambition, plan.needsGangBarrier);
     }
-    if (!plan.assumptions.empty())
-      version.check = buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
-        return emitCheck(plan.assumptions, subscripts, builder, words);
-      });
-  }
+    assume(plan.assumptions, subscripts, version, request);
+append_range(plan.remarks, remarks);
+}
   if (!splitBecause.empty())
     plan.remarks.push_back(
         {{}, "each loop of the region is a kernel of its own, because " + splitBecause});

@@ -14,8 +14,8 @@ struct Version {
   /// The key of the loops' `device_types` that it is for; empty for every other device type.
   std::string deviceType;
   bool needsDisjoint = false;
-  /// Of the host, with the entry's parameters: whether its assumptions hold. May be null.
-  llvm::Function *check = nullptr;
+  /// Of the host, with the entry's parameters: whether its assumptions hold.
+  llvm::SmallVector<llvm::Function *, 1> checks;
   bool hasSerialLoop = false;
   bool needsOneGang = false;
   /// Each outermost nest is a kernel of its own, and the code between them runs once.
@@ -25,7 +25,7 @@ struct Version {
   /// And only for odd sizes, so its speed matters less than the time to compile it.
   bool isRare = false;
 
-  bool isConditional() const { return needsDisjoint || check; }
+  bool isConditional() const { return needsDisjoint || !checks.empty(); }
 };
 
 struct VersionRequest {
@@ -36,6 +36,8 @@ struct VersionRequest {
   NestTable &nests;
   Optimiser &optimiser;
   const Options &options;
+/// The arrays that the region's `cache` directives name.
+llvm::ArrayRef<std::string> cached;
 };
 
 /// In the order in which a launch tries them; the last has no condition. Empty after an error.

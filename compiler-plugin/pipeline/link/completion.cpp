@@ -4,6 +4,7 @@
 #include "contract/verifier.h"
 #include "pipeline/compile_regions.h"
 #include "targets/kernel_module.h"
+#include "contract/report.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -12,6 +13,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/IPO/Internalize.h>
+#include <llvm/ADT/ScopeExit.h>
 
 using namespace llvm;
 
@@ -70,7 +72,8 @@ Expected<SmallString<0>> completeRegions(ArrayRef<StoredUnit> units, LLVMContext
     for (const Region &region : loaded->regions) codes.insert(region.code->getName());
     loaded->options.hostOptimises = true;
     const SourceNames names(module);
-    if (ImageCompletion complete = compileRegions(module, loaded->regions, loaded->options))
+    const auto tell = llvm::scope_exit(printReport);
+if (ImageCompletion complete = compileRegions(module, loaded->regions, loaded->options))
       complete();
     else
       succeeded = false;

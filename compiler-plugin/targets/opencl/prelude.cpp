@@ -45,12 +45,32 @@ static uint shuffle_xor(int mask, int value, int distance) {
                : "=r"(result) : "r"(value), "r"(distance), "r"(mask));
   return result;
 }
+static uint shuffle_from(int mask, int value, int lane) {
+  uint result;
+  __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;"
+               : "=r"(result) : "r"(value), "r"(lane), "r"(mask));
+  return result;
+}
+static uint ballot(int mask, int vote) {
+  uint result;
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+               : "=r"(result) : "r"(vote), "r"(mask));
+  return result;
+}
+static uint active_lanes(void) {
+  uint result;
+  __asm__ volatile("activemask.b32 %0;" : "=r"(result));
+  return result;
+}
 #else
 #define fence_device() fence_block()
 #define fence_host() fence_block()
 #define warp_barrier(mask)
 #define STOP() return
 #define shuffle_xor(mask, value, distance) (value)
+#define shuffle_from(mask, value, lane) (value)
+#define ballot(mask, vote) 0
+#define active_lanes() 0
 #endif
 )cl";
 

@@ -1,7 +1,8 @@
-#include "passes/kernel/window.h"
+#include "passes/kernel/histogram.h"
 
 #include "passes/analysis/pointer_uses.h"
 #include "passes/ir/functions.h"
+#include "passes/schedule/tuning.h"
 
 #include <llvm/IR/Module.h>
 
@@ -9,14 +10,6 @@ using namespace llvm;
 
 namespace offramp {
 namespace {
-
-bool isBlindAddition(const Access &access) {
-  const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
-  return update && update->use_empty() && access.size >= 4 &&
-         is_contained(
-             {AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
-             update->getOperation());
-}
 
 Value *applied(Emitter &emit, AtomicRMWInst::BinOp op, Value *old, Value *operand) {
   switch (op) {
@@ -29,34 +22,18 @@ Value *applied(Emitter &emit, AtomicRMWInst::BinOp op, Value *old, Value *operan
 
 } // namespace
 
-Argument *findCounters(Function &kernel, NestTable &nests) {
-  for (Argument &parameter : kernel.args()) {
-    if (!parameter.hasNoAliasAttr()) continue;
-    const PointerUses uses = traceUses(parameter, [&](Use &use) {
-      const Nest *nest = nests.calledBy(use.getUser());
-      return nest && !nest->isCopy(use.getOperandNo()) ? Passing::Follow : Passing::FollowCall;
-    });
-    const auto types = map_range(
-        uses.accesses, [](const Access &access) { return access.instruction->getType(); });
-    if (!uses.accesses.empty() && !uses.escapes && !uses.isMixed && !uses.isPassedOn &&
-        all_of(uses.accesses, isBlindAddition) && all_equal(types))
-      return &parameter;
-  }
-  return nullptr;
-}
-
-void countInWindow(const Window &window, Threads &threads, Instruction *start) {
-  const PointerUses uses = traceUses(*window.counters);
+void privatiseHistogram(const Histogram &histogram, Threads &threads, Instruction *start) {
+  const PointerUses uses = traceUses(*histogram.counters);
   Type *type = uses.accesses.front().instruction->getType();
   const uint64_t width = type->getScalarSizeInBits() / 8;
   const bool isReal = type->isFloatingPointTy();
   Constant *nothing = isReal ? ConstantFP::getNegativeZero(type) : Constant::getNullValue(type);
 
   Emitter emit(start);
-  Value *copy = threads.isGpu() ? emit.shared(type, windowBytes / width)
-                                : emit.local(ArrayType::get(type, windowBytes / width));
-  Value *first = emit.CreatePtrAdd(window.counters, window.begin);
-  Value *count = emit.CreateUDiv(window.size, emit.getInt64(width));
+  Value *copy = threads.isGpu() ? emit.shared(type, tuning::histogramBytes / width)
+                                : emit.local(ArrayType::get(type, tuning::histogramBytes / width));
+  Value *first = emit.CreatePtrAdd(histogram.counters, histogram.begin);
+  Value *count = emit.CreateUDiv(histogram.size, emit.getInt64(width));
   const auto forCounters = [&](function_ref<void(Value *)> visit) {
     Value *thread = threads.index(emit, Team::Thread, Team::Gang);
     emit.forRange(thread, count, threads.count(emit, Team::Thread, Team::Gang), visit);

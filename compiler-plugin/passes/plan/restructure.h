@@ -1,0 +1,27 @@
+// What the transformations that run before the planner have in common.
+#pragma once
+
+#include "passes/analysis/legality.h"
+#include "passes/analysis/loop_label.h"
+
+namespace offramp {
+
+/// A change that has been made. The function's analyses no longer hold.
+struct Restructuring {
+  /// What must hold at launch for it to be right.
+  Assumptions assumptions;
+  Place place;
+  std::string remark;
+};
+
+/// The directive of a loop, or nothing if it differs between device types.
+std::optional<LoopDirective> directiveOf(const llvm::Loop &loop);
+/// Whether any thread may take any iteration, and the loop has no other way out.
+bool isFreelyParallel(llvm::Loop &loop, Subscripts &subscripts, Prover::Mode proofs);
+/// The blocks from `first` to just before `end`, if each has the next for its only successor and is
+/// its only predecessor.
+std::optional<llvm::SmallVector<llvm::BasicBlock *>> straightLine(llvm::BasicBlock *first, llvm::BasicBlock *end);
+/// The successor of the loop's header that lies in the loop.
+llvm::BasicBlock *bodyOf(const llvm::Loop &loop);
+
+} // namespace offramp

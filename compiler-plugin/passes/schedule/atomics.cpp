@@ -1,0 +1,96 @@
+#include "passes/schedule/atomics.h"
+
+#include "passes/analysis/carried.h"
+#include "passes/analysis/pointer_uses.h"
+#include "passes/ir/functions.h"
+#include "passes/ir/slice.h"
+#include "passes/schedule/prefix.h"
+#include <llvm/ADT/SmallVectorExtras.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+bool isAddition(const Access &access) {
+  const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
+  return update && !update->isVolatile() && access.size >= 4 && leafFor(*update->getType()) &&
+         is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd, AtomicRMWInst::FSub}, update->getOperation());
+}
+
+/// Whether the address is the same in all iterations, and only accesses to just it can touch it.
+bool isFixedAndAlone(const Access &access, const LoopTree &tree) {
+  const auto isInput = [&](Value *leaf) {
+    return isa<Argument>(leaf) && cast<Argument>(leaf)->getArgNo() >= tree.nest.firstInput();
+  };
+  return isFunctionOf(*access.pointer, isInput) && all_of(accessesOf(tree.body), [&](const Access &other) {
+           return (other.pointer && other.pointer->get() == access.pointer->get()) || areApart(access, other) ||
+                  !tree.facts().mayShareObject(access, other);
+         });
+}
+
+SmallVector<Access, 0> accessesAt(Value *address, const LoopTree &tree) {
+  SmallVector<Access, 0> accesses = accessesOf(tree.body);
+  erase_if(accesses, [&](const Access &each) { return !each.pointer || each.pointer->get() != address; });
+  return accesses;
+}
+
+} // namespace
+
+bool isBlindAddition(const Access &access) { return isAddition(access) && access.instruction->use_empty(); }
+
+Value *addendOf(IRBuilderBase &builder, AtomicRMWInst &update) {
+  if (update.getOperation() == AtomicRMWInst::Sub) return builder.CreateNeg(update.getValOperand());
+  if (update.getOperation() == AtomicRMWInst::FSub) return builder.CreateFNeg(update.getValOperand());
+  return update.getValOperand();
+}
+
+Value *createSum(IRBuilderBase &builder, Value *a, Value *b) {
+  return a->getType()->isFloatingPointTy() ? builder.CreateFAdd(a, b) : builder.CreateAdd(a, b);
+}
+
+SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
+  for (const Access &access : accessesOf(tree.body)) {
+    if (!isBlindAddition(access) || !isFixedAndAlone(access, tree)) continue;
+    const auto all = accessesAt(*access.pointer, tree);
+    if (all_of(all, [&](const Access &each) { return isBlindAddition(each) && each.instruction->getType() == access.instruction->getType(); }))
+      return map_to_vector(all, [](const Access &each) { return cast<AtomicRMWInst>(each.instruction); });
+  }
+  return {};
+}
+
+AtomicRMWInst *findCounter(const LoopTree &tree) {
+  for (const Access &access : accessesOf(tree.body))
+    if (isAddition(access) && !isBlindAddition(access) && access.instruction->getType()->isIntegerTy() &&
+        isFixedAndAlone(access, tree) && accessesAt(*access.pointer, tree).size() == 1 &&
+        canRunPrefixTwice(*access.instruction, tree, LaterWrites::MayOvertake))
+      return cast<AtomicRMWInst>(access.instruction);
+  return nullptr;
+}
+
+SmallVector<AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop) {
+  SmallVector<AtomicRMWInst *> updates;
+  for (const ReferenceGroup &group : tree.groups)
+    for (const Reference &member : group.members)
+      if (isBlindAddition(member.access) && (!group.strides[loop] || !group.movesAlong(loop)))
+        updates.push_back(cast<AtomicRMWInst>(member.access.instruction));
+  return updates;
+}
+
+Argument *findHistogram(Function &piece, NestTable &nests) {
+  for (Argument &parameter : piece.args()) {
+    if (!parameter.hasNoAliasAttr()) continue;
+    const PointerUses uses = traceUses(parameter, [&](Use &use) {
+      const Nest *nest = nests.calledBy(use.getUser());
+      return nest && !nest->isCopy(use.getOperandNo()) ? Passing::Follow : Passing::FollowCall;
+    });
+    const auto types = map_range(
+        uses.accesses, [](const Access &access) { return access.instruction->getType(); });
+    if (!uses.accesses.empty() && !uses.escapes && !uses.isMixed && !uses.isPassedOn &&
+        all_of(uses.accesses, isBlindAddition) && all_equal(types))
+      return &parameter;
+  }
+  return nullptr;
+}
+
+} // namespace offramp

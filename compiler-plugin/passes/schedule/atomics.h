@@ -1,0 +1,27 @@
+// The atomic additions that threads may combine before they reach memory.
+//
+// Atomic operations have no order among iterations, so adding their operands first gives a result
+// that some order would have given, apart from the rounding that any order changes.
+#pragma once
+
+#include "passes/schedule/loop_tree.h"
+
+namespace offramp {
+
+/// An atomic addition or subtraction of at least 32 bits whose result is not used.
+bool isBlindAddition(const Access &access);
+/// What the operation adds, which for a subtraction is the negated operand.
+llvm::Value *addendOf(llvm::IRBuilderBase &builder, llvm::AtomicRMWInst &update);
+llvm::Value *createSum(llvm::IRBuilderBase &builder, llvm::Value *a, llvm::Value *b);
+
+/// The blind additions to one fixed address that no other access of the body can touch.
+llvm::SmallVector<llvm::AtomicRMWInst *> findAtomicTotal(const LoopTree &tree);
+/// An addition to an integer at a fixed address, whose result is used. An iteration reaches it at
+/// most once, and can tell beforehand whether it will.
+llvm::AtomicRMWInst *findCounter(const LoopTree &tree);
+/// The blind additions whose addresses neighbouring iterations of `loop` may share.
+llvm::SmallVector<llvm::AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop);
+/// A parameter of the piece that aliases nothing, and that it uses only for blind additions.
+llvm::Argument *findHistogram(llvm::Function &piece, NestTable &nests);
+
+} // namespace offramp

@@ -1,0 +1,130 @@
+#include "passes/schedule/inner_loops.h"
+
+#include "passes/ir/emitter.h"
+#include "passes/schedule/tuning.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+CallInst *runSerially(Emitter &emit, const Nest &nest, SmallVector<Value *> operands, unsigned loop) {
+  if (loop == nest.depth) return emit.CreateCall(nest.body, operands);
+  const auto moving = nest.moving(loop);
+  SmallVector<Emitter::Variable> inductions;
+  for (const unsigned operand : drop_begin(moving))
+    inductions.emplace_back(emit, operands[operand], nest.distribution.labels[loop].variable + ".");
+  CallInst *call = nullptr;
+  emit.forRange(emit.getInt64(0), operands[loop], emit.getInt64(1), [&](Value *iteration) {
+    operands[loop] = iteration;
+    for (const auto [operand, variable] : zip(drop_begin(moving), inductions)) operands[operand] = variable.get();
+    call = runSerially(emit, nest, operands, loop + 1);
+    for (const auto [operand, variable] : zip(drop_begin(moving), inductions))
+      variable.set(nest.advanced(emit, operands, operand, emit.getInt64(1)));
+  });
+  return call;
+}
+
+/// Marks the loops to unroll within `loop`. Returns its instructions once that is done.
+uint64_t markShortLoops(Loop &loop, Loops &loops, bool &anyMarked) {
+  uint64_t size = 0;
+  bool holdsLoops = false;
+  for (BasicBlock *block : loop.blocks())
+    if (loops.info().getLoopFor(block) == &loop) size += block->size();
+  for (Loop *inner : loop) {
+    size += markShortLoops(*inner, loops, anyMarked);
+    holdsLoops |= !getBooleanLoopAttribute(inner, "llvm.loop.unroll.full");
+  }
+  const CountedLoop *counted = loops.counted(loop);
+  const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr;
+  if (holdsLoops || !count || count->getZExtValue() > tuning::mostUnrolledIterations ||
+      count->getZExtValue() * size > tuning::mostUnrolledInstructions || hasUnrollTransformation(&loop) != TM_Unspecified)
+    return size;
+  addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
+  anyMarked = true;
+  return count->getZExtValue() * size;
+}
+
+/// The accesses to an element that may stay in a register while `loop` runs.
+SmallVector<Access> findElement(Loop &loop, Loops &loops) {
+  const auto &accesses = loops.accesses(loop);
+  for (const Access &store : accesses) {
+    if (!isa<StoreInst>(store.instruction) || !loop.isLoopInvariant(*store.pointer) ||
+        !loops.runsInEveryIteration(*store.instruction->getParent(), loop))
+      continue;
+    SmallVector<Access> own;
+    const bool isAlone = all_of(accesses, [&](const Access &other) {
+      if (!other.pointer || other.pointer->get() != store.pointer->get())
+        return areApart(store, other) || !loops.mayShareObject(store, other);
+      own.push_back(other);
+      return isa<LoadInst, StoreInst>(other.instruction) && !other.isAtomic() && !other.instruction->isVolatile() &&
+             getLoadStoreType(other.instruction) == getLoadStoreType(store.instruction);
+    });
+    if (isAlone) return own;
+  }
+  return {};
+}
+
+void keepInRegister(ArrayRef<Access> accesses, const CountedLoop &counted) {
+  Instruction *model = accesses.front().instruction;
+  Value *element = *accesses.front().pointer;
+  Type *type = getLoadStoreType(model);
+  const Align alignment = getLoadStoreAlignment(model);
+  const AAMDNodes aliasing = model->getAAMetadata();
+  Emitter emit(counted.loop->getLoopPreheader()->getTerminator());
+  AllocaInst *home = emit.local(type);
+  for (const Access &access : accesses) access.pointer->set(home);
+  Value *runs = emit.CreateIsNotNull(counted.count);
+  emit.CreateStore(Constant::getNullValue(type), home);
+  emit.ifThen(runs, [&] {
+    LoadInst *load = emit.CreateAlignedLoad(type, element, alignment);
+    load->setAAMetadata(aliasing);
+    emit.CreateStore(load, home);
+  });
+  emit.SetInsertPoint(counted.exit, counted.exit->getFirstInsertionPt());
+  emit.ifThen(runs, [&] { emit.CreateAlignedStore(emit.CreateLoad(type, home), element, alignment)->setAAMetadata(aliasing); });
+}
+
+bool keepOneElement(Function &body, Optimiser &optimiser) {
+  Loops loops(body, optimiser.freshAnalyses());
+  for (Loop *loop : loops.info().getLoopsInPreorder()) {
+    const CountedLoop *counted = loops.counted(*loop);
+    if (!counted || !counted->deadEnds.empty() || !counted->exit->getSinglePredecessor()) continue;
+    if (const SmallVector<Access> accesses = findElement(*loop, loops); !accesses.empty()) {
+      keepInRegister(accesses, *counted);
+      return true;
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+void serialiseNests(Function &body, NestTable &nests) {
+  for (auto calls = nests.callsIn(body); !calls.empty(); calls = nests.callsIn(body))
+    for (CallInst *call : calls) {
+      Emitter emit(call);
+      CallInst *iteration = runSerially(emit, *nests.calledBy(call), SmallVector<Value *>(call->args()), 0);
+      call->eraseFromParent();
+      InlineFunctionInfo inlined;
+      InlineFunction(*iteration, inlined, false, nullptr, false);
+    }
+}
+
+void unrollShortLoops(Function &body, Optimiser &optimiser) {
+  bool anyMarked = false;
+  Loops loops(body, optimiser.freshAnalyses());
+  for (Loop *loop : loops.children(nullptr)) markShortLoops(*loop, loops, anyMarked);
+  if (anyMarked) optimiser.unrollMarked(body);
+}
+
+void keepElementsInRegisters(Function &body, Optimiser &optimiser) {
+  constexpr unsigned mostElements = 16;
+  for (unsigned kept = 0; kept < mostElements && keepOneElement(body, optimiser); ++kept) optimiser.simplify(body);
+}
+
+} // namespace offramp

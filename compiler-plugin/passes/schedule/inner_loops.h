@@ -1,0 +1,22 @@
+// Transformations of the loops that one thread runs within an iteration of a nest.
+#pragma once
+
+#include "passes/extract/optimiser.h"
+#include "passes/plan/nest.h"
+
+namespace offramp {
+
+/// Turns the nests that `body` calls back into sequential loops, which reduce into the originals.
+void serialiseNests(llvm::Function &body, NestTable &nests);
+
+/// Unrolls the short loops of constant length completely, so that their accesses become fields and
+/// shifts of a reference group, and their private arrays become registers.
+void unrollShortLoops(llvm::Function &body, Optimiser &optimiser);
+
+/// Scalar replacement of an element that a loop updates in every iteration, and that nothing else
+/// in the loop can touch:
+///
+///     for (k...) c[j] += a[k];   ->   if (runs) t = c[j];  for (k...) t += a[k];  if (runs) c[j] = t;
+void keepElementsInRegisters(llvm::Function &body, Optimiser &optimiser);
+
+} // namespace offramp

@@ -1,0 +1,307 @@
+#include "passes/schedule/scheduler.h"
+
+#include "passes/schedule/atomics.h"
+#include "passes/schedule/candidates.h"
+#include "passes/schedule/staging_plan.h"
+#include "passes/schedule/tuning.h"
+#include "contract/stable_sort.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace offramp {
+namespace {
+
+using Inner = Schedule::Inner;
+using Atomics = Schedule::Atomics;
+
+/// Of each kind, for --offramp-schedule=all.
+constexpr size_t mostListed = 7;
+
+struct Weighed {
+  Schedule schedule;
+  Estimate estimate;
+
+  double time() const { return estimate.time(); }
+};
+
+class Scheduler {
+public:
+  explicit Scheduler(const SchedulingRequest &request)
+      : request(request), context(request.context), forms(context.forms), listsAll(request.forced == "all" && request.isHot) {}
+
+  Choices run() {
+    if (context.target.isGpu())
+      chooseForGpu();
+    else
+      chooseForCpu();
+    if (listsAll)
+      result.choices.insert(result.choices.begin(), listed.begin(), listed.end());
+    else if (!request.forced.empty() && request.isHot)
+      force(cantFail(parseSchedule(request.forced)));
+    return std::move(result);
+  }
+
+private:
+  bool isLegal(const Schedule &schedule) const { return checkSchedule(schedule, context).empty(); }
+
+  const CostModel &modelOf(const LoopTree &tree) { return models.try_emplace(&tree, tree).first->second; }
+
+  /// One iteration at a time, in the order of memory.
+  Schedule plain(Inner inner) const {
+    Schedule schedule;
+    schedule.inner = inner;
+    for (const PieceForm::Entry &entry : forms.find(inner)->nests)
+      schedule.nests.push_back({entry.tree ? contiguousOrder(*entry.tree) : to_vector<3>(reverse(seq(entry.nest->depth))), {}});
+    return schedule;
+  }
+
+  static Choice choiceOf(const Weighed &weighed) {
+    const Estimate &e = weighed.estimate;
+    Choice choice{weighed.schedule, static_cast<unsigned>(e.registers), false, false, {}};
+    if (e.threads != 0)
+      choice.estimate = formatv("{0:f1} cycles: issue {1:f1}, level 1 {2:f1}, level 2 {3:f1}, memory {4:f1}; {5:f0} registers, {6:f0} threads, {7:f0} bytes in flight",
+                                e.time(), e.issue, e.level1, e.level2, e.memory, e.registers, e.threads, e.bytesInFlight);
+    return choice;
+  }
+
+  void list(const Weighed &weighed) {
+    if (!listsAll || !isLegal(weighed.schedule) || std::ranges::count(listed, weighed.schedule, &Choice::schedule) != 0) return;
+    listed.push_back(choiceOf(weighed));
+    listed.back().isForced = true;
+  }
+
+  void listBest(std::vector<Weighed> all) {
+    stableSort(all, [](const Weighed &a, const Weighed &b) { return a.time() < b.time(); });
+    for (const Weighed &each : ArrayRef(all).take_front(mostListed)) list(each);
+  }
+
+  void take(const Weighed &weighed) {
+    assert(isLegal(weighed.schedule));
+    list(weighed);
+    result.choices.push_back(choiceOf(weighed));
+  }
+
+  void takeIfLegal(const Weighed &weighed) {
+    if (isLegal(weighed.schedule)) take(weighed);
+  }
+
+  bool fits(const CostModel &model, const NestSchedule &nest, const Estimate &estimate) const {
+    constexpr unsigned coldJam = 4;
+    constexpr double coldSize = 128;
+    const double size = model.workload.codeSize(nest);
+    return nest.jammed() == 1 || (estimate.registers <= tuning::mostRegisters && size <= tuning::mostJammedInstructions &&
+                                  model.workload.privateBytes == 0 && (request.isHot || (nest.jammed() <= coldJam && size <= coldSize)));
+  }
+
+  /// The best schedule of a form for any block.
+  Weighed bestJammed(Inner inner) {
+    const PieceForm &form = *forms.find(inner);
+    Weighed best{plain(inner), {}};
+    for (const auto [index, entry] : enumerate(form.nests)) {
+      if (!entry.tree || entry.nest->distribution.split != Split::Threads) continue;
+      const CostModel &model = modelOf(*entry.tree);
+      std::vector<Weighed> all;
+      for (const NestSchedule &nest : jammedCandidates(model, form.soleTree() && !context.hasFixedGangs)) {
+        Schedule schedule = best.schedule;
+        schedule.nests[index] = nest;
+        if (!isLegal(schedule)) schedule.nests[index].widened = 1;
+        if (!isLegal(schedule)) continue;
+        Estimate estimate = model.estimate(nest, schedule);
+        // A gang that also waits for barriers, or that must last, has fewer loads in flight.
+        if (!form.soleTree() || !entry.nest->reductions.empty()) estimate.bytesInFlight /= 2;
+        if (fits(model, nest, estimate)) all.push_back({schedule, estimate});
+      }
+      const Weighed *chosen = &all.front();
+      for (const Weighed &each : all)
+        if (each.time() < chosen->time() * (each.schedule.nests[index].jammed() > chosen->schedule.nests[index].jammed() ? tuning::jamGain : 0.99))
+          chosen = &each;
+      const double registers = std::max(best.estimate.registers, chosen->estimate.registers);
+      best = *chosen;
+      best.estimate.registers = registers;
+      list(all.front());
+      if (index + 1 == form.nests.size()) listBest(all);
+    }
+    return best;
+  }
+
+  /// The legal tiles of the only nest, the best first.
+  std::vector<Weighed> bestTiled(Inner inner, bool &isRequired) {
+    const LoopTree *tree = forms.find(inner)->soleTree();
+    if (!tree || !request.isHot) return {};
+    const CostModel &model = modelOf(*tree);
+    const Schedule direct = plain(inner);
+    SmallVector<unsigned> stageable, required;
+    for (const auto [index, group] : enumerate(tree->groups)) {
+      const std::string name = sourceName(*group.base), obstacle = stagingObstacle(group, *tree);
+      const bool isCached = is_contained(request.cached, name);
+      if (obstacle.empty()) stageable.push_back(index);
+      if (obstacle.empty() && isCached) required.push_back(index);
+      if (!obstacle.empty() && (isCached || (group.strides[direct.nests[0].order[0]] && model.isScattered(group, direct.nests[0], direct))))
+        result.remarks.push_back("'" + name + "' is not staged in shared memory, because " + obstacle);
+    }
+    std::vector<Weighed> all;
+    for (Schedule &schedule : stageable.empty() ? std::vector<Schedule>() : tiledCandidates(model, stageable, required)) {
+      schedule.inner = inner;
+      if (!isLegal(schedule)) continue;
+      const Estimate estimate = model.estimate(schedule.nests.front(), schedule);
+      if (fits(model, schedule.nests.front(), estimate)) all.push_back({schedule, estimate});
+    }
+    stableSort(all, [](const Weighed &a, const Weighed &b) { return a.time() < b.time(); });
+    listBest(all);
+    isRequired = !required.empty();
+    return all;
+  }
+
+  static uint64_t tileOf(const Weighed &tiled) { return uint64_t{tiled.schedule.block->threads()} * tiled.schedule.nests.front().jammed(); }
+
+  void takeTiled(ArrayRef<Weighed> tiled, double directTime, bool isRequired) {
+    constexpr uint64_t largeTile = 4096;
+    const auto gains = [&](const Weighed &each) { return isRequired || each.time() < tuning::stagingGain * directTime; };
+    if (tiled.empty() || !gains(tiled.front())) return;
+    take(tiled.front());
+    const auto *smaller = find_if(tiled, [&](const Weighed &each) { return tileOf(each) <= largeTile; });
+    if (smaller == tiled.begin() || smaller == tiled.end() || !gains(*smaller)) return;
+    result.choices.back().hasSmallerSibling = true;
+    take(*smaller);
+  }
+
+  void takeSplit() {
+    if (!forms.split) return;
+    constexpr unsigned termsInFlight = 8;
+    Weighed split{plain(forms.lanes.nests.front().nest->distribution.prefersLanesBelow ? Inner::SplitRows : Inner::SplitColumns), {}};
+    split.schedule.block = Block{context.target.gangThreads};
+    if (forms.rolled) split.schedule.nests.front().order = contiguousOrder(*forms.rolled);
+    NestSchedule &terms = split.schedule.nests.back();
+    const LoopTree &tree = *forms.split->nests.back().tree;
+    if (terms.order.size() == 1 && tree.loops[0].count.value_or(UINT64_MAX) < tuning::leastTermsPerThread * tuning::leastTermsPerThread) return;
+    for (unsigned count = termsInFlight; terms.order.size() == 1 && terms.jammed() == 1 && count > 1; count /= 2) {
+      terms.jams[0] = {count};
+      if (modelOf(tree).estimate(terms, {}).registers > 48) terms.jams[0] = {};
+    }
+    takeIfLegal(split);
+  }
+
+  /// The schedules for a single nest whose trouble is its atomics or its private arrays.
+  void takeSpecial(Weighed &general) {
+    const LoopTree *tree = forms.find(general.schedule.inner)->soleTree();
+    Weighed special = general;
+    if (context.hasHistogram) {
+      special.schedule.atomics = Atomics::Histogram;
+      takeIfLegal(special);
+    }
+    if (!tree || !request.isHot) return;
+    const NestSchedule nest = general.schedule.nests.front();
+    if (findCounter(*tree)) {
+      special = {plain(general.schedule.inner), {}};
+      special.schedule.atomics = Atomics::Counter;
+      special.schedule.block = nest.order.size() == 1 ? Block{256} : Block{32, 8};
+      for (const unsigned count : {8U, 4U, 2U, 1U}) {
+        special.schedule.nests.front().jams[nest.order.size() == 1 ? 0 : 1] = {count};
+        if (modelOf(*tree).estimate(special.schedule.nests.front(), {}).registers <= 64) break;
+      }
+      takeIfLegal(special);
+    }
+    if (const auto bytes = modelOf(*tree).workload.privateBytes; !bytes || (*bytes >= tuning::leastSharedPrivateBytes && *bytes <= tuning::mostSharedPrivateBytes)) {
+      special = {general.schedule, {}};
+      special.schedule.nests.front().gridLanes = 0;
+      special.schedule.sharesPrivates = true;
+      special.schedule.block = Block{tuning::warpSize};
+      takeIfLegal(special);
+    }
+    if (!findRuns(*tree, nest.order.front()).empty()) combineRuns(general, *tree);
+  }
+
+  void combineRuns(Weighed &general, const LoopTree &tree) {
+    constexpr unsigned threadRun = 4;
+    constexpr double shortBody = 40;
+    list(general);
+    general.schedule.atomics = Atomics::Runs;
+    list(general);
+    Weighed inRuns = general;
+    NestSchedule &nest = inRuns.schedule.nests.front();
+    if (nest.order.size() != 1 || modelOf(tree).workload.codeSize({}) > shortBody) return;
+    nest.widened = 1;
+    for (const unsigned count : {2 * threadRun, threadRun}) {
+      nest.jams[0] = Jam::ofNeighbours(count);
+      list(inRuns);
+    }
+    if (isLegal(inRuns.schedule)) general = inRuns;
+  }
+
+  void chooseForGpu() {
+    const Inner inner = forms.thread ? Inner::Thread : Inner::Lanes;
+    Weighed general = bestJammed(inner);
+    bool isCached = false;
+    const std::vector<Weighed> tiled = bestTiled(inner, isCached);
+    takeSplit();
+    if (forms.thread) {
+      const Weighed lanes = bestJammed(Inner::Lanes);
+      const double inThreads = std::min(general.time(), tiled.empty() ? HUGE_VAL : tiled.front().time());
+      const bool prefersLanes = forms.lanes.nests.front().nest->distribution.prefersLanesBelow;
+      const double inLanes = modelOf(*forms.rolled).estimateLanesInside().time();
+      if (prefersLanes) {
+        if (inThreads < tuning::stagingGain * inLanes && modelOf(*forms.thread->soleTree()).workload.privateBytes == 0) {
+          takeTiled(tiled, general.time(), isCached);
+          if (general.time() < inLanes) {take(general); result.choices.back().hasLanesSibling = true;}
+        }
+        result.remarks.clear();
+        general = lanes;
+        takeSpecial(general);
+        return take(general);
+      }
+    }
+    takeTiled(tiled, general.time(), isCached);
+    takeSpecial(general);
+    take(general);
+  }
+
+  void chooseForCpu() {
+    const bool inThreads = forms.thread && !forms.lanes.nests.front().nest->distribution.prefersLanesBelow;
+    Weighed general{plain(inThreads ? Inner::Thread : Inner::Lanes), {}};
+    list(general);
+    for (const auto [index, entry] : enumerate(forms.find(general.schedule.inner)->nests)) {
+      if (!entry.tree || !request.isHot) continue;
+      const CostModel &model = modelOf(*entry.tree);
+      Schedule jammed = general.schedule;
+      const NestSchedule &nest = jammed.nests[index] = cpuCandidate(model);
+      const bool hasDivergentLoops = any_of(entry.tree->loops, [](const TreeLoop &each) { return !each.isUniform; });
+      if (!hasDivergentLoops && model.workload.privateBytes == 0 && model.workload.codeSize(nest) <= tuning::mostCpuJammedInstructions && isLegal(jammed))
+        general.schedule = jammed;
+    }
+    Weighed histogram = general;
+    histogram.schedule.atomics = Atomics::Histogram;
+    takeIfLegal(histogram);
+    take(general);
+  }
+
+  /// The nests that the text leaves out, and the orders, are as they would be anyway.
+  void force(Schedule schedule) {
+    if (forms.find(schedule.inner)) {
+      const Schedule defaults = plain(schedule.inner);
+      if (defaults.nests.empty()) return;
+      schedule.nests.resize(std::max(schedule.nests.size(), defaults.nests.size()));
+      for (const auto [nest, usual] : zip(schedule.nests, defaults.nests))
+        if (nest.order.empty()) nest.order = usual.order;
+    }
+    if (const std::string reason = checkSchedule(schedule, context); !reason.empty())
+      result.remarks.push_back("the forced schedule is not legal here: " + reason);
+    else
+      result.choices.insert(result.choices.begin(), {schedule, 0, true, false, {}});
+  }
+
+  const SchedulingRequest &request;
+  const SchedulingContext &context;
+  const PieceForms &forms;
+  const bool listsAll;
+  std::map<const LoopTree *, CostModel> models;
+  std::vector<Choice> listed;
+  Choices result;
+};
+
+} // namespace
+
+Choices chooseSchedules(const SchedulingRequest &request) { return Scheduler(request).run(); }
+
+} // namespace offramp

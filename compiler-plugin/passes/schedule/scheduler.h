@@ -1,0 +1,41 @@
+// Chooses the few schedules of a piece among which a launch picks by its trip counts.
+#pragma once
+
+#include "passes/schedule/schedule_check.h"
+
+namespace offramp {
+
+struct Choice {
+  Schedule schedule;
+  /// Of a thread, as the cost model has it; 0 if it has no opinion.
+  unsigned registers = 0;
+  /// A launch takes it wherever it is right, whatever the trip counts.
+  bool isForced = false;
+  /// A later choice has smaller tiles, so this one is for launches that it can fill the device with.
+  bool hasSmallerSibling = false;
+  /// For the report of every candidate.
+  std::string estimate;
+/// A later choice gives the inner loops lanes, so this one is for launches with many iterations.
+bool hasLanesSibling = false;
+};
+
+struct SchedulingRequest {
+  SchedulingContext context;
+  /// It is not of a region's second version, so it is worth more code.
+  bool isHot = false;
+  /// The arrays that `cache` directives name.
+  llvm::ArrayRef<std::string> cached;
+  /// Options::schedule.
+  llvm::StringRef forced;
+};
+
+struct Choices {
+  /// In the order in which a launch tries them. The last has no block, and so always applies.
+  std::vector<Choice> choices;
+  /// Why a wish of the user's was not met, or an access not improved.
+  std::vector<std::string> remarks;
+};
+
+Choices chooseSchedules(const SchedulingRequest &request);
+
+} // namespace offramp
