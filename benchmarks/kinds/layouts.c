@@ -3,8 +3,8 @@
 
 WORKLOAD(transpose_add) {
   int m = side, n = side - 1000 * (side > 2000);
-  ARRAY(float, a, (long)m * n);
-  ARRAY(float, b, (long)m * n);
+  ARRAY(float, a, (long)m *n);
+  ARRAY(float, b, (long)m *n);
   TIMED {
 #pragma acc parallel loop collapse(2)
     for (int i = 0; i < m; i++)
@@ -16,8 +16,8 @@ WORKLOAD(transpose_add) {
 
 WORKLOAD(transpose_rows) {
   int n = side;
-  ARRAY(double, from, (long)n * n);
-  ARRAY(double, to, (long)n * n);
+  ARRAY(double, from, (long)n *n);
+  ARRAY(double, to, (long)n *n);
   ROWS(double, a, from, n, n);
   ROWS(double, b, to, n, n);
   TIMED {
@@ -26,7 +26,9 @@ WORKLOAD(transpose_rows) {
       for (int j = 0; j < n; j++) b[j][i] = a[i][j];
   }
   REPORT(to, 16L * n * n);
-  DROP(from); DROP(a); DROP(b);
+  DROP(from);
+  DROP(a);
+  DROP(b);
 }
 
 WORKLOAD(permute_3) {
@@ -46,20 +48,21 @@ WORKLOAD(permute_3) {
 
 WORKLOAD(running_sums) {
   int length = 777 + (side < 0), lines = (int)(cells / length);
-  ARRAY(float, a, (long)lines * length);
+  ARRAY(float, a, (long)lines *length);
   TIMED {
 #pragma acc parallel loop
     for (int l = 0; l < lines; l++)
-      for (int i = 1; i < length; i++) a[l * length + i] = 0.5f * (a[l * length + i] + a[l * length + i - 1]);
+      for (int i = 1; i < length; i++)
+        a[l * length + i] = 0.5f * (a[l * length + i] + a[l * length + i - 1]);
   }
   REPORT(a, 8L * lines * length);
 }
 
 WORKLOAD(tridiagonal_rows) {
   int n = edge, lines = n * n / 2;
-  ARRAY(double, lower, (long)lines * n);
-  ARRAY(double, upper, (long)lines * n);
-  ARRAY(double, x, (long)lines * n);
+  ARRAY(double, lower, (long)lines *n);
+  ARRAY(double, upper, (long)lines *n);
+  ARRAY(double, x, (long)lines *n);
   TIMED {
 #pragma acc parallel loop
     for (int l = 0; l < lines; l++) {
@@ -69,7 +72,8 @@ WORKLOAD(tridiagonal_rows) {
     }
   }
   REPORT(x, 48L * lines * n);
-  DROP(lower); DROP(upper);
+  DROP(lower);
+  DROP(upper);
 }
 
 WORKLOAD(lattice_records) {
@@ -94,7 +98,9 @@ WORKLOAD(lattice_records) {
 }
 
 WORKLOAD(move_particles) {
-  typedef struct { float x, y, z, u, v, w, mass; } Particle;
+  typedef struct {
+    float x, y, z, u, v, w, mass;
+  } Particle;
   int n = (int)(cells / 7);
   ARRAY(float, fields, 7L * n);
   Particle *p = (Particle *)fields;
@@ -126,15 +132,16 @@ WORKLOAD(small_matrices) {
         }
   }
   REPORT(c, 384L * n);
-  DROP(a); DROP(b);
+  DROP(a);
+  DROP(b);
 }
 
 #define SOLVE_COLUMNS(name, count)                                                                 \
   WORKLOAD(name) {                                                                                 \
     const int levels = (count);                                                                    \
     int n = (int)(cells / 2 / levels);                                                             \
-    ARRAY(double, a, (long)levels * n);                                                            \
-    ARRAY(double, x, (long)levels * n);                                                            \
+    ARRAY(double, a, (long)levels *n);                                                             \
+    ARRAY(double, x, (long)levels *n);                                                             \
     TIMED {                                                                                        \
       _Pragma("acc parallel loop") for (int i = 0; i < n; i++) {                                   \
         double c[levels], d[levels];                                                               \
@@ -172,7 +179,8 @@ static void deposit(double *charge, const int *cell, const double *weight, int n
     _Pragma("acc parallel loop") for (int i = 0; i < n; i++) cell[i] = (where);                    \
     TIMED deposit(charge, cell, weight, n);                                                        \
     REPORT(charge, bytes);                                                                         \
-    DROP(cell); DROP(weight);                                                                      \
+    DROP(cell);                                                                                    \
+    DROP(weight);                                                                                  \
   }
 DEPOSIT(deposit_sorted, i / 90, 12L * n)
 DEPOSIT(deposit_random, scramble(i) % count, 0)
@@ -195,7 +203,8 @@ WORKLOAD(compact) {
       }
   }
   REPORT(used, 5.2 * n);
-  DROP(x); DROP(kept);
+  DROP(x);
+  DROP(kept);
 }
 
 WORKLOAD(atomic_total) {
@@ -214,8 +223,11 @@ WORKLOAD(atomic_total) {
 }
 
 int main(int argc, char **argv) {
-  static const Workload all[] = {LISTED(transpose_add), LISTED(transpose_rows), LISTED(permute_3), LISTED(running_sums),
-    LISTED(tridiagonal_rows), LISTED(lattice_records), LISTED(move_particles), LISTED(small_matrices), LISTED(columns_of_20),
-    LISTED(columns_of_72), LISTED(columns_any_size), LISTED(deposit_sorted), LISTED(deposit_random), LISTED(compact), LISTED(atomic_total)};
+  static const Workload all[] = {
+      LISTED(transpose_add),  LISTED(transpose_rows),   LISTED(permute_3),
+      LISTED(running_sums),   LISTED(tridiagonal_rows), LISTED(lattice_records),
+      LISTED(move_particles), LISTED(small_matrices),   LISTED(columns_of_20),
+      LISTED(columns_of_72),  LISTED(columns_any_size), LISTED(deposit_sorted),
+      LISTED(deposit_random), LISTED(compact),          LISTED(atomic_total)};
   return run_kinds(argc, argv, all, sizeof all / sizeof *all);
 }

@@ -23,7 +23,8 @@ WORKLOAD(blend_bytes) {
     for (size_t i = 0; i < n; i++) c[i] = (a[i] + b[i]) / 2;
   }
   REPORT(c, 3 * n);
-  DROP(a); DROP(b);
+  DROP(a);
+  DROP(b);
 }
 
 WORKLOAD(difference) {
@@ -40,8 +41,8 @@ WORKLOAD(difference) {
 
 WORKLOAD(masked_update) {
   int n = side;
-  ARRAY(float, mask, (long)n * n);
-  ARRAY(float, u, (long)n * n);
+  ARRAY(float, mask, (long)n *n);
+  ARRAY(float, u, (long)n *n);
   TIMED {
 #pragma acc parallel loop collapse(2)
     for (int j = 0; j < n; j++)
@@ -54,8 +55,8 @@ WORKLOAD(masked_update) {
 
 WORKLOAD(stencil_on_rows) {
   int n = side;
-  ARRAY(double, from, (long)n * n);
-  ARRAY(double, to, (long)n * n);
+  ARRAY(double, from, (long)n *n);
+  ARRAY(double, to, (long)n *n);
   ROWS(double, u, from, n, n);
   ROWS(double, v, to, n, n);
   TIMED {
@@ -66,7 +67,9 @@ WORKLOAD(stencil_on_rows) {
         v[j][i] = 0.25 * (u[j][i - 1] + u[j][i + 1] + u[j - 1][i] + u[j + 1][i]);
   }
   REPORT(to, 16L * n * n);
-  DROP(from); DROP(u); DROP(v);
+  DROP(from);
+  DROP(u);
+  DROP(v);
 }
 
 WORKLOAD(dense_27) {
@@ -88,7 +91,8 @@ WORKLOAD(dense_27) {
         }
   }
   REPORT(v, 16L * n * n * n);
-  DROP(u); DROP(w);
+  DROP(u);
+  DROP(w);
 }
 
 WORKLOAD(seven_point_unsigned) {
@@ -110,8 +114,8 @@ WORKLOAD(seven_point_unsigned) {
 
 WORKLOAD(wide_cross) {
   long n = side;
-  ARRAY(float, u, n * n);
-  ARRAY(float, v, n * n);
+  ARRAY(float, u, n *n);
+  ARRAY(float, v, n *n);
   TIMED {
 #pragma acc parallel loop collapse(2)
     for (long j = 6; j < n - 6; j++)
@@ -129,10 +133,10 @@ WORKLOAD(wide_cross) {
 
 WORKLOAD(blur_5x5) {
   int n = side;
-  ARRAY(double, from, (long)n * n);
-  ARRAY(double, to, (long)n * n);
+  ARRAY(double, from, (long)n *n);
+  ARRAY(double, to, (long)n *n);
   ARRAY(double, w, 25);
-  double(*in)[n] = (double(*)[n])from, (*out)[n] = (double(*)[n])to;
+  double (*in)[n] = (double (*)[n])from, (*out)[n] = (double (*)[n])to;
   TIMED {
 #pragma acc parallel loop tile(32, 8)
     for (int j = 2; j < n - 2; j++)
@@ -144,7 +148,8 @@ WORKLOAD(blur_5x5) {
       }
   }
   REPORT(to, 16L * n * n);
-  DROP(from); DROP(w);
+  DROP(from);
+  DROP(w);
 }
 
 WORKLOAD(filter_25_taps) {
@@ -161,14 +166,15 @@ WORKLOAD(filter_25_taps) {
     }
   }
   REPORT(y, 8L * n);
-  DROP(x); DROP(h);
+  DROP(x);
+  DROP(h);
 }
 
 WORKLOAD(blur_any_radius) {
   int n = side, taps = 5 + (side < 0);
-  ARRAY(float, in, (long)n * n);
-  ARRAY(float, out, (long)n * n);
-  ARRAY(float, w, taps * taps);
+  ARRAY(float, in, (long)n *n);
+  ARRAY(float, out, (long)n *n);
+  ARRAY(float, w, taps *taps);
   TIMED {
 #pragma acc parallel loop collapse(2)
     for (int j = 0; j <= n - taps; j++)
@@ -180,7 +186,8 @@ WORKLOAD(blur_any_radius) {
       }
   }
   REPORT(out, 8L * n * n);
-  DROP(in); DROP(w);
+  DROP(in);
+  DROP(w);
 }
 
 WORKLOAD(fused_updates) {
@@ -198,7 +205,8 @@ WORKLOAD(fused_updates) {
     }
   }
   REPORT(r, 16L * n);
-  DROP(p); DROP(q);
+  DROP(p);
+  DROP(q);
 }
 
 WORKLOAD(levels_outermost) {
@@ -210,15 +218,19 @@ WORKLOAD(levels_outermost) {
     for (int k = 1; k < levels; k++)
       for (int j = 0; j < n; j++)
         for (int i = 0; i < n; i++)
-          flux[(k * n + j) * n + i] = 0.9 * flux[((k - 1) * n + j) * n + i] + heat[(k * n + j) * n + i];
+          flux[(k * n + j) * n + i] =
+              0.9 * flux[((k - 1) * n + j) * n + i] + heat[(k * n + j) * n + i];
   }
   REPORT(flux, 16L * levels * n * n);
   DROP(heat);
 }
 
 int main(int argc, char **argv) {
-  static const Workload all[] = {LISTED(saxpy_from_1), LISTED(blend_bytes), LISTED(difference),
-    LISTED(masked_update), LISTED(stencil_on_rows), LISTED(dense_27), LISTED(seven_point_unsigned), LISTED(wide_cross),
-    LISTED(blur_5x5), LISTED(filter_25_taps), LISTED(blur_any_radius), LISTED(fused_updates), LISTED(levels_outermost)};
+  static const Workload all[] = {
+      LISTED(saxpy_from_1),         LISTED(blend_bytes),     LISTED(difference),
+      LISTED(masked_update),        LISTED(stencil_on_rows), LISTED(dense_27),
+      LISTED(seven_point_unsigned), LISTED(wide_cross),      LISTED(blur_5x5),
+      LISTED(filter_25_taps),       LISTED(blur_any_radius), LISTED(fused_updates),
+      LISTED(levels_outermost)};
   return run_kinds(argc, argv, all, sizeof all / sizeof *all);
 }

@@ -4,7 +4,7 @@
 WORKLOAD(few_row_sums) {
   int rows = 11;
   long length = cells / rows;
-  ARRAY(double, a, rows * length);
+  ARRAY(double, a, rows *length);
   ARRAY(double, total, rows);
   TIMED {
 #pragma acc parallel loop gang
@@ -21,7 +21,7 @@ WORKLOAD(few_row_sums) {
 
 WORKLOAD(column_maxima) {
   int columns = 100 + (side < 0), rows = (int)(cells / columns);
-  ARRAY(float, a, (long)rows * columns);
+  ARRAY(float, a, (long)rows *columns);
   ARRAY(float, most, columns);
   TIMED {
 #pragma acc kernels
@@ -36,7 +36,7 @@ WORKLOAD(column_maxima) {
 
 WORKLOAD(matrix_vector) {
   int n = side;
-  ARRAY(float, a, (long)n * n);
+  ARRAY(float, a, (long)n *n);
   ARRAY(float, x, n);
   ARRAY(float, y, n);
   TIMED {
@@ -48,12 +48,13 @@ WORKLOAD(matrix_vector) {
     }
   }
   REPORT(y, 4L * n * n);
-  DROP(a); DROP(x);
+  DROP(a);
+  DROP(x);
 }
 
 WORKLOAD(vector_matrix) {
   size_t n = side;
-  ARRAY(double, a, n * n);
+  ARRAY(double, a, n *n);
   ARRAY(double, x, n);
   ARRAY(double, y, n);
   TIMED {
@@ -65,7 +66,8 @@ WORKLOAD(vector_matrix) {
     }
   }
   REPORT(y, 8 * n * n);
-  DROP(a); DROP(x);
+  DROP(a);
+  DROP(x);
 }
 
 static void normalise_rows(float *out, const float *in, int rows, int width) {
@@ -76,7 +78,8 @@ static void normalise_rows(float *out, const float *in, int rows, int width) {
     for (int i = 0; i < width; i++) mean += in[r * width + i];
     mean /= width;
 #pragma acc loop reduction(+ : spread)
-    for (int i = 0; i < width; i++) spread += (in[r * width + i] - mean) * (in[r * width + i] - mean);
+    for (int i = 0; i < width; i++)
+      spread += (in[r * width + i] - mean) * (in[r * width + i] - mean);
     float scale = 1 / sqrtf(spread);
 #pragma acc loop
     for (int i = 0; i < width; i++) out[r * width + i] = (in[r * width + i] - mean) * scale;
@@ -97,12 +100,13 @@ ROWS_OF(5000)
 
 WORKLOAD(gather_40) {
   int width = 40 + (side < 0), n = (int)(cells / 2 / width);
-  INPUT(int, column, (long)n * width, 1);
-  ARRAY(float, value, (long)n * width);
+  INPUT(int, column, (long)n *width, 1);
+  ARRAY(float, value, (long)n *width);
   ARRAY(float, x, n);
   ARRAY(float, y, n);
 #pragma acc parallel loop
-  for (int e = 0; e < n * width; e++) column[e] = (e / width + e % width % 5 + e % width / 5 * 300) % n;
+  for (int e = 0; e < n * width; e++)
+    column[e] = (e / width + e % width % 5 + e % width / 5 * 300) % n;
   TIMED {
 #pragma acc parallel loop
     for (int r = 0; r < n; r++) {
@@ -112,14 +116,16 @@ WORKLOAD(gather_40) {
     }
   }
   REPORT(y, 8L * n * (width + 1));
-  DROP(column); DROP(value); DROP(x);
+  DROP(column);
+  DROP(value);
+  DROP(x);
 }
 
 WORKLOAD(product_transposed) {
   int m = side / 3, n = m - 100, depth = m + 7;
-  ARRAY(float, a, m * depth);
-  ARRAY(float, b, n * depth);
-  ARRAY(float, c, m * n);
+  ARRAY(float, a, m *depth);
+  ARRAY(float, b, n *depth);
+  ARRAY(float, c, m *n);
   TIMED {
 #pragma acc parallel loop
     for (int i = 0; i < m; i++)
@@ -132,14 +138,15 @@ WORKLOAD(product_transposed) {
       }
   }
   REPORT(c, 0);
-  DROP(a); DROP(b);
+  DROP(a);
+  DROP(b);
 }
 
 WORKLOAD(product_in_place) {
   long n = side / 5;
-  ARRAY(double, a, n * n);
-  ARRAY(double, b, n * n);
-  ARRAY(double, c, n * n);
+  ARRAY(double, a, n *n);
+  ARRAY(double, b, n *n);
+  ARRAY(double, c, n *n);
   TIMED {
 #pragma acc kernels
     for (long i = 0; i < n; i++)
@@ -147,13 +154,14 @@ WORKLOAD(product_in_place) {
         for (long j = 0; j < n; j++) c[i * n + j] += a[i * n + k] * b[k * n + j];
   }
   REPORT(c, 0);
-  DROP(a); DROP(b);
+  DROP(a);
+  DROP(b);
 }
 
 WORKLOAD(nearest_any_size) {
   int dimensions = 20 + (side < 0), centres = 50 + (side < 0), n = (int)(cells / 2 / dimensions);
-  ARRAY(float, point, (long)n * dimensions);
-  ARRAY(float, centre, centres * dimensions);
+  ARRAY(float, point, (long)n *dimensions);
+  ARRAY(float, centre, centres *dimensions);
   INPUT(int, label, n, 1);
   TIMED {
 #pragma acc parallel loop
@@ -170,15 +178,16 @@ WORKLOAD(nearest_any_size) {
     }
   }
   REPORT(label, 0);
-  DROP(point); DROP(centre);
+  DROP(point);
+  DROP(centre);
 }
 
 WORKLOAD(contraction_6) {
   enum { N = 6, POINTS = N * N * N };
   int count = (int)(cells / POINTS);
-  ARRAY(float, u, (long)count * POINTS);
-  ARRAY(float, v, (long)count * POINTS);
-  ARRAY(float, d, N * N);
+  ARRAY(float, u, (long)count *POINTS);
+  ARRAY(float, v, (long)count *POINTS);
+  ARRAY(float, d, N *N);
   TIMED {
 #pragma acc parallel loop gang
     for (int e = 0; e < count; e++) {
@@ -202,12 +211,15 @@ WORKLOAD(contraction_6) {
     }
   }
   REPORT(v, 8L * count * POINTS);
-  DROP(u); DROP(d);
+  DROP(u);
+  DROP(d);
 }
 
 int main(int argc, char **argv) {
-  static const Workload all[] = {LISTED(few_row_sums), LISTED(column_maxima), LISTED(matrix_vector), LISTED(vector_matrix),
-    LISTED(rows_of_24), LISTED(rows_of_300), LISTED(rows_of_5000), LISTED(gather_40), LISTED(product_transposed),
-    LISTED(product_in_place), LISTED(nearest_any_size), LISTED(contraction_6)};
+  static const Workload all[] = {
+      LISTED(few_row_sums),     LISTED(column_maxima),    LISTED(matrix_vector),
+      LISTED(vector_matrix),    LISTED(rows_of_24),       LISTED(rows_of_300),
+      LISTED(rows_of_5000),     LISTED(gather_40),        LISTED(product_transposed),
+      LISTED(product_in_place), LISTED(nearest_any_size), LISTED(contraction_6)};
   return run_kinds(argc, argv, all, sizeof all / sizeof *all);
 }

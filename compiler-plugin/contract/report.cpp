@@ -4,9 +4,9 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Function.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
-#include <llvm/Support/FileSystem.h>
 
 using namespace llvm;
 
@@ -62,8 +62,11 @@ Place placeOf(const DebugLoc &location) {
 }
 
 void printReport() {
-  stableSort(lines(), [](const Line &a, const Line &b) { return std::tie(a.file, a.line) < std::tie(b.file, b.line); });
-  for (const Line &each : std::exchange(lines(), {})) errs() << each.file << ':' << each.line << ": " << each.text << '\n';
+  stableSort(lines(), [](const Line &a, const Line &b) {
+    return std::tie(a.file, a.line) < std::tie(b.file, b.line);
+  });
+  for (const Line &each : std::exchange(lines(), {}))
+    errs() << each.file << ':' << each.line << ": " << each.text << '\n';
 }
 
 void error(const Function &function, const Place &place, const Twine &message) {

@@ -27,7 +27,8 @@ Place placeOf(const llvm::DebugLoc &location);
 void error(const llvm::Function &function, const Place &place, const llvm::Twine &message);
 void warn(const llvm::Function &function, const Place &place, const llvm::Twine &message);
 
-/// One line of the report: printed by printReport under -Minfo=accel, and a remark under -Rpass=offramp.
+/// One line of the report: printed by printReport under -Minfo=accel, and a remark under
+/// -Rpass=offramp.
 void report(const llvm::Function &function, const Place &place, const llvm::Twine &message,
             const Options &options);
 

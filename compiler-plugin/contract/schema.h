@@ -103,8 +103,8 @@ void forEachKey(Is<Options> auto &options, auto &key) {
   key("opencl", options.emitOpenCl);
   key("cubin", options.cubinArchitecture);
   key("keep", options.keepDirectory);
-key("stages", options.printsStages);
-key("schedule", options.schedule);
+  key("stages", options.printsStages);
+  key("schedule", options.schedule);
 }
 
 void forEachKey(Is<RoutineDescription> auto &routine, auto &key) {

@@ -35,8 +35,8 @@ Arguments pluginOptions(const Request &request) {
     options.push_back("cubin=" + std::to_string(request.architecture));
   if (!request.keepDirectory.empty()) options.push_back("keep=" + request.keepDirectory);
   if (request.printsStages) options.emplace_back("stages");
-if (!request.schedule.empty()) options.push_back("schedule=" + request.schedule);
-if (!request.defaultDevice.empty()) options.push_back("default-device=" + request.defaultDevice);
+  if (!request.schedule.empty()) options.push_back("schedule=" + request.schedule);
+  if (!request.defaultDevice.empty()) options.push_back("default-device=" + request.defaultDevice);
   return options;
 }
 

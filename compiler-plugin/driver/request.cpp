@@ -78,10 +78,10 @@ private:
     } else if (flag == "--offramp-keep") {
       request.keepDirectory = value.empty() ? "." : value;
     } else if (flag == "--offramp-stages") {
-request.printsStages = true;
-} else if (flag == "--offramp-schedule") {
-request.schedule = value;
-} else if (flag == "--offramp-targets") {
+      request.printsStages = true;
+    } else if (flag == "--offramp-schedule") {
+      request.schedule = value;
+    } else if (flag == "--offramp-targets") {
       request.emitPtx = request.emitOpenCl = false;
       for (const std::string &target : splitList(value)) {
         if (!isOneOf(target, {"nvidia", "opencl", "cpu"})) unknown(target, "nvidia, opencl, cpu");

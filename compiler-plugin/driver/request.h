@@ -24,8 +24,8 @@ struct Request {
   /// As ACC_DEVICE_TYPE spells it; empty for the runtime's own order.
   std::string defaultDevice;
   std::string keepDirectory;
-bool printsStages = false;
-std::string schedule;
+  bool printsStages = false;
+  std::string schedule;
   /// Libraries of the CUDA toolkit, as -l names them.
   Arguments cudaLibraries;
   /// GCC's -foffload and -fopenacc-dim flags, as written.

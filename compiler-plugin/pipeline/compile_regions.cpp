@@ -1,6 +1,7 @@
 #include "pipeline/compile_regions.h"
 
 #include "contract/attributes.h"
+#include "contract/reader.h"
 #include "passes/arguments/entry.h"
 #include "passes/extract/device_code.h"
 #include "passes/extract/globals.h"
@@ -8,9 +9,8 @@
 #include "passes/launch/descriptors.h"
 #include "passes/launch/drive.h"
 #include "passes/launch/package.h"
-#include "targets/background_job.h"
 #include "passes/schedule/schedule.h"
-#include "contract/reader.h"
+#include "targets/background_job.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -28,8 +28,10 @@ namespace {
 
 Place placeOf(const Region &region) { return {region.file, region.line, region.column}; }
 
-void printStage(StringRef stage, const Function &function, const Region &region, const Options &options) {
-  if (options.printsStages) errs() << "; " << region.file << ':' << region.line << ": after " << stage << '\n' << function;
+void printStage(StringRef stage, const Function &function, const Region &region,
+                const Options &options) {
+  if (options.printsStages)
+    errs() << "; " << region.file << ':' << region.line << ": after " << stage << '\n' << function;
 }
 
 /// Writes a text for --offramp-keep.
@@ -104,7 +106,7 @@ private:
 
   /// Refuses the loops that inlining has not brought into the region.
   static bool checkMarkers(Function &entry) {
-const auto functions = reachableFrom(entry);
+    const auto functions = reachableFrom(entry);
     for (Function *callee : drop_begin(functions)) {
       for (const CallInst *call : callsTo(*callee, marker::loop)) {
         const LoopDirective loop = loopDirective(*call, "");
@@ -120,8 +122,8 @@ const auto functions = reachableFrom(entry);
 
   bool compile(const Region &region, Function &root) {
     const std::vector<std::string> cached = takeCached(root);
-if (!checkMarkers(root)) return false;
-printStage("extraction", root, region, options);
+    if (!checkMarkers(root)) return false;
+    printStage("extraction", root, region, options);
     auto [entry, globals] = passGlobals(root);
     erase_if(globals, [](GlobalVariable *global) { return global->getName() == statusSymbol; });
     if (region.construct == OFFRAMP_SERIAL) lowerSerially(*entry);
@@ -139,14 +141,16 @@ printStage("extraction", root, region, options);
       result.reaches = measureReaches(*entry, result.arguments, subscripts, host);
     }
 
-    const VersionRequest request{*entry, region, result.arguments, host, nests, optimiser, options, cached};
+    const VersionRequest request{*entry, region,    result.arguments, host,
+                                 nests,  optimiser, options,          cached};
     std::vector<PlannedVersion> versions;
     const auto traits = to_vector(make_first_range(kernelsFor));
     unsigned variantCount = 0;
     for (Version &version : buildVersions(request)) {
       for (CallInst *call : version.pieces.calls)
- for (const Function *each : nests.tree(*call->getCalledFunction())) printStage("planning", *each, region, options);
-auto dispatches = planDispatches(version, request, traits, variantCount);
+        for (const Function *each : nests.tree(*call->getCalledFunction()))
+          printStage("planning", *each, region, options);
+      auto dispatches = planDispatches(version, request, traits, variantCount);
       if (!dispatches) return false;
       result.wantsDisjoint |= version.needsDisjoint;
       result.carryBytes = std::max(result.carryBytes, version.pieces.carryBytes);
@@ -181,7 +185,7 @@ auto dispatches = planDispatches(version, request, traits, variantCount);
     PackagedKernel result{variant, nameFor(variant, request.region), {}};
     result.parameters = packageKernel(variant, result.name, request);
     printStage("scheduling", *device.module->getFunction(result.name), request.region, options);
-kernelsFor[variant.target].push_back(device.module->getFunction(result.name));
+    kernelsFor[variant.target].push_back(device.module->getFunction(result.name));
     return result;
   }
 
@@ -233,7 +237,8 @@ kernelsFor[variant.target].push_back(device.module->getFunction(result.name));
 
 ImageCompletion compileRegions(Module &module, ArrayRef<Region> regions, const Options &options) {
   if (regions.empty()) return [] {};
-  if (Error problem = parseSchedule(options.schedule == "all" ? "" : options.schedule).takeError()) {
+  if (Error problem =
+          parseSchedule(options.schedule == "all" ? "" : options.schedule).takeError()) {
     module.getContext().emitError("--offramp-schedule: " + toString(std::move(problem)));
     return nullptr;
   }

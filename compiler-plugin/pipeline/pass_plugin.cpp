@@ -1,10 +1,10 @@
 // The entry point of the passes, which run before any optimisation of the host code.
+#include "contract/report.h"
 #include "passes/arguments/entry.h"
 #include "pipeline/compile_regions.h"
 #include "pipeline/host/host_lowering.h"
 #include "pipeline/host/host_reads.h"
 #include "pipeline/link/deferral.h"
-#include "contract/report.h"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -22,7 +22,7 @@ struct OfframpPass : PassInfoMixin<OfframpPass> {
     *completion = compileRegions(module, complete, lowered->options);
     lowerMarkersSerially(module);
     markHostCode(module);
-printReport();
+    printReport();
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }

@@ -326,8 +326,8 @@ enum offramp_launch_flag {
   OFFRAMP_LAUNCH_FEW_GANGS = 1 << 0,
   /* The extents were read from host copies, which may be stale. */
   OFFRAMP_LAUNCH_ESTIMATED = 1 << 1,
-/* The lanes' scratch holds no copies that must be combined, so more gangs cost nothing more. */
-OFFRAMP_LAUNCH_PRIVATE_SCRATCH = 1 << 2
+  /* The lanes' scratch holds no copies that must be combined, so more gangs cost nothing more. */
+  OFFRAMP_LAUNCH_PRIVATE_SCRATCH = 1 << 2
 };
 
 /* What one launch has to do. The runtime chooses the shape from it. */
@@ -348,8 +348,8 @@ typedef struct offramp_launch_request {
 enum offramp_variant_flag {
   /* `drive` has another variant to fall back on if the device cannot run this one. */
   OFFRAMP_VARIANT_OPTIONAL = 1 << 0,
-  OFFRAMP_VARIANT_NEEDS_WARPS = 1 << 1, /* it is right only with NVIDIA's warps of 32 threads */
-OFFRAMP_VARIANT_NEEDS_ALL_GANGS = 1 << 2 /* it is right only with the gangs that it wants */
+  OFFRAMP_VARIANT_NEEDS_WARPS = 1 << 1,    /* it is right only with NVIDIA's warps of 32 threads */
+  OFFRAMP_VARIANT_NEEDS_ALL_GANGS = 1 << 2 /* it is right only with the gangs that it wants */
 };
 
 /* Since version 2: one of several kernels that do the same work. */

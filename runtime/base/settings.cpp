@@ -176,7 +176,7 @@ Settings parseSettings(const Environment &environment) {
   }
   result.skippedVariants = split(get("OFFRAMP_SKIP_VARIANTS").word(), ", \t");
   result.variant = get("OFFRAMP_VARIANT").word();
-result.worldRank = get("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID").integer();
+  result.worldRank = get("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID").integer();
 
   if (environment.privileged) return result;
   result.traceFile = get("OFFRAMP_TRACE").value;

@@ -27,7 +27,7 @@ struct Settings {
   std::optional<double> tolerance;
   std::vector<std::string> skippedVariants; // in lower case
   std::string variant; // the only optional one that launches take, if it is not empty
-bool profile = false;
+  bool profile = false;
   bool nvtx = false;
   std::string traceFile;
   std::optional<int> worldRank;

@@ -161,10 +161,11 @@ std::string loadFromImage(Context &context, const offramp_kernel &kernel,
 
 bool isSkipped(const offramp_variant &variant) {
   if (!variant.name || !(variant.flags & OFFRAMP_VARIANT_OPTIONAL)) return false;
-  if (const std::string &only = settings().variant; !only.empty() && only != variant.name) return true;
+  if (const std::string &only = settings().variant; !only.empty() && only != variant.name)
+    return true;
   return std::ranges::any_of(settings().skippedVariants, [&](const std::string &name) {
-           return name == "all" || strcasecmp(name.c_str(), variant.name) == 0;
-         });
+    return name == "all" || strcasecmp(name.c_str(), variant.name) == 0;
+  });
 }
 
 } // namespace

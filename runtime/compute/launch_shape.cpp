@@ -112,12 +112,16 @@ private:
   uint32_t innerLanes() const {
     // A length that is loaded, like a sparse row's, is usually short.
     constexpr uint32_t lanesForUnknown = 8;
-constexpr uint32_t fewestLanes = 4;
+    constexpr uint32_t fewestLanes = 4;
     const bool isKnown = request.vector_extent != OFFRAMP_UNKNOWN_EXTENT;
     uint32_t lanes = isKnown ? warpSize : lanesForUnknown;
     if (isKnown && whole.lane_iterations != 0) {
-      lanes = std::max(fit(request.vector_extent / whole.lane_iterations, warpSize, UINT64_MAX), fewestLanes);
-      if (lanes == warpSize) lanes = std::max(fit(request.vector_extent / whole.wide_lane_iterations, gangThreads, UINT64_MAX), lanes);
+      lanes = std::max(fit(request.vector_extent / whole.lane_iterations, warpSize, UINT64_MAX),
+                       fewestLanes);
+      if (lanes == warpSize)
+        lanes = std::max(
+            fit(request.vector_extent / whole.wide_lane_iterations, gangThreads, UINT64_MAX),
+            lanes);
     }
     if (kernel.max_workers == 1 || kernel.worker_dimension == OFFRAMP_NO_DIMENSION)
       lanes = std::max(lanes, isKnown && whole.lane_iterations == 1 ? warpSize : gangThreads / 2);
@@ -131,7 +135,7 @@ constexpr uint32_t fewestLanes = 4;
     uint32_t lanes = 2 * warpSize;
     if (kernel.strip_dimension == kernel.worker_dimension) lanes = gangThreads;
     if (isLong()) lanes = warpSize;
-if (whole.row_lanes != 0) lanes = whole.row_lanes;
+    if (whole.row_lanes != 0) lanes = whole.row_lanes;
     const uint64_t row = extent(kernel.vector_dimension);
     while (lanes > warpSize / 4 && times(divideUp(row, lanes), lanes) - row > row / 8) lanes /= 2;
     while (lanes < gangThreads && times(lanes, extent(kernel.worker_dimension)) < gangThreads)
@@ -189,9 +193,11 @@ if (whole.row_lanes != 0) lanes = whole.row_lanes;
       return 1;
     if (!fewGangs) return UINT32_MAX;
     // Each lane's array is filled and folded, which more gangs only add to.
-    if (request.lane_scratch != 0 && !(request.flags & OFFRAMP_LAUNCH_PRIVATE_SCRATCH)) return traits.computeUnits;
+    if (request.lane_scratch != 0 && !(request.flags & OFFRAMP_LAUNCH_PRIVATE_SCRATCH))
+      return traits.computeUnits;
     // Strips of a grid take unequal times, which a few more gangs than fit at once even out.
-    return resident() * (kernel.strip_dimension == OFFRAMP_NO_DIMENSION && whole.row_lanes == 0 ? 1 : 4);
+    return resident() *
+           (kernel.strip_dimension == OFFRAMP_NO_DIMENSION && whole.row_lanes == 0 ? 1 : 4);
   }
 
   uint64_t cpuGangs() const {

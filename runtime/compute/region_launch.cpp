@@ -121,8 +121,10 @@ bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant 
     failToRun(queue.context, kernel, request, loaded);
   }
   LaunchShape shape = shapeWithScratch(queue, kernel, request, loaded);
-  if ((variant.flags & OFFRAMP_VARIANT_NEEDS_ALL_GANGS) && shape.gangs[0] != request.wanted_gangs[0]) return false;
-checkGrid(queue.context, shape);
+  if ((variant.flags & OFFRAMP_VARIANT_NEEDS_ALL_GANGS) &&
+      shape.gangs[0] != request.wanted_gangs[0])
+    return false;
+  checkGrid(queue.context, shape);
 
   if (region.parameters.size() <= kernel.parameter_count)
     region.parameters.resize(kernel.parameter_count + 1);

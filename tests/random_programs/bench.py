@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from case import Case
@@ -50,6 +50,7 @@ class Bench:
     scratch: Path
     patience: int  # seconds for one case
     deadline: float
+    schedules: int = 0  # the candidates of --offramp-schedule=all to force in turn
 
     def command(self, words: Sequence[str | Path], **settings: str) -> tuple[int, str]:
         # Without specialisation PoCL compiles a kernel once, and not for each shape of a launch.
@@ -81,10 +82,11 @@ class Bench:
             status, output = self.command([
                 compiler, level, "-w", "-ferror-limit=0", "-fno-crash-diagnostics",
                 f"--offramp-targets={targets}", *self.flags, program.with_suffix(suffix), "-o",
-                program, "-lm"])
+                program, "-lm", *["--offramp-schedule=all"] * bool(self.schedules)])
             if status == 0:
-                return [failure for device in self.devices
-                        for failure in self.run(program, list(cases), device)]
+                variants = [str(number) for number in range(self.schedules)] or [""]
+                return [failure for device in self.devices for variant in variants
+                        for failure in self.run(program, list(cases), device, variant)]
         refused = {name: Failure(name, "compiler", "refused", message)
                    for line, message in re.findall(r"cases\.\w+:(\d+):.*?error: (.*)", output)[::-1]
                    for name in cases if int(line) in lines[name]}
@@ -96,11 +98,11 @@ class Bench:
         half = len(rest) // 2
         return self.check(dict(rest[:half]), level) + self.check(dict(rest[half:]), level)
 
-    def run(self, program: Path, names: list[str], device: str) -> Iterator[Failure]:
+    def run(self, program: Path, names: list[str], device: str, variant: str) -> Iterator[Failure]:
         """After a crash, a new process takes the cases that are left."""
         while names:
             status, output = self.command(
-                [*self.wrapper, program, *names], ACC_DEVICE_TYPE=device,
+                [*self.wrapper, program, *names], ACC_DEVICE_TYPE=device, OFFRAMP_VARIANT=variant,
                 OFFRAMP_CACHE_DIR=f"{program}.offramp", POCL_CACHE_DIR=f"{program}.pocl")
             reports = re.split(r"^begin .*\n", output, flags=re.MULTILINE)[1:] or [output]
             failures = []
@@ -114,5 +116,7 @@ class Bench:
             if status and not failures:
                 failures.append(Failure(names[-1], device, "crash",
                                         f"at exit, {last_words(status, output)}"))
-            yield from failures
+            for failure in failures:
+                where = f"with candidate {variant}, " if variant else ""
+                yield replace(failure, detail=where + failure.detail)
             names = names[len(reports):]

@@ -46,6 +46,8 @@ def parse_options() -> argparse.Namespace:
     add("-j", "--jobs", type=int, default=os.cpu_count() or 1)
     add("--batch", type=int, default=40, help="regions in a file (default: 40)")
     add("--flags", type=shlex.split, default=[], help="more compiler flags, as in --flags='-g -O1'")
+    add("--schedules", type=int, default=0, metavar="N",
+        help="compile every candidate schedule, and run with each of the first N")
     add("--wrapper", type=shlex.split, default=[], help="a command to run each program under")
     add("--case-seconds", type=int, default=120, help="when a case counts as hung (default: 120)")
     add("--stop", action="store_true", help="stop at the first failure")
@@ -163,7 +165,8 @@ def main() -> int:
     start = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="offramp-random-") as scratch:
         bench = Bench(Path(shutil.which(options.cc) or ""), options.devices, options.flags,
-                      options.wrapper, Path(scratch), options.case_seconds, start + options.seconds)
+                      options.wrapper, Path(scratch), options.case_seconds, start + options.seconds,
+                      options.schedules)
         planted: list[Failure] = []
         with suppress(OutOfTime):
             planted = bench.check({MUST_FAIL: make(MUST_FAIL)}, level(MUST_FAIL))

@@ -217,7 +217,8 @@ Stmt *AstBuilder::declare(VarDecl *variable) {
 
 Expr *AstBuilder::temporary(Statements &statements, StringRef name, QualType type, Expr *initial) {
   // The passes name a value by its variable, and LLVM would number the user's if the two clashed.
-  VarDecl *declaration = variable(("." + name).str(), type); declaration->setImplicit();
+  VarDecl *declaration = variable(("." + name).str(), type);
+  declaration->setImplicit();
   declaration->addAttr(NoDebugAttr::CreateImplicit(context));
   if (initial) declaration->setInit(convert(initial, type));
   temporaries.insert(declaration);

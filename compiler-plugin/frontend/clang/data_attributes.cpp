@@ -112,7 +112,8 @@ private:
       return nullptr;
     auto known = builder.constant(load);
     const auto *local = dyn_cast<VarDecl>(variableOf(load->getSubExpr()->IgnoreParens()));
-    if (!known && local && local->hasInit() && !isa<ParmVarDecl>(local) && !inside.contains(local) && lowering.facts.isNeverAssigned(local) &&
+    if (!known && local && local->hasInit() && !isa<ParmVarDecl>(local) &&
+        !inside.contains(local) && lowering.facts.isNeverAssigned(local) &&
         lowering.visibleDefault != OpenACCDefaultClauseKind::None)
       known = builder.constant(local->getInit());
     return known ? builder.integer(*known, load->getType()) : nullptr;

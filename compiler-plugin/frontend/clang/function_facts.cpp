@@ -153,13 +153,14 @@ void FunctionFacts::findLocals(const FunctionDecl &function) {
     if (isa<CapturedStmt, OMPExecutableDirective>(node)) assigned.insert_range(confined);
     if (auto *construct = dyn_cast<OpenACCConstructStmt>(node))
       forEachUseInClauses(construct->clauses(), [&](Expr *place, Access) {
-        if (llvm::any_of(construct->clauses(), llvm::IsaPred<OpenACCPrivateClause>)) assigned.insert(variableOf(place));
+        if (llvm::any_of(construct->clauses(), llvm::IsaPred<OpenACCPrivateClause>))
+          assigned.insert(variableOf(place));
       });
   });
-unaliased = confined;
+  unaliased = confined;
   forEachUse(function.getBody(), [&](Expr *place, Access access) {
     if (access >= Access::ConstEscape) confined.erase(variableOf(place));
-if (access != Access::Read) assigned.insert(variableOf(place));
+    if (access != Access::Read) assigned.insert(variableOf(place));
   });
   forEachUseInCode(function.getBody(), [&](Expr *place, Access access) {
     if (access >= Access::ConstEscape) unaliased.erase(variableOf(place));

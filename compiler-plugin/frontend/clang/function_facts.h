@@ -19,8 +19,10 @@ public:
   /// A confined variable that an async region changes, so that its download may be pending.
   bool mayBeQueued(const clang::ValueDecl *variable) const { return queued.contains(variable); }
   /// A confined variable that keeps the value of its initialiser.
-bool isNeverAssigned(const clang::ValueDecl *variable) const { return isConfined(variable) && !assigned.contains(variable); }
-/// Whether code that runs after `region` may read what the region stores in `variable`.
+  bool isNeverAssigned(const clang::ValueDecl *variable) const {
+    return isConfined(variable) && !assigned.contains(variable);
+  }
+  /// Whether code that runs after `region` may read what the region stores in `variable`.
   bool isLiveAfter(const clang::Stmt *region, const clang::ValueDecl *variable) const {
     return !dead.contains({region, variable});
   }
@@ -37,7 +39,7 @@ private:
   llvm::DenseSet<const clang::ValueDecl *> confined;
   llvm::DenseSet<const clang::ValueDecl *> unaliased;
   llvm::DenseSet<const clang::ValueDecl *> assigned;
-llvm::DenseSet<const clang::ValueDecl *> queued;
+  llvm::DenseSet<const clang::ValueDecl *> queued;
   llvm::DenseSet<std::pair<const clang::Stmt *, const clang::ValueDecl *>> dead;
   llvm::DenseSet<const clang::Stmt *> loopsWithResult;
 };

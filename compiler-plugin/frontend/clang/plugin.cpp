@@ -19,9 +19,11 @@ bool applyArgument(StringRef argument, Settings &settings) {
   }
   if (argument.consume_front("keep="))
     options.keepDirectory = argument;
-  else if (argument.consume_front("schedule=")) options.schedule = argument;
-else if (argument == "stages") options.printsStages = true;
-else if (argument == "report")
+  else if (argument.consume_front("schedule="))
+    options.schedule = argument;
+  else if (argument == "stages")
+    options.printsStages = true;
+  else if (argument == "report")
     options.report = true;
   else if (argument == "vendor-habits")
     options.vendorHabits = true;

@@ -11,7 +11,8 @@ LoopLabel labelOf(Loop &loop, std::string variable, Loops &loops) {
     for (const Induction &induction : counted->inductions)
       if (hasSourceName(*induction.phi)) variable = sourceName(*induction.phi);
   const CallInst *call = loopMarker(loop);
-  return {variable, placeOf(call && call->getDebugLoc() ? call->getDebugLoc() : loop.getStartLoc())};
+  return {variable,
+          placeOf(call && call->getDebugLoc() ? call->getDebugLoc() : loop.getStartLoc())};
 }
 
 } // namespace offramp

@@ -91,7 +91,7 @@ std::optional<Polynomial> Polynomial::slope(Symbol symbol) const {
 Polynomial Polynomial::remainder(const Polynomial &divisor) const {
   if (divisor.coefficients.empty()) return *this;
   const auto &[leading, scale] = divisor.leadingTerm();
-Polynomial rest = *this;
+  Polynomial rest = *this;
   for (bool progress = true; progress;) {
     progress = false;
     for (const auto &[monomial, coefficient] : rest.coefficients) {

@@ -35,7 +35,7 @@ public:
   int64_t constantTerm() const { return coefficientOf({}); }
   /// The term of the highest degree. The polynomial must not be 0.
   const Term &leadingTerm() const;
-llvm::SmallVector<Symbol> symbols() const;
+  llvm::SmallVector<Symbol> symbols() const;
 
   /// B in A + B * symbol; nothing if the symbol occurs squared.
   std::optional<Polynomial> slope(Symbol symbol) const;

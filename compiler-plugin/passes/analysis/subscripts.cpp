@@ -73,13 +73,16 @@ Polynomial Subscripts::modulo(Value *value, unsigned depth) {
     result = of(a) * of(b);
   else if (match(value, m_Shl(m_Value(a), m_ConstantInt(shift))) && shift < 63)
     result = of(a) * (int64_t{1} << shift);
-  return result && result->terms().size() <= maxTerms ? *result : Polynomial::symbol(symbolFor({nullptr, value}));
+  return result && result->terms().size() <= maxTerms
+             ? *result
+             : Polynomial::symbol(symbolFor({nullptr, value}));
 }
 
 Polynomial::Symbol Subscripts::symbolForWrapped(Value *value, bool isSigned) {
   const Polynomial bits = modulo(value);
   for (const auto &[known, first] : wrapped)
-    if (first->getType() == value->getType() && known == bits) return symbolFor({nullptr, first, isSigned});
+    if (first->getType() == value->getType() && known == bits)
+      return symbolFor({nullptr, first, isSigned});
   wrapped.emplace_back(bits, value);
   return symbolFor({nullptr, value, isSigned});
 }
@@ -148,12 +151,15 @@ Exact Subscripts::integer(Value *value, bool isSigned) {
   if (const auto outer = outerInductions.find(value); outer != outerInductions.end()) {
     const auto [iteration, step, noSignedWrap] = outer->second;
     mayWrap = !(isSigned && noSignedWrap);
-    result = Exact{Polynomial::symbol(symbolFor({nullptr, value, isSigned})), {}} + integer(step, true) * integer(iteration, true);
+    result = Exact{Polynomial::symbol(symbolFor({nullptr, value, isSigned})), {}} +
+             integer(step, true) * integer(iteration, true);
   }
   if (result && mayWrap && bits < 64 && wrapping == Wrapping::Symbol) {
     result = Exact{Polynomial::symbol(symbolForWrapped(value, isSigned)), {}};
   } else if (result && mayWrap && bits < 64) {
-    const auto isCounter = [&](Polynomial::Symbol symbol) { return meanings[symbol].loop || is_contained(outerCounters, meanings[symbol].value); };
+    const auto isCounter = [&](Polynomial::Symbol symbol) {
+      return meanings[symbol].loop || is_contained(outerCounters, meanings[symbol].value);
+    };
     if (any_of(result->value.symbols(), isCounter)) {
       result->provisos.push_back(result->value - (isSigned ? minIntN(bits) : 0));
       result->provisos.push_back(Polynomial(maxIntN(isSigned ? bits : bits + 1)) - result->value);
@@ -227,13 +233,13 @@ Value *Subscripts::emit(const Polynomial &polynomial, IRBuilderBase &builder,
   });
 }
 
-Value *Subscripts::emit(const Polynomial &polynomial, IRBuilderBase &builder, function_ref<Value *(const Meaning &)> valueOf) const {
-Value *sum = builder.getInt64(0);
+Value *Subscripts::emit(const Polynomial &polynomial, IRBuilderBase &builder,
+                        function_ref<Value *(const Meaning &)> valueOf) const {
+  Value *sum = builder.getInt64(0);
   for (const auto &[monomial, coefficient] : polynomial.terms()) {
     Value *product = builder.getInt64(coefficient);
     for (const Polynomial::Symbol symbol : monomial) {
-      Value *factor =
-          valueOf(meanings[symbol]);
+      Value *factor = valueOf(meanings[symbol]);
       product = builder.CreateMul(
           product, builder.CreateIntCast(factor, sum->getType(), meanings[symbol].isSigned));
     }

@@ -35,13 +35,14 @@ public:
   /// a symbol, which is the same for all the expressions that give the same bits.
   enum class Wrapping : uint8_t { Proviso, Symbol };
 
-  explicit Subscripts(Loops &loops, Wrapping wrapping = Wrapping::Proviso) : loopFacts(loops), wrapping(wrapping) {}
+  explicit Subscripts(Loops &loops, Wrapping wrapping = Wrapping::Proviso)
+      : loopFacts(loops), wrapping(wrapping) {}
 
   /// For the body of a nest, whose own loops are outside it: `iteration` counts one of them.
   Polynomial::Symbol declareCounter(llvm::Value &iteration);
   /// And `value` is an induction of that loop. As a symbol, it then stands for its start.
-  void declareInduction(llvm::Value &value, llvm::Value &iteration, llvm::Value &step, bool noSignedWrap);
-
+  void declareInduction(llvm::Value &value, llvm::Value &iteration, llvm::Value &step,
+                        bool noSignedWrap);
 
   Loops &loops() const { return loopFacts; }
   Meaning meaning(Polynomial::Symbol symbol) const { return meanings[symbol]; }
@@ -60,7 +61,7 @@ public:
   llvm::Value *emit(const Polynomial &polynomial, llvm::IRBuilderBase &builder,
                     llvm::ArrayRef<llvm::Value *> parameters) const;
 
-/// The same for any polynomial, given each symbol's value.
+  /// The same for any polynomial, given each symbol's value.
   llvm::Value *emit(const Polynomial &polynomial, llvm::IRBuilderBase &builder,
                     llvm::function_ref<llvm::Value *(const Meaning &)> valueOf) const;
 
@@ -80,7 +81,7 @@ private:
     bool noSignedWrap;
   };
 
-Loops &loopFacts;
+  Loops &loopFacts;
   const Wrapping wrapping;
   llvm::SmallVector<llvm::Value *, 3> outerCounters;
   llvm::DenseMap<llvm::Value *, OuterInduction> outerInductions;

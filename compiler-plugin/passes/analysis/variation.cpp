@@ -14,14 +14,16 @@ Variation::Variation(Function &function, ArrayRef<Value *> seeds)
     const auto *call = dyn_cast<CallInst>(&instruction);
     const bool hasEffect = instruction.isAtomic() || instruction.isVolatile() ||
                            (call && call->mayHaveSideEffects() && !call->isConvergent());
-    if (isa<AllocaInst>(instruction) || (hasEffect && !instruction.hasMetadata(onceMetadata))) add(&instruction);
+    if (isa<AllocaInst>(instruction) || (hasEffect && !instruction.hasMetadata(onceMetadata)))
+      add(&instruction);
     structured &= !isa<UnreachableInst>(instruction);
   }
   while (!pending.empty() && structured) {
     Value *value = pending.pop_back_val();
     for (User *user : value->users()) add(user);
     auto *end = dyn_cast<Instruction>(value);
-    if (end && end->isTerminator() && !divergent.contains(end->getParent())) diverge(*end->getParent());
+    if (end && end->isTerminator() && !divergent.contains(end->getParent()))
+      diverge(*end->getParent());
   }
 }
 
@@ -30,22 +32,31 @@ void Variation::add(Value *value) {
 }
 
 std::optional<Variation::Region> Variation::regionAround(BasicBlock &branch) const {
-  const auto after = [&](BasicBlock *block) { return postDominators.getNode(block)->getIDom()->getBlock(); };
+  const auto after = [&](BasicBlock *block) {
+    return postDominators.getNode(block)->getIDom()->getBlock();
+  };
   for (const DomTreeNode *node = dominators.getNode(&branch); node; node = node->getIDom()) {
     Region region{node->getBlock(), after(node->getBlock()), {}};
     const Loop *loop = loops.getLoopFor(region.entry);
     const auto isTooEarly = [&](BasicBlock *exit) {
-      return !postDominators.properlyDominates(exit, &branch) || loops.getLoopDepth(exit) > loops.getLoopDepth(region.entry);
+      return !postDominators.properlyDominates(exit, &branch) ||
+             loops.getLoopDepth(exit) > loops.getLoopDepth(region.entry);
     };
     while (region.exit && isTooEarly(region.exit)) region.exit = after(region.exit);
-    if (!region.exit || loops.getLoopFor(region.exit) != loop || (loop && loop->getHeader() == region.exit)) continue;
+    if (!region.exit || loops.getLoopFor(region.exit) != loop ||
+        (loop && loop->getHeader() == region.exit))
+      continue;
     region.blocks.insert_range(successors(region.entry));
     for (size_t next = 0; next < region.blocks.size(); ++next)
-      if (BasicBlock *block = region.blocks[next]; block != region.exit) region.blocks.insert_range(successors(block));
+      if (BasicBlock *block = region.blocks[next]; block != region.exit)
+        region.blocks.insert_range(successors(block));
     region.blocks.remove(region.exit);
-    const auto isInside = [&](BasicBlock *block) { return block == region.entry || region.blocks.contains(block); };
-    if (!region.blocks.contains(region.entry) &&
-        all_of(region.blocks, [&](BasicBlock *block) { return all_of(predecessors(block), isInside); }))
+    const auto isInside = [&](BasicBlock *block) {
+      return block == region.entry || region.blocks.contains(block);
+    };
+    if (!region.blocks.contains(region.entry) && all_of(region.blocks, [&](BasicBlock *block) {
+          return all_of(predecessors(block), isInside);
+        }))
       return region;
   }
   return std::nullopt;
@@ -58,8 +69,10 @@ void Variation::diverge(BasicBlock &branch) {
   if (!region) return;
   std::erase_if(outermost, [&](const Region &other) {
     const auto isInside = [&](BasicBlock *block) { return region->blocks.contains(block); };
-    const bool isHeld = (other.entry == region->entry || isInside(other.entry)) && all_of(other.blocks, isInside);
-    structured &= isHeld || (none_of(other.blocks, isInside) && !isInside(other.entry) && !other.blocks.contains(region->entry));
+    const bool isHeld =
+        (other.entry == region->entry || isInside(other.entry)) && all_of(other.blocks, isInside);
+    structured &= isHeld || (none_of(other.blocks, isInside) && !isInside(other.entry) &&
+                             !other.blocks.contains(region->entry));
     return isHeld;
   });
   divergent.insert_range(region->blocks);

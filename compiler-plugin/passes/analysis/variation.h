@@ -26,7 +26,9 @@ public:
   Variation(llvm::Function &function, llvm::ArrayRef<llvm::Value *> seeds);
 
   bool varies(const llvm::Value *value) const { return !structured || varying.contains(value); }
-  bool isDivergent(const llvm::BasicBlock *block) const { return !structured || divergent.contains(block); }
+  bool isDivergent(const llvm::BasicBlock *block) const {
+    return !structured || divergent.contains(block);
+  }
   /// False if some branch has no such region, as before a failed assert. Then everything varies.
   bool isStructured() const { return structured; }
   /// No two of them overlap.

@@ -134,8 +134,8 @@ std::optional<unsigned> Arguments::startingAt(unsigned word) const {
   return std::nullopt;
 }
 
-Arguments analyseArguments(Function &entry, const Region &region, ArrayRef<GlobalVariable *> globals,
-                          FunctionAnalysisManager &analyses) {
+Arguments analyseArguments(Function &entry, const Region &region,
+                           ArrayRef<GlobalVariable *> globals, FunctionAnalysisManager &analyses) {
   Arguments result{region.arguments, {}};
   for (const auto [index, global] : enumerate(globals)) {
     Type *type = global->getValueType();

@@ -28,8 +28,8 @@ struct Arguments {
 /// Gives the entry its own copies of the scalars that need not stay in memory, and finds out how
 /// the rest is accessed. `globals` are those of its last parameters, without the status.
 Arguments analyseArguments(llvm::Function &entry, const Region &region,
-                          llvm::ArrayRef<llvm::GlobalVariable *> globals,
-                          llvm::FunctionAnalysisManager &analyses);
+                           llvm::ArrayRef<llvm::GlobalVariable *> globals,
+                           llvm::FunctionAnalysisManager &analyses);
 
 enum class Aliasing : uint8_t { WithScalars, AsDeclared, None };
 

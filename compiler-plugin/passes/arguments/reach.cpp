@@ -163,7 +163,7 @@ Reaches measureReaches(Function &entry, const Arguments &arguments, Subscripts &
   SmallVector<Value *> words;
   for (const auto [index, argument] : enumerate(arguments.all)) {
     if (!isAddress(argument) || argument.kind == OFFRAMP_ARGUMENT_SCALAR) continue;
-std::optional<Reach> reach = surveyor.survey(*entry.getArg(argument.word));
+    std::optional<Reach> reach = surveyor.survey(*entry.getArg(argument.word));
     // Nothing outside an object may be reached through its name.
     if (!reach && argument.kind == OFFRAMP_ARGUMENT_OBJECT && argument.size != 0)
       reach = Reach{{Span{0, static_cast<int64_t>(argument.size), {}, {}}}, {}, false};

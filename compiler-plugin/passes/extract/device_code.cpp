@@ -1,12 +1,12 @@
 #include "passes/extract/device_code.h"
 
 #include "contract/attributes.h"
+#include "contract/descriptions.h"
 #include "passes/extract/host_habits.h"
 #include "passes/extract/library_calls.h"
 #include "passes/extract/line_table.h"
 #include "passes/extract/sort_recursion.h"
 #include "passes/extract/support_library.h"
-#include "contract/descriptions.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
@@ -23,10 +23,14 @@ namespace {
 constexpr uint64_t largestCopiedConstant = 16384;
 
 bool isCopied(const GlobalVariable &global) {
-  const bool describesMarker = any_of(global.users(), [&](const User *user) { const auto *call = dyn_cast<CallInst>(user); return call && call->getCalledOperand()->getName() == marker::reduction && call->getArgOperand(0) == &global;
+  const bool describesMarker = any_of(global.users(), [&](const User *user) {
+    const auto *call = dyn_cast<CallInst>(user);
+    return call && call->getCalledOperand()->getName() == marker::reduction &&
+           call->getArgOperand(0) == &global;
   });
   return global.isConstant() && global.hasInitializer() &&
-         (describesMarker || global.getDataLayout().getTypeAllocSize(global.getValueType()) <= largestCopiedConstant);
+         (describesMarker ||
+          global.getDataLayout().getTypeAllocSize(global.getValueType()) <= largestCopiedConstant);
 }
 
 /// Copies on demand, so that what only exception handlers and failures use is never visited.

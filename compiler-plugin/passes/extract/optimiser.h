@@ -19,8 +19,8 @@ public:
   /// Leaves loops with preheaders, single latches and exits of their own.
   void simplify(llvm::Function &function);
   /// Unrolls the loops whose metadata asks for it, and simplifies the result.
-void unrollMarked(llvm::Function &function);
-/// Only removes what is dead or trivial.
+  void unrollMarked(llvm::Function &function);
+  /// Only removes what is dead or trivial.
   void tidy(llvm::Function &function);
 
   /// With nothing remembered from before.

@@ -7,9 +7,10 @@ using namespace llvm;
 
 namespace offramp {
 
-Emitter::Variable::Variable(Emitter &emitter, Value *initial, const Twine &name) : emitter(&emitter), home(emitter.local(initial->getType())) {
+Emitter::Variable::Variable(Emitter &emitter, Value *initial, const Twine &name)
+    : emitter(&emitter), home(emitter.local(initial->getType())) {
   home->setName(name);
-set(initial);
+  set(initial);
 }
 
 AllocaInst *Emitter::local(Type *type) {
@@ -62,7 +63,7 @@ void Emitter::whileLoop(function_ref<Value *()> condition, Body body, Properties
   auto *latch = cast<BranchInst>(SplitBlockAndInsertIfThen(condition(), after, false));
   latch->setSuccessor(0, header);
   if (!properties.empty()) latch->setMetadata(LLVMContext::MD_loop, loopIdentity(properties));
-SetInsertPoint(latch);
+  SetInsertPoint(latch);
   body();
   SetInsertPoint(after);
 }

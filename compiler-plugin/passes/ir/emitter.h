@@ -41,8 +41,8 @@ public:
                 llvm::function_ref<void(llvm::Value *)> body, Properties properties = {});
 
   /// The llvm.loop metadata of a loop with these properties.
-llvm::MDNode *loopIdentity(Properties properties);
-/// A loop property that unrolls by `count`; 1 forbids it.
+  llvm::MDNode *loopIdentity(Properties properties);
+  /// A loop property that unrolls by `count`; 1 forbids it.
   llvm::Metadata *unroll(unsigned count);
   llvm::Metadata *loopOption(llvm::StringRef name, unsigned value);
   llvm::Value *word(llvm::Value *value) { return CreateZExtOrTrunc(value, getInt64Ty()); }

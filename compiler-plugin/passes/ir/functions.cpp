@@ -3,11 +3,11 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
@@ -73,7 +73,9 @@ void moveLocalsBefore(BasicBlock &block, Instruction &place) {
 void promoteVariables(Function &function, function_ref<bool(const AllocaInst &)> isChosen) {
   SmallVector<AllocaInst *> locals;
   for (Instruction &instruction : function.getEntryBlock())
-    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && isChosen(*local) && isAllocaPromotable(local)) locals.push_back(local);
+    if (auto *local = dyn_cast<AllocaInst>(&instruction);
+        local && isChosen(*local) && isAllocaPromotable(local))
+      locals.push_back(local);
   DominatorTree dominators(function);
   PromoteMemToReg(locals, dominators);
 }

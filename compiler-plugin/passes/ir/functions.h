@@ -24,7 +24,8 @@ llvm::Function *createFunction(llvm::Module &module, llvm::ArrayRef<llvm::Type *
 void moveLocalsBefore(llvm::BasicBlock &block, llvm::Instruction &place);
 
 /// Takes the chosen locals out of memory, and leaves the rest of the function as it is.
-void promoteVariables(llvm::Function &function, llvm::function_ref<bool(const llvm::AllocaInst &)> isChosen);
+void promoteVariables(llvm::Function &function,
+                      llvm::function_ref<bool(const llvm::AllocaInst &)> isChosen);
 
 /// Spares the function LLVM's unrolling and vectorising, which take most of its time.
 void compileQuickly(llvm::Function &function);

@@ -15,27 +15,35 @@ namespace offramp {
 namespace {
 
 void add(Emitter &emit, const AtomicRMWInst &model, Value *address, Value *amount) {
-  emit.CreateAtomicRMW(amount->getType()->isFloatingPointTy() ? AtomicRMWInst::FAdd : AtomicRMWInst::Add, address, amount,
-                       model.getAlign(), model.getOrdering(), model.getSyncScopeID());
+  emit.CreateAtomicRMW(
+      amount->getType()->isFloatingPointTy() ? AtomicRMWInst::FAdd : AtomicRMWInst::Add, address,
+      amount, model.getAlign(), model.getOrdering(), model.getSyncScopeID());
 }
 
-void addByWarp(Emitter &emit, const AtomicRMWInst &model, Value *address, Value *amount, Threads &threads) {
+void addByWarp(Emitter &emit, const AtomicRMWInst &model, Value *address, Value *amount,
+               Threads &threads) {
   Value *one = emit.getInt32(1);
-  Value *lane = emit.CreateAnd(emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty()), tuning::warpSize - 1);
+  Value *lane = emit.CreateAnd(
+      emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty()),
+      tuning::warpSize - 1);
   Value *present = Threads::activeLanes(emit);
   Value *own = emit.CreatePtrToInt(address, emit.getInt64Ty());
   Value *before = Threads::shuffle(emit, present, own, emit.CreateSub(lane, one));
-  Value *hasNeighbour = emit.CreateTrunc(emit.CreateLShr(emit.CreateShl(present, 1), lane), emit.getInt1Ty());
+  Value *hasNeighbour =
+      emit.CreateTrunc(emit.CreateLShr(emit.CreateShl(present, 1), lane), emit.getInt1Ty());
   Value *follows = emit.CreateAnd(hasNeighbour, emit.CreateICmpEQ(before, own));
   Value *followers = Threads::ballot(emit, present, follows);
   const Emitter::Variable sum(emit, amount);
   emit.ifThen(emit.CreateIsNotNull(followers), [&] {
     Value *after = emit.CreateLShr(emit.CreateLShr(followers, lane), 1);
-    Value *length = emit.CreateBinaryIntrinsic(Intrinsic::cttz, emit.CreateNot(after), emit.getFalse());
+    Value *length =
+        emit.CreateBinaryIntrinsic(Intrinsic::cttz, emit.CreateNot(after), emit.getFalse());
     for (unsigned distance = 1; distance < tuning::warpSize; distance *= 2) {
       Value *mine = sum.get();
-      Value *theirs = Threads::shuffle(emit, present, mine, emit.CreateAdd(lane, emit.getInt32(distance)));
-      sum.set(emit.CreateSelect(emit.CreateICmpULE(emit.getInt32(distance), length), createSum(emit, mine, theirs), mine));
+      Value *theirs =
+          Threads::shuffle(emit, present, mine, emit.CreateAdd(lane, emit.getInt32(distance)));
+      sum.set(emit.CreateSelect(emit.CreateICmpULE(emit.getInt32(distance), length),
+                                createSum(emit, mine, theirs), mine));
     }
   });
   emit.ifThen(emit.CreateNot(follows), [&] { add(emit, model, address, sum.get()); });
@@ -54,7 +62,9 @@ void combine(ArrayRef<AtomicRMWInst *> updates, Threads &threads) {
     amount = emit.CreateSelect(goesOn, createSum(emit, amount, own), own);
     address = next->getPointerOperand();
   }
-  emit.ifThen(Threads::hasWarps(emit), [&] { addByWarp(emit, model, address, amount, threads); }, [&] { add(emit, model, address, amount); });
+  emit.ifThen(
+      Threads::hasWarps(emit), [&] { addByWarp(emit, model, address, amount, threads); },
+      [&] { add(emit, model, address, amount); });
   for (AtomicRMWInst *update : updates) update->eraseFromParent();
 }
 
@@ -65,7 +75,8 @@ void combineRuns(Function &kernel, Threads &threads, unsigned threadRun) {
   for (Instruction &instruction : instructions(kernel)) {
     auto *update = dyn_cast<AtomicRMWInst>(&instruction);
     if (!update || !update->hasMetadata(runMetadata)) continue;
-    if (runs.empty() || runs.back().size() == threadRun || runs.back().back()->getNextNode() != update ||
+    if (runs.empty() || runs.back().size() == threadRun ||
+        runs.back().back()->getNextNode() != update ||
         runs.back().back()->getType() != update->getType())
       runs.emplace_back();
     runs.back().push_back(update);
@@ -78,13 +89,16 @@ void captureOncePerGang(AtomicRMWInst &counter, Instruction &start, Threads &thr
   Type *type = counter.getType();
   Emitter emit(start.getNextNode());
   // The sum of the amounts, whether there are any, and the counter's value before them.
-  Value *taken = emit.shared(type, 1), *isWanted = emit.shared(emit.getInt32Ty(), 1), *first = emit.shared(type, 1);
+  Value *taken = emit.shared(type, 1), *isWanted = emit.shared(emit.getInt32Ty(), 1),
+        *first = emit.shared(type, 1);
   const SyncScope::ID gang = emit.getContext().getOrInsertSyncScopeID("block");
 
   auto &point = cast<AtomicRMWInst>(buildPrefix(counter, emit.getPtrTy()));
   Function &prefix = *point.getFunction();
   Emitter inPrefix(&point);
-  inPrefix.CreateStore(inPrefix.CreateAtomicRMW(AtomicRMWInst::Add, taken, addendOf(inPrefix, point), std::nullopt, AtomicOrdering::Monotonic, gang),
+  inPrefix.CreateStore(inPrefix.CreateAtomicRMW(AtomicRMWInst::Add, taken,
+                                                addendOf(inPrefix, point), std::nullopt,
+                                                AtomicOrdering::Monotonic, gang),
                        prefix.getArg(prefix.arg_size() - 1));
   inPrefix.CreateStore(inPrefix.getInt32(1), isWanted);
   point.eraseFromParent();
@@ -104,13 +118,16 @@ void captureOncePerGang(AtomicRMWInst &counter, Instruction &start, Threads &thr
   threads.barrier(emit, Team::Gang);
   emit.ifThen(threads.isLeader(emit, Team::Gang), [&] {
     emit.ifThen(emit.CreateIsNotNull(emit.CreateLoad(emit.getInt32Ty(), isWanted)), [&] {
-      AtomicRMWInst *all = emit.CreateAtomicRMW(AtomicRMWInst::Add, address, emit.CreateLoad(type, taken), counter.getAlign(), counter.getOrdering(), counter.getSyncScopeID());
+      AtomicRMWInst *all =
+          emit.CreateAtomicRMW(AtomicRMWInst::Add, address, emit.CreateLoad(type, taken),
+                               counter.getAlign(), counter.getOrdering(), counter.getSyncScopeID());
       all->setMetadata(onceMetadata, MDNode::get(emit.getContext(), {}));
       emit.CreateStore(all, first);
     });
   });
   threads.barrier(emit, Team::Gang);
-  counter.replaceAllUsesWith(emit.CreateAdd(emit.CreateLoad(type, first), emit.CreateLoad(type, own)));
+  counter.replaceAllUsesWith(
+      emit.CreateAdd(emit.CreateLoad(type, first), emit.CreateLoad(type, own)));
   counter.eraseFromParent();
   InlineFunctionInfo inlined;
   InlineFunction(*call, inlined, false, nullptr, false);

@@ -39,10 +39,12 @@ private:
 
   Cell cellOf(Emitter &emit, unsigned round) const;
   llvm::Value *isWithin(Emitter &emit, const Cell &cell, llvm::ArrayRef<Buffer::Box> boxes) const;
-  llvm::Value *offsetOf(Emitter &emit, const Cell &cell, llvm::ArrayRef<llvm::Value *> strides) const;
+  llvm::Value *offsetOf(Emitter &emit, const Cell &cell,
+                        llvm::ArrayRef<llvm::Value *> strides) const;
   llvm::Value *inBuffer(Emitter &emit, const Cell &cell) const;
   /// Calls `access` with the cell's address in the array, if it lies in one of the boxes.
-  void inArray(Emitter &emit, unsigned round, llvm::ArrayRef<Buffer::Box> boxes, llvm::function_ref<void(llvm::Value *)> access);
+  void inArray(Emitter &emit, unsigned round, llvm::ArrayRef<Buffer::Box> boxes,
+               llvm::function_ref<void(llvm::Value *)> access);
 
   const Buffer &buffer;
   const BufferPlace place;

@@ -3,8 +3,8 @@
 #include "passes/analysis/access.h"
 #include "passes/analysis/carried.h"
 #include "passes/analysis/pointer_uses.h"
-#include "passes/kernel/walk.h"
 #include "passes/kernel/jammed_body.h"
+#include "passes/kernel/walk.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -76,27 +76,36 @@ Metadata *freeForVectoriser(Iterations &iterations) {
 }
 
 bool gathers(const LoopTree &tree) {
-  return any_of(tree.groups, [&](const ReferenceGroup &group) { return group.reads() && !group.strides[tree.nest.depth - 1]; });
+  return any_of(tree.groups, [&](const ReferenceGroup &group) {
+    return group.reads() && !group.strides[tree.nest.depth - 1];
+  });
 }
 
 class CpuWalk {
 public:
-  explicit CpuWalk(const Walk &walk) : walk(walk), emit(walk.emit), iterations(walk.iterations), order(walk.schedule.order),
+  explicit CpuWalk(const Walk &walk)
+      : walk(walk), emit(walk.emit), iterations(walk.iterations), order(walk.schedule.order),
         columns(walk.schedule.jams[0].count), rows(walk.schedule.jams[1].count) {
     if (iterations.nest.distribution.split != Split::Threads) return;
     properties.push_back(freeForVectoriser(iterations));
     // Gathered vectors are built from scalar loads, which interleaving only makes wait longer.
-    if (walk.tree && gathers(*walk.tree)) properties.push_back(emit.loopOption("llvm.loop.interleave.count", 1));
-    if (columns * rows > 1) jammed = &buildJammedBody(*iterations.body, iterations.nest, walk.schedule, walk.optimiser);
+    if (walk.tree && gathers(*walk.tree))
+      properties.push_back(emit.loopOption("llvm.loop.interleave.count", 1));
+    if (columns * rows > 1)
+      jammed = &buildJammedBody(*iterations.body, iterations.nest, walk.schedule, walk.optimiser);
   }
 
   // A position counts the iterations of the first loop, and the jams of the second.
   void run() {
     Value *length = iterations.count(order[0]);
     const bool isLine = order.size() == 1;
-    Value *bands = isLine ? emit.getInt64(1) : emit.divideUp(iterations.count(order[1]), emit.getInt64(rows));
-    Value *total = isLine ? length : emit.CreateMul(emit.CreateMul(length, bands), iterations.total(order.drop_front(2)));
-    if (const std::optional<unsigned> dimension = iterations.nest.distribution.gangDimension) walk.hints.extents[*dimension].push_back(total);
+    Value *bands =
+        isLine ? emit.getInt64(1) : emit.divideUp(iterations.count(order[1]), emit.getInt64(rows));
+    Value *total = isLine ? length
+                          : emit.CreateMul(emit.CreateMul(length, bands),
+                                           iterations.total(order.drop_front(2)));
+    if (const std::optional<unsigned> dimension = iterations.nest.distribution.gangDimension)
+      walk.hints.extents[*dimension].push_back(total);
     walk.forChunks(total, [&](Value *begin, Value *end) {
       if (isLine) return visitBand({begin}, emit.CreateSub(end, begin));
       const Emitter::Variable position(emit, begin);
@@ -123,8 +132,12 @@ private:
   void visitBand(Iterations::Point point, Value *length) {
     if (!jammed) return iterations.visitRun(point, order[0], length, properties);
     Value *first = point[order[0]];
-    Value *height = rows == 1 ? emit.getInt64(1) : emit.min(emit.CreateSub(iterations.count(order[1]), point[order[1]]), emit.getInt64(rows));
-    Value *rest = emit.CreateSelect(emit.CreateICmpEQ(height, emit.getInt64(rows)), emit.CreateURem(length, emit.getInt64(columns)), length);
+    Value *height = rows == 1
+                        ? emit.getInt64(1)
+                        : emit.min(emit.CreateSub(iterations.count(order[1]), point[order[1]]),
+                                   emit.getInt64(rows));
+    Value *rest = emit.CreateSelect(emit.CreateICmpEQ(height, emit.getInt64(rows)),
+                                    emit.CreateURem(length, emit.getInt64(columns)), length);
     Value *end = emit.CreateAdd(first, emit.CreateSub(length, rest));
     const auto visitJam = [&](Value *iteration) {
       point[order[0]] = iteration;
@@ -132,11 +145,14 @@ private:
     };
     emit.forRange(first, end, emit.getInt64(columns), visitJam, emit.unroll(1));
     point[order[0]] = end;
-    emit.forRange(emit.getInt64(0), height, emit.getInt64(1), [&](Value *row) {
-      Iterations::Point start = point;
-      if (rows > 1) start[order[1]] = emit.CreateAdd(point[order[1]], row);
-      iterations.visitRun(start, order[0], rest, emit.unroll(1));
-    }, emit.unroll(1));
+    emit.forRange(
+        emit.getInt64(0), height, emit.getInt64(1),
+        [&](Value *row) {
+          Iterations::Point start = point;
+          if (rows > 1) start[order[1]] = emit.CreateAdd(point[order[1]], row);
+          iterations.visitRun(start, order[0], rest, emit.unroll(1));
+        },
+        emit.unroll(1));
   }
 
   const Walk &walk;

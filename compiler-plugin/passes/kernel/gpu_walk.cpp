@@ -15,59 +15,78 @@ namespace {
 class GpuWalk {
 public:
   GpuWalk(const Walk &walk, const GpuWalkOptions &options)
-      : walk(walk), options(options), emit(walk.emit), threads(walk.threads), iterations(walk.iterations), hints(walk.hints),
-        schedule(walk.schedule), order(schedule.order), distribution(iterations.nest.distribution) {
+      : walk(walk), options(options), emit(walk.emit), threads(walk.threads),
+        iterations(walk.iterations), hints(walk.hints), schedule(walk.schedule),
+        order(schedule.order), distribution(iterations.nest.distribution) {
     // Without the grid, no threads lie between a thread's iterations.
     if (order.size() > 1 && !options.asGrid) schedule.jams[0].run = schedule.jams[0].count;
     unrollInnerLoops(*iterations.body, schedule.unroll);
-    if (schedule.jammed() > 1) jammed = &buildJammedBody(*iterations.body, iterations.nest, schedule, walk.optimiser);
+    if (schedule.jammed() > 1)
+      jammed = &buildJammedBody(*iterations.body, iterations.nest, schedule, walk.optimiser);
     isJammed = emit.getInt1(jammed != nullptr);
     if (jammed && options.computeUnits && schedule.widened == 1)
-      isJammed = emit.CreateICmpUGE(iterations.total(order), emit.CreateMul(options.computeUnits, emit.getInt64(tuning::leastJammedThreads * schedule.jammed())));
+      isJammed = emit.CreateICmpUGE(
+          iterations.total(order),
+          emit.CreateMul(options.computeUnits,
+                         emit.getInt64(tuning::leastJammedThreads * schedule.jammed())));
     // A loop too short for one jam would never take the fast path.
     for (const auto [loop, jam] : zip(order, schedule.jams))
       if (jam.count > 1 && options.computeUnits && order.size() > 1)
-        isJammed = emit.CreateAnd(emit.CreateICmpUGE(iterations.count(loop), emit.getInt64(uint64_t{jam.count} * (jam.run == 1 ? tuning::warpSize : 1))), isJammed);
+        isJammed =
+            emit.CreateAnd(emit.CreateICmpUGE(iterations.count(loop),
+                                              emit.getInt64(uint64_t{jam.count} *
+                                                            (jam.run == 1 ? tuning::warpSize : 1))),
+                           isJammed);
   }
 
   void run() {
-    if (distribution.split == Split::Threads && hints.vector == 0) hints.vector = distribution.vectorLength;
+    if (distribution.split == Split::Threads && hints.vector == 0)
+      hints.vector = distribution.vectorLength;
     if (hints.workers == 0) hints.workers = distribution.workers;
     if (options.asGrid) return grid();
     Value *thread = threads.index(emit, distribution.inside(), distribution.around);
     Value *width = threads.count(emit, distribution.inside(), distribution.around);
-    if (distribution.gangDimension && !distribution.hasSiblings && distribution.chunk == 0) return cyclic(thread, width);
+    if (distribution.gangDimension && !distribution.hasSiblings && distribution.chunk == 0)
+      return cyclic(thread, width);
     if (order.size() == 1) {
       hint(distribution.hasSiblings ? iterations.count(0) : blocksAt(0));
-      return walk.forChunks(iterations.count(0), [&](Value *begin, Value *end) { line(begin, thread, end, width, width); });
+      return walk.forChunks(iterations.count(0), [&](Value *begin, Value *end) {
+        line(begin, thread, end, width, width);
+      });
     }
     hint(blocks());
-    walk.forChunks(blocks(), [&](Value *begin, Value *end) { collapsed(emit.CreateAdd(begin, thread), end, width); });
+    walk.forChunks(blocks(), [&](Value *begin, Value *end) {
+      collapsed(emit.CreateAdd(begin, thread), end, width);
+    });
   }
 
   /// The team of `width` threads takes that many jams at `begin`, and again `all` jams later.
   void line(Value *begin, Value *thread, Value *end, Value *width, Value *all) {
     Value *own = schedule.jams[0].run == 1 ? thread : emit.CreateMul(thread, jamAt(0));
-    emit.forRange(emit.CreateAdd(begin, own), end, emit.CreateMul(all, jamAt(0)),
-                  [&](Value *first) { visitJam({first}, {end}, width); }, emit.unroll(1));
+    emit.forRange(
+        emit.CreateAdd(begin, own), end, emit.CreateMul(all, jamAt(0)),
+        [&](Value *first) { visitJam({first}, {end}, width); }, emit.unroll(1));
   }
 
 private:
   /// The iterations that a thread takes at once along a loop, in this launch.
   Value *jamAt(size_t position) {
     const unsigned count = position < schedule.jams.size() ? schedule.jams[position].count : 1;
-    return count == 1 ? emit.getInt64(1) : emit.CreateSelect(isJammed, emit.getInt64(count), emit.getInt64(1));
+    return count == 1 ? emit.getInt64(1)
+                      : emit.CreateSelect(isJammed, emit.getInt64(count), emit.getInt64(1));
   }
 
   Value *blocksAt(size_t position) {
     Value *count = iterations.count(order[position]);
     if (position >= schedule.jams.size() || schedule.jams[position].count == 1) return count;
-    return emit.CreateSelect(isJammed, emit.divideUp(count, emit.getInt64(schedule.jams[position].count)), count);
+    return emit.CreateSelect(
+        isJammed, emit.divideUp(count, emit.getInt64(schedule.jams[position].count)), count);
   }
 
   Value *blocks(size_t from = 0) {
     Value *product = blocksAt(from);
-    for (size_t position = from + 1; position < order.size(); ++position) product = emit.CreateMul(product, blocksAt(position));
+    for (size_t position = from + 1; position < order.size(); ++position)
+      product = emit.CreateMul(product, blocksAt(position));
     return product;
   }
 
@@ -84,34 +103,46 @@ private:
   }
 
   /// Runs a thread's iterations from `first` on: all at once if each lies below its end.
-  void visitJam(const Iterations::Point &first, const Iterations::Point &ends, Value *spacing, bool startsInside = true) {
+  void visitJam(const Iterations::Point &first, const Iterations::Point &ends, Value *spacing,
+                bool startsInside = true) {
     const auto at = [&](size_t position, Value *member) {
-      return emit.CreateAdd(first[order[position]], schedule.jams[position].run == 1 ? emit.CreateMul(member, spacing) : member);
+      return emit.CreateAdd(first[order[position]], schedule.jams[position].run == 1
+                                                        ? emit.CreateMul(member, spacing)
+                                                        : member);
     };
-    Value *isWhole = startsInside ? emit.getTrue() : emit.CreateICmpULT(first[order[0]], ends[order[0]]);
+    Value *isWhole =
+        startsInside ? emit.getTrue() : emit.CreateICmpULT(first[order[0]], ends[order[0]]);
     if (!jammed) return emit.ifThen(isWhole, [&] { iterations.visit(first); });
     for (const auto [position, jam] : enumerate(schedule.jams))
-      if (jam.count > 1) isWhole = emit.CreateAnd(emit.CreateICmpULT(at(position, emit.getInt64(jam.count - 1)), ends[order[position]]), isWhole);
+      if (jam.count > 1)
+        isWhole = emit.CreateAnd(
+            emit.CreateICmpULT(at(position, emit.getInt64(jam.count - 1)), ends[order[position]]),
+            isWhole);
     const auto visitMember = [&](Value *number) {
       Iterations::Point point = first;
       Value *isInside = emit.getTrue();
-      for (size_t position = 0; position < std::min(order.size(), schedule.jams.size()); ++position) {
+      for (size_t position = 0; position < std::min(order.size(), schedule.jams.size());
+           ++position) {
         Value *count = emit.getInt32(schedule.jams[position].count);
-        Value *own = point[order[position]] = at(position, emit.word(emit.CreateURem(number, count)));
+        Value *own = point[order[position]] =
+            at(position, emit.word(emit.CreateURem(number, count)));
         number = emit.CreateUDiv(number, count);
         isInside = emit.CreateAnd(emit.CreateICmpULT(own, ends[order[position]]), isInside);
       }
       emit.ifThen(isInside, [&] { iterations.visit(point); });
     };
-    emit.ifThen(emit.CreateAnd(isJammed, isWhole), [&] { iterations.visitWith(*jammed, first, spacing); },
-                [&] {
-                  Value *members = emit.CreateSelect(isJammed, emit.getInt32(schedule.jammed()), emit.getInt32(1));
-                  emit.forRange(emit.getInt32(0), members, emit.getInt32(1), visitMember, emit.unroll(1));
-                });
+    emit.ifThen(
+        emit.CreateAnd(isJammed, isWhole), [&] { iterations.visitWith(*jammed, first, spacing); },
+        [&] {
+          Value *members =
+              emit.CreateSelect(isJammed, emit.getInt32(schedule.jammed()), emit.getInt32(1));
+          emit.forRange(emit.getInt32(0), members, emit.getInt32(1), visitMember, emit.unroll(1));
+        });
   }
 
   Iterations::Point counts() const {
-    return map_to_vector<3>(seq(iterations.nest.depth), [&](unsigned loop) { return iterations.count(loop); });
+    return map_to_vector<3>(seq(iterations.nest.depth),
+                            [&](unsigned loop) { return iterations.count(loop); });
   }
 
   void collapsed(Value *first, Value *end, Value *step) {
@@ -130,7 +161,8 @@ private:
       // row that is passed over again should be short enough to stay in the cache until then.
       const unsigned few = order.size() == 1 ? std::max(8 / schedule.jammed(), 1U) : 1;
       hints.laneIterations = std::max(hints.laneIterations, few);
-      hints.wideLaneIterations = hints.vectorExtents.empty() && order.size() == 1 ? 4 * few : hints.laneIterations;
+      hints.wideLaneIterations =
+          hints.vectorExtents.empty() && order.size() == 1 ? 4 * few : hints.laneIterations;
       return hints.vectorExtents.push_back(extent);
     }
     const auto dimension = static_cast<uint8_t>(*distribution.gangDimension);
@@ -149,8 +181,10 @@ private:
     }
     Value *begin = emit.CreateMul(before, jamAt(0));
     Value *count = iterations.count(0);
-    hint(schedule.widened > 1 ? emit.divideUp(count, emit.getInt64(schedule.widened)) : blocksAt(0));
-    if (schedule.widened > 1) begin = emit.CreateAdd(begin, widely(emit.CreateAdd(before, thread), all));
+    hint(schedule.widened > 1 ? emit.divideUp(count, emit.getInt64(schedule.widened))
+                              : blocksAt(0));
+    if (schedule.widened > 1)
+      begin = emit.CreateAdd(begin, widely(emit.CreateAdd(before, thread), all));
     line(begin, thread, count, width, all);
   }
 
@@ -160,19 +194,27 @@ private:
     Function &leader = *cloneWithParameters(walk.tree->body, {});
     Value *isAligned = emit.getTrue();
     for (const Access &access : findStreams(*walk.tree)) {
-      const Align wanted(std::min<int64_t>(tuning::wideAccessBytes, schedule.widened * access.size.value_or(1)));
+      const Align wanted(
+          std::min<int64_t>(tuning::wideAccessBytes, schedule.widened * access.size.value_or(1)));
       setLoadStoreAlignment(&counterpartOf(*access.instruction, leader), wanted);
       Value *address = recomputeFrom(*access.pointer, emit, iterations.firstOperands());
       Value *number = emit.CreateFreeze(emit.CreatePtrToInt(address, emit.getInt64Ty()));
-      isAligned = emit.CreateAnd(emit.CreateIsNull(emit.CreateAnd(number, wanted.value() - 1)), isAligned);
+      isAligned =
+          emit.CreateAnd(emit.CreateIsNull(emit.CreateAnd(number, wanted.value() - 1)), isAligned);
     }
-    Value *groups = emit.CreateSelect(isAligned, emit.CreateUDiv(iterations.count(0), group), emit.getInt64(0));
+    Value *groups =
+        emit.CreateSelect(isAligned, emit.CreateUDiv(iterations.count(0), group), emit.getInt64(0));
     const Emitter::Variable position(emit, first);
     for (unsigned atOnce = options.fewGangs ? 2 : 1; atOnce > 0; --atOnce) {
-      const auto fits = [&] { return emit.CreateICmpULT(emit.CreateAdd(position.get(), emit.CreateMul(step, emit.getInt64(atOnce - 1))), groups); };
+      const auto fits = [&] {
+        return emit.CreateICmpULT(
+            emit.CreateAdd(position.get(), emit.CreateMul(step, emit.getInt64(atOnce - 1))),
+            groups);
+      };
       const auto visit = [&] {
         for (unsigned copy = 0; copy < atOnce; ++copy) {
-          iterations.visitGroup({emit.CreateNUWMul(position.get(), group)}, 0, schedule.widened, leader);
+          iterations.visitGroup({emit.CreateNUWMul(position.get(), group)}, 0, schedule.widened,
+                                leader);
           position.set(emit.CreateAdd(position.get(), step));
         }
       };
@@ -243,12 +285,14 @@ private:
     Value *shift = schedule.jams[0].run == 1 ? skew(order[0], lanes) : emit.getInt64(0);
     SmallVector<Value *, 3> extents{blocksAt(0), blocksAt(1)};
     if (order.size() > 2) extents.push_back(blocks(2));
-    const std::array<Value *, 3> tile{lanes, threads.count(emit, Team::Worker, Team::Gang), emit.getInt64(1)};
+    const std::array<Value *, 3> tile{lanes, threads.count(emit, Team::Worker, Team::Gang),
+                                      emit.getInt64(1)};
     forTiles(extents, tile, [&](const Corner &corner) {
       Iterations::Point point = iterations.origin();
       Value *lane = threads.index(emit, Team::Thread, Team::Worker);
       if (schedule.jams[0].run > 1) lane = emit.CreateMul(lane, jamAt(0));
-      point[order[0]] = emit.CreateSub(emit.CreateAdd(emit.CreateMul(corner[0], jamAt(0)), lane), shift);
+      point[order[0]] =
+          emit.CreateSub(emit.CreateAdd(emit.CreateMul(corner[0], jamAt(0)), lane), shift);
       Value *row = emit.CreateAdd(corner[1], threads.index(emit, Team::Worker, Team::Gang));
       point[order[1]] = emit.CreateMul(row, jamAt(1));
       emit.ifThen(emit.CreateICmpULT(row, extents[1]), [&] {

@@ -1,4 +1,5 @@
-// Privatises a small array of counters. Each gang counts into a copy, and adds that on when it ends:
+// Privatises a small array of counters. Each gang counts into a copy, and adds that on when it
+// ends:
 //
 //     atomic bin[b]++;   ->   copy[] = 0;  ...  atomic copy[b]++;  ...  atomic bin[] += copy[];
 #pragma once
@@ -10,7 +11,8 @@ namespace offramp {
 struct Histogram {
   /// The counters, in a kernel whose nests have been inlined.
   llvm::Argument *counters = nullptr;
-  /// The bytes that the copy covers, at most tuning::histogramBytes. Updates elsewhere stay as they are.
+  /// The bytes that the copy covers, at most tuning::histogramBytes. Updates elsewhere stay as they
+  /// are.
   llvm::Value *begin = nullptr;
   llvm::Value *size = nullptr;
 };

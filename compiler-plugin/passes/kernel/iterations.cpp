@@ -13,7 +13,8 @@ using namespace llvm;
 namespace offramp {
 
 Iterations::Iterations(Emitter &emit, const Nest &nest, CallInst &call, ArrayRef<Value *> copies)
-    : nest(nest), call(call), body(cloneWithParameters(*nest.body, {})), emit(emit), operands(call.args()) {
+    : nest(nest), call(call), body(cloneWithParameters(*nest.body, {})), emit(emit),
+      operands(call.args()) {
   copy(copies, operands.begin() + nest.copyAt(0));
 }
 
@@ -79,7 +80,8 @@ void Iterations::visitWith(Function &callee, const Point &point, ArrayRef<Value 
 void Iterations::inlineCalls() {
   for (CallInst *each : std::exchange(made, {})) {
     // LLVM takes `noalias` to mean that not even a barrier changes the memory.
-    for (Argument &parameter : each->getCalledFunction()->args()) parameter.removeAttr(Attribute::NoAlias);
+    for (Argument &parameter : each->getCalledFunction()->args())
+      parameter.removeAttr(Attribute::NoAlias);
     InlineFunctionInfo inlined;
     InlineFunction(*each, inlined, false, nullptr, false);
   }

@@ -16,8 +16,8 @@ public:
              llvm::ArrayRef<llvm::Value *> copies);
 
   const Nest &nest;
- const llvm::CallInst &call;
- /// What is called for an iteration: a copy of the nest's body.
+  const llvm::CallInst &call;
+  /// What is called for an iteration: a copy of the nest's body.
   llvm::Function *body;
 
   llvm::Value *count(unsigned loop) const { return operands[loop]; }
@@ -33,15 +33,15 @@ public:
   void visitRun(const Point &point, unsigned loop, llvm::Value *length,
                 Emitter::Properties properties = {});
   /// Calls a function that takes the operands of `point` and then `more`.
-void visitWith(llvm::Function &callee, const Point &point, llvm::ArrayRef<llvm::Value *> more);
-/// The same without a loop, calling `first` in place of the body for the first one.
+  void visitWith(llvm::Function &callee, const Point &point, llvm::ArrayRef<llvm::Value *> more);
+  /// The same without a loop, calling `first` in place of the body for the first one.
   void visitGroup(const Point &point, unsigned loop, unsigned length, llvm::Function &first);
 
   /// Ends the work on the nest.
-void inlineCalls();
+  void inlineCalls();
 
 private:
-llvm::SmallVector<llvm::Value *> operandsAt(const Point &point) const;
+  llvm::SmallVector<llvm::Value *> operandsAt(const Point &point) const;
 
   Emitter &emit;
   llvm::SmallVector<llvm::Value *> operands;

@@ -13,10 +13,11 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-
-void forCells(Emitter &emit, const NestReduction &each, function_ref<void(const Cell &, Value *offset)> visit) {
+void forCells(Emitter &emit, const NestReduction &each,
+              function_ref<void(const Cell &, Value *offset)> visit) {
   for (uint64_t element = 0; element < each.smallCount; ++element)
-    for (const Cell &cell : Cell::of(each.reduction, emit.getContext())) visit(cell, emit.getInt64(element * each.reduction.size));
+    for (const Cell &cell : Cell::of(each.reduction, emit.getContext()))
+      visit(cell, emit.getInt64(element * each.reduction.size));
 }
 
 } // namespace
@@ -33,9 +34,12 @@ std::array<unsigned, 3> memberOf(unsigned iteration, const NestSchedule &schedul
 IterationCopies::IterationCopies(Function &body, const Nest &nest) : body(body), nest(nest) {
   Emitter emit(&body.getEntryBlock().front());
   for (const auto [index, each] : enumerate(nest.reductions)) {
-    AllocaInst *copy = copies.emplace_back(emit.local(ArrayType::get(emit.getInt8Ty(), each.smallCount * each.reduction.size)));
+    AllocaInst *copy = copies.emplace_back(
+        emit.local(ArrayType::get(emit.getInt8Ty(), each.smallCount * each.reduction.size)));
     body.getArg(nest.copyAt(index))->replaceAllUsesWith(copy);
-    forCells(emit, each, [&](const Cell &cell, Value *offset) { cell.store(emit, emit.CreatePtrAdd(copy, offset), cell.identity()); });
+    forCells(emit, each, [&](const Cell &cell, Value *offset) {
+      cell.store(emit, emit.CreatePtrAdd(copy, offset), cell.identity());
+    });
   }
 }
 
@@ -45,13 +49,14 @@ void IterationCopies::merge(JammedCopies &jammed, Value *counts) const {
     for (size_t iteration = 0; iteration <= jammed.size(); ++iteration) {
       const auto own = [&](Value *value) -> Value * {
         Value *copy = nullptr;
-if (iteration > 0) copy = jammed[iteration - 1].lookup(value);
+        if (iteration > 0) copy = jammed[iteration - 1].lookup(value);
         return copy ? copy : value;
       };
       for (const auto [index, each] : enumerate(nest.reductions))
         emit.ifThen(own(counts), [&] {
           forCells(emit, each, [&](const Cell &cell, Value *offset) {
-            cell.accumulate(emit, emit.CreatePtrAdd(body.getArg(nest.copyAt(index)), offset), cell.load(emit, emit.CreatePtrAdd(own(copies[index]), offset)));
+            cell.accumulate(emit, emit.CreatePtrAdd(body.getArg(nest.copyAt(index)), offset),
+                            cell.load(emit, emit.CreatePtrAdd(own(copies[index]), offset)));
           });
         });
     }
@@ -63,26 +68,33 @@ void unrollInnerLoops(Function &body, unsigned count) {
   const DominatorTree dominators(body);
   const LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder())
-    if (loop->isInnermost() && hasUnrollTransformation(loop) == TM_Unspecified) addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
+    if (loop->isInnermost() && hasUnrollTransformation(loop) == TM_Unspecified)
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
 }
 
-Function &buildJammedBody(Function &plain, const Nest &nest, const NestSchedule &schedule, Optimiser &optimiser) {
+Function &buildJammedBody(Function &plain, const Nest &nest, const NestSchedule &schedule,
+                          Optimiser &optimiser) {
   Function &body = *cloneWithParameters(plain, Type::getInt64Ty(plain.getContext()));
   const IterationCopies copies(body, nest);
   const auto parameters = to_vector_of<Value *>(make_pointer_range(body.args()));
   SmallVector<std::pair<unsigned, size_t>> moving;
-  for (const auto [position, loop] : enumerate(ArrayRef(schedule.order).take_front(schedule.jams.size())))
+  for (const auto [position, loop] :
+       enumerate(ArrayRef(schedule.order).take_front(schedule.jams.size())))
     for (const unsigned operand : nest.moving(loop))
       if (schedule.jams[position].count > 1) moving.emplace_back(operand, position);
-  const auto seeds = map_to_vector(moving, [&](const auto &each) { return parameters[each.first]; });
+  const auto seeds =
+      map_to_vector(moving, [&](const auto &each) { return parameters[each.first]; });
 
-  JammedCopies jammed = unrollAndJam(body, seeds, schedule.jammed(), [&](IRBuilderBase &builder, size_t seed, unsigned iteration) {
-    const auto [operand, position] = moving[seed];
-    const unsigned member = memberOf(iteration, schedule)[position];
-    Value *distance = builder.getInt64(member);
-    if (schedule.jams[position].run == 1) distance = builder.CreateNUWMul(parameters.back(), distance);
-    return member == 0 ? parameters[operand] : nest.advanced(builder, parameters, operand, distance);
-  });
+  JammedCopies jammed = unrollAndJam(
+      body, seeds, schedule.jammed(), [&](IRBuilderBase &builder, size_t seed, unsigned iteration) {
+        const auto [operand, position] = moving[seed];
+        const unsigned member = memberOf(iteration, schedule)[position];
+        Value *distance = builder.getInt64(member);
+        if (schedule.jams[position].run == 1)
+          distance = builder.CreateNUWMul(parameters.back(), distance);
+        return member == 0 ? parameters[operand]
+                           : nest.advanced(builder, parameters, operand, distance);
+      });
   copies.merge(jammed, ConstantInt::getTrue(body.getContext()));
   optimiser.tidy(body);
   shareAddresses(body, ArrayRef(parameters).take_front(nest.stepAt(0)), optimiser);

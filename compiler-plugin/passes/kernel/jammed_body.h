@@ -29,6 +29,7 @@ void unrollInnerLoops(llvm::Function &body, unsigned count);
 
 /// It takes the operands of its first iteration, and then the i64 distance between the runs along
 /// the first loop of the order. `plain` is a copy of the nest's body.
-llvm::Function &buildJammedBody(llvm::Function &plain, const Nest &nest, const NestSchedule &schedule, Optimiser &optimiser);
+llvm::Function &buildJammedBody(llvm::Function &plain, const Nest &nest,
+                                const NestSchedule &schedule, Optimiser &optimiser);
 
 } // namespace offramp

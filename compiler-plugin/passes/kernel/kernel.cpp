@@ -2,13 +2,13 @@
 
 #include "passes/analysis/pointer_uses.h"
 #include "passes/ir/functions.h"
+#include "passes/kernel/atomic_combining.h"
+#include "passes/kernel/histogram.h"
 #include "passes/kernel/reducer.h"
 #include "passes/kernel/sharing.h"
-#include "passes/kernel/histogram.h"
-#include "passes/kernel/atomic_combining.h"
 #include "passes/kernel/split_sums.h"
-#include "passes/kernel/tile_walk.h"
 #include "passes/kernel/team_effects.h"
+#include "passes/kernel/tile_walk.h"
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/prefix.h"
 #include "passes/schedule/tuning.h"
@@ -31,7 +31,7 @@ SmallVector<Parameter> hiddenParameters(const Signature &piece, const KernelOpti
   if (options.histogram)
     for (const Role role : {Role::SectionBegin, Role::SectionSize})
       hidden.push_back({role, piece.of(*piece.function().getArg(*options.histogram)).index});
-hidden.push_back({Role::ComputeUnits});
+  hidden.push_back({Role::ComputeUnits});
   if (options.target->isGpu())
     hidden.push_back({Role::Shared});
   else
@@ -42,10 +42,12 @@ hidden.push_back({Role::ComputeUnits});
 
 class KernelEmitter {
 public:
-  KernelEmitter(const Signature &piece, const PieceForm &form, const Choice &choice, NestTable &nests, Optimiser &optimiser, const KernelOptions &options)
-      : form(form), choice(choice), schedule(choice.schedule), nests(nests), optimiser(optimiser), options(options),
-        kernel{piece.cloneWith(hiddenParameters(piece, options))}, function(kernel.signature.function()), start(markStart()),
-        threads(chooseThreads()), storage(threads, kernel.signature.find(Role::Scratch), start) {}
+  KernelEmitter(const Signature &piece, const PieceForm &form, const Choice &choice,
+                NestTable &nests, Optimiser &optimiser, const KernelOptions &options)
+      : form(form), choice(choice), schedule(choice.schedule), nests(nests), optimiser(optimiser),
+        options(options), kernel{piece.cloneWith(hiddenParameters(piece, options))},
+        function(kernel.signature.function()), start(markStart()), threads(chooseThreads()),
+        storage(threads, kernel.signature.find(Role::Scratch), start) {}
 
   std::optional<Kernel> run() {
     const auto ends = returnsOf(function);
@@ -55,9 +57,12 @@ public:
     if (!threads.isOne()) guardTeamEffects(function, threads);
     placeLocals();
     if (schedule.atomics == Schedule::Atomics::Histogram) privatiseCounters();
-    if (schedule.atomics == Schedule::Atomics::Runs) combineRuns(function, threads, schedule.nests.empty() ? 1 : schedule.nests.back().jams[0].run);
+    if (schedule.atomics == Schedule::Atomics::Runs)
+      combineRuns(function, threads,
+                  schedule.nests.empty() ? 1 : schedule.nests.back().jams[0].run);
     markReadOnlyParameters();
-    if (options.target->isGpu() && options.isLast && schedule.atomics != Schedule::Atomics::Histogram && !hasCalls())
+    if (options.target->isGpu() && options.isLast &&
+        schedule.atomics != Schedule::Atomics::Histogram && !hasCalls())
       for (Instruction *end : ends) signalDone(end);
 
     grantRegisters();
@@ -74,7 +79,7 @@ public:
   }
 
 private:
-/// An instruction of no effect, before which set-up code goes.
+  /// An instruction of no effect, before which set-up code goes.
   Instruction *markStart() {
     BasicBlock &body = function.getEntryBlock();
     IRBuilder<> builder(BasicBlock::Create(function.getContext(), "start", &function, &body));
@@ -88,28 +93,37 @@ private:
     Argument *counters = function.getArg(options.histogram.value());
     const unsigned argument = kernel.signature.of(*counters).index;
     Value *size = kernel.signature.find(Role::SectionSize, argument);
-    privatiseHistogram({counters, kernel.signature.find(Role::SectionBegin, argument), size}, threads,
-                  start);
+    privatiseHistogram({counters, kernel.signature.find(Role::SectionBegin, argument), size},
+                       threads, start);
     IRBuilder<> builder(start);
-    kernel.requirements.condition = builder.CreateICmpULE(size, builder.getInt64(tuning::histogramBytes));
+    kernel.requirements.condition =
+        builder.CreateICmpULE(size, builder.getInt64(tuning::histogramBytes));
   }
 
   void placeLocals() {
-    storage.placeLocals(options.place, schedule.sharesPrivates ? kernel.signature.find(Role::Shared) : nullptr);
+    storage.placeLocals(options.place,
+                        schedule.sharesPrivates ? kernel.signature.find(Role::Shared) : nullptr);
     if (!schedule.sharesPrivates) return;
     IRBuilder<> builder(start);
     Value *bytes = storage.sharedBytesPerThread();
-    kernel.requirements.sharedBytes = builder.CreateMul(bytes, builder.getInt64(schedule.block->threads()));
+    kernel.requirements.sharedBytes =
+        builder.CreateMul(bytes, builder.getInt64(schedule.block->threads()));
     if (!choice.isForced)
-      kernel.requirements.preference = builder.CreateICmpULT(builder.CreateSub(bytes, builder.getInt64(1)), builder.getInt64(tuning::mostSharedPrivateBytes));
+      kernel.requirements.preference =
+          builder.CreateICmpULT(builder.CreateSub(bytes, builder.getInt64(1)),
+                                builder.getInt64(tuning::mostSharedPrivateBytes));
   }
 
   /// Left to itself, ptxas keeps to 32 registers, and so has few loads in flight.
   void grantRegisters() {
     constexpr unsigned unasked = 32, usualBlockFrom = 48;
-    if (choice.registers <= unasked || all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; })) return;
+    if (choice.registers <= unasked ||
+        all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; }))
+      return;
     const unsigned gang = schedule.block ? schedule.block->threads() : options.target->gangThreads;
-    kernel.requirements.minResidentGangs = std::clamp(tuning::registerFile / (gang * (choice.registers + choice.registers / 8)), 1U, tuning::residentGangs);
+    kernel.requirements.minResidentGangs =
+        std::clamp(tuning::registerFile / (gang * (choice.registers + choice.registers / 8)), 1U,
+                   tuning::residentGangs);
     kernel.wantsUsualBlock = choice.registers > usualBlockFrom;
   }
 
@@ -120,9 +134,11 @@ private:
       kernel.wantsFewGangs |= nests.ofBody(body)->wantsFewGangs || kernel.joinsGangs;
     }
     if (form.nests.size() == 1)
-      if (const std::optional<unsigned> cost = costOf(*form.nests.front().nest->body); cost && !schedule.block)
-        kernel.iterationCost = *cost * (options.target->isGpu() ? 1 : schedule.nests.front().jams[1].count);
-if (!options.target->isGpu()) {
+      if (const std::optional<unsigned> cost = costOf(*form.nests.front().nest->body);
+          cost && !schedule.block)
+        kernel.iterationCost =
+            *cost * (options.target->isGpu() ? 1 : schedule.nests.front().jams[1].count);
+    if (!options.target->isGpu()) {
       SmallVector<Value *, 6> place;
       for (const Role role : {Role::Gang, Role::Gangs})
         for (const unsigned dimension : {0U, 1U, 2U})
@@ -132,13 +148,18 @@ if (!options.target->isGpu()) {
 
     if (schedule.block) return Threads::ofGpu(schedule.block->vector, schedule.block->workers);
     const auto splits = [&](Split split) {
-      return any_of(form.nests, [&](const PieceForm::Entry &entry) { return entry.nest->distribution.split == split; });
+      return any_of(form.nests, [&](const PieceForm::Entry &entry) {
+        return entry.nest->distribution.split == split;
+      });
     };
-    const bool hasWorkers = splits(Split::Workers) || any_of(schedule.nests, [](const NestSchedule &each) { return each.gridLanes != 0; });
-    return Threads::ofGpu(splits(Split::Threads) ? options.target->gangThreads : 1, hasWorkers ? maxNestedWorkers : 1);
+    const bool hasWorkers =
+        splits(Split::Workers) ||
+        any_of(schedule.nests, [](const NestSchedule &each) { return each.gridLanes != 0; });
+    return Threads::ofGpu(splits(Split::Threads) ? options.target->gangThreads : 1,
+                          hasWorkers ? maxNestedWorkers : 1);
   }
 
-void checkDelivery(const Nest &nest) {
+  void checkDelivery(const Nest &nest) {
     for (const NestReduction &each : nest.reductions) {
       const auto cells = Cell::of(each.reduction, function.getContext());
       if (each.delivery == NestReduction::Direct ||
@@ -169,31 +190,49 @@ void checkDelivery(const Nest &nest) {
   }
 
   void walk(Emitter &emit, Iterations &iterations) {
-    const size_t index = std::ranges::find(form.nests, &iterations.nest, &PieceForm::Entry::nest) - form.nests.begin();
+    const size_t index = std::ranges::find(form.nests, &iterations.nest, &PieceForm::Entry::nest) -
+                         form.nests.begin();
     const NestSchedule &own = schedule.nests[index];
-    const Walk walk{emit, threads, iterations, kernel.hints, own, form.nests[index].tree.get(), optimiser};
+    const Walk walk{emit,     threads, iterations, kernel.hints, own, form.nests[index].tree.get(),
+                    optimiser};
     if (!options.target->isGpu()) return walkOnCpu(walk);
     Value *units = kernel.signature.find(Role::ComputeUnits);
-    const auto counts = make_range(iterations.call.arg_begin(), iterations.call.arg_begin() + iterations.nest.depth);
-    const auto canEstimate = [&](Value *value) { return options.hostCanEstimate(value, kernel.signature); };
-    if (schedule.isSplit()) return walkSplitSums(walk, {schedule, form.nests.back(), storage, units, !choice.isForced}, kernel.requirements);
+    const auto counts = make_range(iterations.call.arg_begin(),
+                                   iterations.call.arg_begin() + iterations.nest.depth);
+    const auto canEstimate = [&](Value *value) {
+      return options.hostCanEstimate(value, kernel.signature);
+    };
+    if (schedule.isSplit())
+      return walkSplitSums(walk, {schedule, form.nests.back(), storage, units, !choice.isForced},
+                           kernel.requirements);
     if (schedule.isTiled()) {
-      const bool isExact = !kernel.wantsFewGangs  && all_of(counts, [&](Value *count) { return options.hostCanCompute(count, kernel.signature); });
-      Value *leastTiles = choice.hasSmallerSibling ? emit.CreateMul(units, emit.getInt64(2)) : emit.CreateUDiv(units, emit.getInt64(4));
-      return walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate}, kernel.requirements);
+      const bool isExact = !kernel.wantsFewGangs && all_of(counts, [&](Value *count) {
+        return options.hostCanCompute(count, kernel.signature);
+      });
+      Value *leastTiles = choice.hasSmallerSibling ? emit.CreateMul(units, emit.getInt64(2))
+                                                   : emit.CreateUDiv(units, emit.getInt64(4));
+      return walkInTiles(walk,
+                         {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate},
+                         kernel.requirements);
     }
-    if (schedule.atomics == Schedule::Atomics::Runs && walk.tree && iterations.nest.distribution.split == Split::Threads)
+    if (schedule.atomics == Schedule::Atomics::Runs && walk.tree &&
+        iterations.nest.distribution.split == Split::Threads)
       for (AtomicRMWInst *update : findRuns(*walk.tree, own.order.front()))
-        counterpartOf(*update, *iterations.body).setMetadata(runMetadata, MDNode::get(emit.getContext(), {}));
+        counterpartOf(*update, *iterations.body)
+            .setMetadata(runMetadata, MDNode::get(emit.getContext(), {}));
     const bool isKnown = all_of(counts, canEstimate);
-    const bool adapts = isKnown && !choice.isForced && index == 0 && iterations.nest.distribution.gangDimension;
-    walkOnGpu(walk, {own.gridLanes != 0 && isKnown, kernel.wantsFewGangs, adapts ? units : nullptr});
+    const bool adapts =
+        isKnown && !choice.isForced && index == 0 && iterations.nest.distribution.gangDimension;
+    walkOnGpu(walk,
+              {own.gridLanes != 0 && isKnown, kernel.wantsFewGangs, adapts ? units : nullptr});
     // One thread for each iteration is too few if the iterations are.
     if (choice.hasLanesSibling)
-      kernel.requirements.preference = emit.CreateICmpUGE(iterations.total(own.order), emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
+      kernel.requirements.preference = emit.CreateICmpUGE(
+          iterations.total(own.order),
+          emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
   }
 
-/// What printf prints arrives only when the host waits for the queue itself.
+  /// What printf prints arrives only when the host waits for the queue itself.
   bool hasCalls() const {
     return any_of(accessesOf(function), [](const Access &access) {
       return !access.pointer && !cast<CallInst>(access.instruction)
@@ -230,15 +269,15 @@ void checkDelivery(const Nest &nest) {
   }
 
   const PieceForm &form;
-const Choice &choice;
-const Schedule &schedule;
-NestTable &nests;
-Optimiser &optimiser;
-const KernelOptions &options;
-Kernel kernel;
+  const Choice &choice;
+  const Schedule &schedule;
+  NestTable &nests;
+  Optimiser &optimiser;
+  const KernelOptions &options;
+  Kernel kernel;
   Function &function;
   Instruction *start;
-  
+
   bool failed = false;
   Threads threads;
   Storage storage;
@@ -246,8 +285,9 @@ Kernel kernel;
 
 } // namespace
 
-std::optional<Kernel> emitKernel(const Signature &piece, const PieceForm &form, const Choice &choice, NestTable &nests,
-                                 Optimiser &optimiser, const KernelOptions &options) {
+std::optional<Kernel> emitKernel(const Signature &piece, const PieceForm &form,
+                                 const Choice &choice, NestTable &nests, Optimiser &optimiser,
+                                 const KernelOptions &options) {
   return KernelEmitter(piece, form, choice, nests, optimiser, options).run();
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "contract/target_traits.h"
+#include "passes/kernel/launch_requirements.h"
 #include "passes/kernel/signature.h"
 #include "passes/kernel/walk.h"
-#include "passes/kernel/launch_requirements.h"
 #include "passes/schedule/scheduler.h"
 
 namespace offramp {
@@ -14,11 +14,11 @@ struct KernelOptions {
   /// Nothing of the region runs after this kernel.
   bool isLast = false;
   /// The parameter for Schedule::Atomics::Histogram.
-std::optional<unsigned> histogram;
-/// Whether the host can tell a value of the kernel, or at least estimate it, before the launch.
+  std::optional<unsigned> histogram;
+  /// Whether the host can tell a value of the kernel, or at least estimate it, before the launch.
   llvm::function_ref<bool(llvm::Value *, const Signature &)> hostCanEstimate;
   llvm::function_ref<bool(llvm::Value *, const Signature &)> hostCanCompute;
-Place place;
+  Place place;
 };
 
 struct Kernel {
@@ -31,16 +31,17 @@ struct Kernel {
   unsigned maxWorkers = 1;
   bool hasWorkerBarriers = false;
   bool wantsFewGangs = false;
-bool hasOnlyPrivateScratch = false;
-/// It needs more registers than some drivers give a kernel whose block they do not know.
-bool wantsUsualBlock = false;
+  bool hasOnlyPrivateScratch = false;
+  /// It needs more registers than some drivers give a kernel whose block they do not know.
+  bool wantsUsualBlock = false;
   bool joinsGangs = false;
   std::optional<unsigned> iterationCost{};
 };
 
-/// Emits a legal schedule. `piece` is the function of `form`, which has been through markSharing and
-/// is left as it is. Nothing after an error.
-std::optional<Kernel> emitKernel(const Signature &piece, const PieceForm &form, const Choice &choice, NestTable &nests,
-                                 Optimiser &optimiser, const KernelOptions &options);
+/// Emits a legal schedule. `piece` is the function of `form`, which has been through markSharing
+/// and is left as it is. Nothing after an error.
+std::optional<Kernel> emitKernel(const Signature &piece, const PieceForm &form,
+                                 const Choice &choice, NestTable &nests, Optimiser &optimiser,
+                                 const KernelOptions &options);
 
 } // namespace offramp

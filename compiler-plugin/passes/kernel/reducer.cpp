@@ -24,7 +24,8 @@ Reducer::Reducer(Emitter &emit, const Nest &nest, CallInst &call, Threads &threa
     if (source.isSmall) {
       entry.copy =
           emit.local(ArrayType::get(emit.getInt8Ty(), cast<ConstantInt>(bytes)->getZExtValue()));
-      if (nest.joinsGangs) entry.totals = storage.reserve(Team::Gang, bytes, nest.distribution.place);
+      if (nest.joinsGangs)
+        entry.totals = storage.reserve(Team::Gang, bytes, nest.distribution.place);
     } else {
       entry.copies = storage.reserve(inside, bytes, nest.distribution.place);
       entry.copy = entry.copies.at(emit, threads.globalIndex(emit, inside));

@@ -14,7 +14,7 @@ Type *typeOfAdded(Role role, LLVMContext &context) {
   case Role::Scratch:
   case Role::Done:
   case Role::Shared: return PointerType::getUnqual(context);
-  
+
   default: return Type::getInt64Ty(context);
   }
 }

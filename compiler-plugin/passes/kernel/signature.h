@@ -21,7 +21,7 @@ enum class Role : uint8_t {
 
   // A kernel may add these. The first three are as in enum offramp_parameter_kind.
   Scratch,
-  
+
   Done,
   /// The shared memory that is sized at launch. Only on a GPU.
   Shared,

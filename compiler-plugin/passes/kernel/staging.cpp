@@ -25,8 +25,8 @@ struct Scope {
   /// An i32: the iterations of this chunk.
   Value *length = nullptr;
   /// An i64: the iterations of the chunks before it.
- Value *done = nullptr;
- /// The loop's phis, and their values at the start of the chunk.
+  Value *done = nullptr;
+  /// The loop's phis, and their values at the start of the chunk.
   DenseMap<Value *, Value *> atStart;
 };
 
@@ -36,7 +36,10 @@ PHINode *addCounter(BasicBlock *header, BasicBlock *latch) {
   PHINode *counter = builder.CreatePHI(builder.getInt32Ty(), 2);
   builder.SetInsertPoint(latch->getTerminator());
   for (BasicBlock *before : predecessors(header))
-    counter->addIncoming(before == latch ? builder.CreateAdd(counter, builder.getInt32(1), "", true, true) : builder.getInt32(0), before);
+    counter->addIncoming(before == latch
+                             ? builder.CreateAdd(counter, builder.getInt32(1), "", true, true)
+                             : builder.getInt32(0),
+                         before);
   return counter;
 }
 
@@ -49,13 +52,19 @@ public:
       Source &source = sources.emplace_back();
       source.address = tree.subscripts().address(*buffer.group->members.front().access.pointer);
       source.mayBeWritten = tree.mayBeWritten(buffer.group->members.front().access);
- source.anchor = *buffer.group->members.front().access.pointer;
-      if (buffer.group->hasRowPointers) source.table = tree.subscripts().address(cast<LoadInst>(source.address.base)->getPointerOperand());
+      source.anchor = *buffer.group->members.front().access.pointer;
+      if (buffer.group->hasRowPointers)
+        source.table =
+            tree.subscripts().address(cast<LoadInst>(source.address.base)->getPointerOperand());
       for (Instruction &instruction : instructions(tree.body))
-        if (isAvailableForStaging(&instruction, *buffer.group, tree)) source.available.insert(&instruction);
+        if (isAvailableForStaging(&instruction, *buffer.group, tree))
+          source.available.insert(&instruction);
       if (const std::optional<unsigned> index = buffer.group->loop) {
         Loop &loop = *tree.loops[*index].loop;
-        shapes.try_emplace(*index, Shape{loop.getLoopPreheader(), loop.getHeader(), loop.getLoopLatch(), *tree.facts().counted(loop),
+        shapes.try_emplace(*index, Shape{loop.getLoopPreheader(),
+                                         loop.getHeader(),
+                                         loop.getLoopLatch(),
+                                         *tree.facts().counted(loop),
                                          {from_range, loop.blocks()}});
         if (buffer.scope && loop.isInnermost() && hasUnrollTransformation(&loop) == TM_Unspecified)
           addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", chunkUnroll);
@@ -66,11 +75,16 @@ public:
   void run(SmallPtrSetImpl<const Instruction *> &staged) {
     Emitter emit(&*tree.body.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     memory = emit.shared(emit.getInt8Ty(), plan.bytes);
-    thread = emit.CreateAnd(emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty()), tile.threads - 1);
-    scopes[std::nullopt] = {&*emit.GetInsertPoint(), returnsOf(tree.body).front(), nullptr, nullptr, DenseMap<Value *, Value *>()};
+    thread = emit.CreateAnd(
+        emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty()),
+        tile.threads - 1);
+    scopes[std::nullopt] = {&*emit.GetInsertPoint(), returnsOf(tree.body).front(), nullptr, nullptr,
+                            DenseMap<Value *, Value *>()};
     for (auto &[index, shape] : shapes) shape.absolute = addCounter(shape.header, shape.latch);
     for (const Buffer &buffer : plan.buffers)
-      if (buffer.scope && !scopes.contains(buffer.scope)) scopes[buffer.scope] = stripMine(shapes.find(*buffer.scope)->second, plan.extents[*buffer.scope]);
+      if (buffer.scope && !scopes.contains(buffer.scope))
+        scopes[buffer.scope] =
+            stripMine(shapes.find(*buffer.scope)->second, plan.extents[*buffer.scope]);
     for (const auto &[loop, scope] : scopes) copy(loop, scope);
     for (const Buffer &buffer : plan.buffers)
       for (const Reference &member : buffer.group->members) {
@@ -82,7 +96,7 @@ public:
 private:
   struct Source {
     Value *anchor = nullptr;
- bool mayBeWritten = false;
+    bool mayBeWritten = false;
     Address address, table;
     SmallPtrSet<const Value *, 16> available;
   };
@@ -98,7 +112,9 @@ private:
   Scope stripMine(Shape &shape, uint64_t length) {
     LLVMContext &context = tree.body.getContext();
     BasicBlock *exit = shape.counted.exit;
-    const auto block = [&](BasicBlock *before) { return BasicBlock::Create(context, "chunk", &tree.body, before); };
+    const auto block = [&](BasicBlock *before) {
+      return BasicBlock::Create(context, "chunk", &tree.body, before);
+    };
     BasicBlock *outer = block(shape.header), *first = block(shape.header), *last = block(exit);
     shape.preheader->getTerminator()->replaceSuccessorWith(shape.header, outer);
     exit->replacePhiUsesWith(shape.header, outer);
@@ -107,7 +123,9 @@ private:
     IRBuilder<> builder(outer);
     for (PHINode &phi : shape.header->phis()) {
       PHINode *carried = builder.CreatePHI(phi.getType(), 2, phi.getName());
-      phi.replaceUsesWithIf(carried, [&](const Use &use) { return !shape.blocks.contains(cast<Instruction>(use.getUser())->getParent()); });
+      phi.replaceUsesWithIf(carried, [&](const Use &use) {
+        return !shape.blocks.contains(cast<Instruction>(use.getUser())->getParent());
+      });
       const int entering = phi.getBasicBlockIndex(shape.preheader);
       carried->addIncoming(phi.getIncomingValue(entering), shape.preheader);
       carried->addIncoming(&phi, last);
@@ -120,7 +138,7 @@ private:
     builder.SetInsertPoint(first);
     Value *taken = builder.CreateBinaryIntrinsic(Intrinsic::umin, left, builder.getInt64(length));
     scope.done = builder.CreateSub(shape.counted.count, left);
-scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
+    scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
     scope.start = builder.CreateBr(shape.header);
     builder.SetInsertPoint(last);
     left->addIncoming(shape.counted.count, shape.preheader);
@@ -132,21 +150,26 @@ scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
     Instruction *test = shape.header->getTerminator();
     shape.inChunk = addCounter(shape.header, shape.latch);
     builder.SetInsertPoint(test);
-    builder.CreateCondBr(builder.CreateICmpULT(shape.inChunk, scope.length), test->getSuccessor(test->getSuccessor(0) == exit), last);
+    builder.CreateCondBr(builder.CreateICmpULT(shape.inChunk, scope.length),
+                         test->getSuccessor(test->getSuccessor(0) == exit), last);
     test->eraseFromParent();
     return scope;
   }
 
   /// A value as it is in the tile's first iteration, at the start of the scope.
-  Value *atCorner(Value *value, const Buffer &buffer, const Scope &scope, Emitter &emit, Value *base = nullptr) {
+  Value *atCorner(Value *value, const Buffer &buffer, const Scope &scope, Emitter &emit,
+                  Value *base = nullptr) {
     const Source &source = sources[&buffer - plan.buffers.data()];
     const auto again = [&](Value *operand) { return atCorner(operand, buffer, scope, emit); };
     return recompute(value, emit, [&](Value *leaf) -> Value * {
       if (base && leaf == source.address.base) return base;
       if (!isa<Instruction>(leaf) || source.available.contains(leaf)) return leaf;
-      if (auto *load = dyn_cast<LoadInst>(leaf)) return emit.CreateAlignedLoad(load->getType(), again(load->getPointerOperand()), load->getAlign());
+      if (auto *load = dyn_cast<LoadInst>(leaf))
+        return emit.CreateAlignedLoad(load->getType(), again(load->getPointerOperand()),
+                                      load->getAlign());
       const std::optional<unsigned> loop = buffer.group->loop;
-      const Induction *induction = loop ? shapes.find(*loop)->second.counted.induction(leaf) : nullptr;
+      const Induction *induction =
+          loop ? shapes.find(*loop)->second.counted.induction(leaf) : nullptr;
       if (!induction) return nullptr;
       if (!buffer.scope) return again(induction->start);
       if (tree.variationOf(leaf) == 0) return scope.atStart.lookup(leaf);
@@ -158,23 +181,31 @@ scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
     const Source &source = sources[&buffer - plan.buffers.data()];
     const ReferenceGroup &group = *buffer.group;
     const auto strideIn = [&](const Address &address, unsigned loop) {
-      return tree.subscripts().emit(address.offset.value.slope(tree.loops[loop].counter).value(), emit,
-                                    [&](const Subscripts::Meaning &symbol) { return atCorner(symbol.value, buffer, scope, emit); });
+      return tree.subscripts().emit(address.offset.value.slope(tree.loops[loop].counter).value(),
+                                    emit, [&](const Subscripts::Meaning &symbol) {
+                                      return atCorner(symbol.value, buffer, scope, emit);
+                                    });
     };
     BufferPlace place;
     place.shared = emit.CreateInBoundsPtrAdd(memory, emit.getInt64(buffer.offset));
     Value *back = emit.getInt64(0);
     for (const Buffer::Axis &axis : buffer.axes) {
-      place.strides.push_back(axis.loop ? strideIn(source.address, *axis.loop) : emit.getInt64(group.size));
-      place.tableStrides.push_back(axis.loop ? strideIn(source.table, *axis.loop) : emit.getInt64(0));
-      back = emit.CreateSub(back, emit.CreateMul(place.strides.back(), emit.getInt64(buffer.coordinateOf(group.members.front(), axis))));
+      place.strides.push_back(axis.loop ? strideIn(source.address, *axis.loop)
+                                        : emit.getInt64(group.size));
+      place.tableStrides.push_back(axis.loop ? strideIn(source.table, *axis.loop)
+                                             : emit.getInt64(0));
+      back = emit.CreateSub(
+          back, emit.CreateMul(place.strides.back(),
+                               emit.getInt64(buffer.coordinateOf(group.members.front(), axis))));
       Value *iterations = emit.getInt32(1);
       if (axis.loop && *axis.loop < tree.nest.depth)
         iterations = tile.extents[*axis.loop];
       else if (axis.loop && axis.loop == buffer.scope)
         iterations = scope.length;
       else if (axis.loop && axis.loop == group.loop)
-        iterations = emit.CreateTrunc(atCorner(shapes.find(*axis.loop)->second.counted.count, buffer, scope, emit), emit.getInt32Ty());
+        iterations = emit.CreateTrunc(
+            atCorner(shapes.find(*axis.loop)->second.counted.count, buffer, scope, emit),
+            emit.getInt32Ty());
       place.iterations.push_back(iterations);
     }
     if (!group.hasRowPointers) {
@@ -184,29 +215,39 @@ scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
     Value *slot = cast<LoadInst>(source.address.base)->getPointerOperand();
     place.table = atCorner(slot, buffer, scope, emit);
     Value *row = emit.CreateLoad(emit.getPtrTy(), place.table);
-    place.array = emit.CreateAdd(emit.CreatePtrDiff(emit.getInt8Ty(), atCorner(source.anchor, buffer, scope, emit, row), row), back);
+    place.array =
+        emit.CreateAdd(emit.CreatePtrDiff(emit.getInt8Ty(),
+                                          atCorner(source.anchor, buffer, scope, emit, row), row),
+                       back);
     return place;
   }
 
   void copy(std::optional<unsigned> loop, const Scope &scope) {
     Emitter emit(scope.start);
-    const auto buffers = to_vector(make_pointer_range(make_filter_range(plan.buffers, [&](const Buffer &each) { return each.scope == loop; })));
+    const auto buffers = to_vector(make_pointer_range(
+        make_filter_range(plan.buffers, [&](const Buffer &each) { return each.scope == loop; })));
     if (buffers.empty()) return;
-// The barrier that frees the buffers can wait for the first loads, unless those must see stores.
+    // The barrier that frees the buffers can wait for the first loads, unless those must see
+    // stores.
     bool isFree = !loop && tile.isFirst;
     const auto free = [&] {
       if (!std::exchange(isFree, true)) threads.barrier(emit, Team::Gang);
     };
-    if (any_of(buffers, [&](const Buffer *each) { return sources[each - plan.buffers.data()].mayBeWritten; })) free();
+    if (any_of(buffers, [&](const Buffer *each) {
+          return sources[each - plan.buffers.data()].mayBeWritten;
+        }))
+      free();
     std::vector<BufferCopy> placed;
     placed.reserve(buffers.size());
-    for (const Buffer *each : buffers) placed.emplace_back(*each, placeOf(*each, scope, emit), thread, tile.threads);
+    for (const Buffer *each : buffers)
+      placed.emplace_back(*each, placeOf(*each, scope, emit), thread, tile.threads);
 
     SmallVector<std::tuple<const BufferCopy *, unsigned, Value *>> held;
     uint64_t heldBytes = 0;
     const auto fill = [&] {
       free();
-      for (const auto &[into, round, value] : std::exchange(held, {})) into->fill(emit, round, value);
+      for (const auto &[into, round, value] : std::exchange(held, {}))
+        into->fill(emit, round, value);
       heldBytes = 0;
     };
     for (const auto [each, own] : zip(buffers, placed))
@@ -230,8 +271,6 @@ scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
     threads.barrier(emit, Team::Gang);
   }
 
-  
-
   void redirect(const Reference &member, const Buffer &buffer) {
     Instruction *access = member.access.instruction;
     IRBuilder<> builder(access);
@@ -243,12 +282,18 @@ scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
       if (axis.loop && *axis.loop < tree.nest.depth)
         place = tile.places[*axis.loop];
       else if (axis.loop && axis.loop == buffer.group->loop)
-        place = buffer.scope ? shapes.find(*axis.loop)->second.inChunk : shapes.find(*axis.loop)->second.absolute;
-      if (place) cell = builder.CreateAdd(builder.CreateMul(place, builder.getInt32(axis.pitch), "", true, true), cell, "", true, true);
+        place = buffer.scope ? shapes.find(*axis.loop)->second.inChunk
+                             : shapes.find(*axis.loop)->second.absolute;
+      if (place)
+        cell = builder.CreateAdd(
+            builder.CreateMul(place, builder.getInt32(axis.pitch), "", true, true), cell, "", true,
+            true);
     }
-    Value *bytes = builder.CreateMul(builder.CreateSExt(cell, builder.getInt64Ty()), builder.getInt64(buffer.group->size), "", true, true);
-    member.access.pointer->set(builder.CreateInBoundsPtrAdd(builder.CreateInBoundsPtrAdd(memory, bytes),
-                                                            builder.getInt64(buffer.offset + constant * buffer.group->size)));
+    Value *bytes = builder.CreateMul(builder.CreateSExt(cell, builder.getInt64Ty()),
+                                     builder.getInt64(buffer.group->size), "", true, true);
+    member.access.pointer->set(builder.CreateInBoundsPtrAdd(
+        builder.CreateInBoundsPtrAdd(memory, bytes),
+        builder.getInt64(buffer.offset + constant * buffer.group->size)));
     setLoadStoreAlignment(access, Align(buffer.group->size));
     access->dropUnknownNonDebugMetadata();
   }
@@ -258,7 +303,7 @@ scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
   const Tile &tile;
   Threads &threads;
   std::vector<Source> sources;
-  
+
   std::map<unsigned, Shape> shapes;
   std::map<std::optional<unsigned>, Scope> scopes;
   Value *memory = nullptr;
@@ -267,15 +312,21 @@ scope.length = builder.CreateTrunc(taken, builder.getInt32Ty());
 
 } // namespace
 
-void stageAccesses(const LoopTree &tree, const StagingPlan &plan, const Tile &tile, Threads &threads, SmallPtrSetImpl<const Instruction *> &staged) {
+void stageAccesses(const LoopTree &tree, const StagingPlan &plan, const Tile &tile,
+                   Threads &threads, SmallPtrSetImpl<const Instruction *> &staged) {
   if (!plan.buffers.empty()) Stager(tree, plan, tile, threads).run(staged);
 }
 
-Value *emitStagingCondition(const LoopTree &tree, const StagingPlan &plan, IRBuilderBase &builder, ArrayRef<Value *> operands, ArrayRef<Value *> counts) {
+Value *emitStagingCondition(const LoopTree &tree, const StagingPlan &plan, IRBuilderBase &builder,
+                            ArrayRef<Value *> operands, ArrayRef<Value *> counts) {
   const auto countOf = [&](unsigned loop) {
-    return loop < counts.size() ? counts[loop] : recomputeFrom(tree.facts().counted(*tree.loops[loop].loop)->count, builder, operands);
+    return loop < counts.size() ? counts[loop]
+                                : recomputeFrom(tree.facts().counted(*tree.loops[loop].loop)->count,
+                                                builder, operands);
   };
-  const auto emit = [&](const Polynomial &polynomial) { return tree.subscripts().emit(polynomial, builder, operands); };
+  const auto emit = [&](const Polynomial &polynomial) {
+    return tree.subscripts().emit(polynomial, builder, operands);
+  };
   Value *holds = builder.getTrue();
   for (const Buffer &buffer : plan.buffers) {
     for (Polynomial proviso : buffer.group->provisos) {
@@ -284,15 +335,21 @@ Value *emitStagingCondition(const LoopTree &tree, const StagingPlan &plan, IRBui
         const Polynomial slope = proviso.slope(loop.counter).value();
         if (slope == 0) continue;
         proviso = proviso - slope * Polynomial::symbol(loop.counter);
-        Value *span = builder.CreateMul(emit(slope), builder.CreateSub(countOf(index), builder.getInt64(1)));
-        least = builder.CreateAdd(least, builder.CreateBinaryIntrinsic(Intrinsic::smin, span, builder.getInt64(0)));
+        Value *span =
+            builder.CreateMul(emit(slope), builder.CreateSub(countOf(index), builder.getInt64(1)));
+        least = builder.CreateAdd(
+            least, builder.CreateBinaryIntrinsic(Intrinsic::smin, span, builder.getInt64(0)));
       }
-      holds = builder.CreateAnd(builder.CreateIsNotNeg(builder.CreateAdd(least, emit(proviso))), holds);
+      holds =
+          builder.CreateAnd(builder.CreateIsNotNeg(builder.CreateAdd(least, emit(proviso))), holds);
     }
     // A loop that is staged whole must fit, and the loops around it must run.
-    for (auto loop = buffer.scope ? std::nullopt : buffer.group->loop; loop; loop = tree.loops[*loop].parent) {
+    for (auto loop = buffer.scope ? std::nullopt : buffer.group->loop; loop;
+         loop = tree.loops[*loop].parent) {
       Value *most = builder.getInt64(loop == buffer.group->loop ? plan.extents[*loop] : UINT64_MAX);
-      holds = builder.CreateAnd(builder.CreateICmpULT(builder.CreateSub(countOf(*loop), builder.getInt64(1)), most), holds);
+      holds = builder.CreateAnd(
+          builder.CreateICmpULT(builder.CreateSub(countOf(*loop), builder.getInt64(1)), most),
+          holds);
     }
   }
   return holds;

@@ -2,11 +2,11 @@
 
 #include "offramp/abi.h"
 #include "passes/analysis/access.h"
-#include "passes/ir/slice.h"
-#include "passes/kernel/sharing.h"
-#include "passes/kernel/private_arrays.h"
-#include "passes/schedule/tuning.h"
 #include "passes/analysis/pointer_uses.h"
+#include "passes/ir/slice.h"
+#include "passes/kernel/private_arrays.h"
+#include "passes/kernel/sharing.h"
+#include "passes/schedule/tuning.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -24,7 +24,9 @@ constexpr uint64_t gpuStackObject = 4 << 10;
 constexpr uint64_t cpuStackObject = 64 << 10;
 
 Value *bytesOf(AllocaInst &local, Emitter &emit) {
-  return emit.CreateMul(emit.word(local.getArraySize()), emit.getInt64(local.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
+  return emit.CreateMul(
+      emit.word(local.getArraySize()),
+      emit.getInt64(local.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
 }
 
 } // namespace
@@ -34,7 +36,7 @@ Storage::Storage(const Threads &threads, Value *scratch, Instruction *start)
   Emitter emit(start);
   next = emit.CreatePtrAdd(scratch, emit.getInt64(OFFRAMP_SCRATCH_HEADER));
   totals.fill(emit.getInt64(0));
-threadBytes = emit.getInt64(0);
+  threadBytes = emit.getInt64(0);
 }
 
 TeamArray Storage::reserve(Team team, Value *bytes, const Place &place) {
@@ -47,7 +49,7 @@ TeamArray Storage::reserve(Team team, Value *bytes, const Place &place) {
     bytes = emit.getInt64(0);
   }
   used = true;
- onlyPrivates &= team != Team::Thread;
+  onlyPrivates &= team != Team::Thread;
   bytes = recompute(bytes, emit, [](Value *leaf) { return isa<Argument>(leaf) ? leaf : nullptr; });
   const TeamArray array{
       next, emit.CreateAnd(emit.CreateAdd(bytes, emit.getInt64(alignment - 1)), -alignment)};
@@ -81,11 +83,15 @@ Value *Storage::homeFor(AllocaInst &local, Team team, bool isRepeated, const Pla
     const SaveAndRestore unchanged(onlyPrivates);
     return reserve(team, bytesOf(local, emit), own.line != 0 ? own : place);
   }();
-  if (const uint64_t element = team == Team::Thread && !threads.isOne() ? uniformAccessSize(local) : 0) {
+  if (const uint64_t element =
+          team == Team::Thread && !threads.isOne() ? uniformAccessSize(local) : 0) {
     Value *width = threads.count(emit, Team::Thread, Team::Gang);
     Value *ofGang = array.at(emit, emit.CreateMul(threads.globalIndex(emit, Team::Gang), width));
-    interleave(local, emit.CreatePtrAdd(ofGang, emit.CreateMul(threads.index(emit, Team::Thread, Team::Gang), emit.getInt64(element))),
-               emit.CreateMul(width, emit.getInt64(element)));
+    interleave(
+        local,
+        emit.CreatePtrAdd(ofGang, emit.CreateMul(threads.index(emit, Team::Thread, Team::Gang),
+                                                 emit.getInt64(element))),
+        emit.CreateMul(width, emit.getInt64(element)));
   }
   return array.at(emit, threads.globalIndex(emit, team));
 }
@@ -94,16 +100,28 @@ Value *Storage::homeFor(AllocaInst &local, Team team, bool isRepeated, const Pla
 Value *Storage::inSharedMemory(AllocaInst &local, Value *launchShared) {
   Emitter emit(start);
   const std::optional<TypeSize> size = local.getAllocationSize(local.getDataLayout());
-  const bool isIndexed = any_of(traceUses(local).accesses, [&](const Access &each) { return each.pointer->get()->stripInBoundsConstantOffsets() != &local; });
-  if (!isIndexed || (size && size->getFixedValue() <= alignment * 4) || !isKnownAtLaunch(local.getArraySize())) return nullptr;
+  const bool isIndexed = any_of(traceUses(local).accesses, [&](const Access &each) {
+    return each.pointer->get()->stripInBoundsConstantOffsets() != &local;
+  });
+  if (!isIndexed || (size && size->getFixedValue() <= alignment * 4) ||
+      !isKnownAtLaunch(local.getArraySize()))
+    return nullptr;
   const std::optional<Align> unit = relaxAlignment(local);
   if (!unit) return nullptr;
-  Value *count = recompute(local.getArraySize(), emit, [](Value *leaf) { return isa<Argument>(leaf) ? leaf : nullptr; });
-  Value *bytes = emit.CreateMul(emit.word(count), emit.getInt64(local.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
-  Value *pitch = emit.CreateMul(emit.CreateOr(emit.divideUp(bytes, emit.getInt64(unit->value())), 1), emit.getInt64(unit->value()));
+  Value *count = recompute(local.getArraySize(), emit,
+                           [](Value *leaf) { return isa<Argument>(leaf) ? leaf : nullptr; });
+  Value *bytes = emit.CreateMul(
+      emit.word(count),
+      emit.getInt64(local.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
+  Value *pitch =
+      emit.CreateMul(emit.CreateOr(emit.divideUp(bytes, emit.getInt64(unit->value())), 1),
+                     emit.getInt64(unit->value()));
   Value *before = emit.CreateMul(threadBytes, threads.count(emit, Team::Thread, Team::Gang));
-  threadBytes = emit.CreateAdd(threadBytes, emit.CreateAnd(emit.CreateAdd(pitch, emit.getInt64(7)), -8));
-  return emit.CreatePtrAdd(launchShared, emit.CreateAdd(before, emit.CreateMul(pitch, threads.index(emit, Team::Thread, Team::Gang))));
+  threadBytes =
+      emit.CreateAdd(threadBytes, emit.CreateAnd(emit.CreateAdd(pitch, emit.getInt64(7)), -8));
+  return emit.CreatePtrAdd(
+      launchShared,
+      emit.CreateAdd(before, emit.CreateMul(pitch, threads.index(emit, Team::Thread, Team::Gang))));
 }
 
 void Storage::placeLocals(const Place &place, Value *launchShared) {
@@ -118,7 +136,7 @@ void Storage::placeLocals(const Place &place, Value *launchShared) {
   for (AllocaInst *local : locals) {
     const Ownership owner = ownershipOf(*local).value_or(Ownership{Team::Thread, true});
     Value *home = launchShared && owner.isLoose ? inSharedMemory(*local, launchShared) : nullptr;
- if (!home) home = homeFor(*local, owner.team, owner.isLoose, place);
+    if (!home) home = homeFor(*local, owner.team, owner.isLoose, place);
     if (!home) continue;
     local->replaceAllUsesWith(home);
     local->eraseFromParent();

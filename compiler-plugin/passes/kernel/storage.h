@@ -24,8 +24,8 @@ public:
 
   /// In the launch's scratch memory. Reports an error at `place` unless `bytes` is known at launch.
   TeamArray reserve(Team team, llvm::Value *bytes, const Place &place);
-  /// Moves the kernel's locals that are shared or large to shared or scratch memory. The threads' own
-  /// arrays go to `launchShared`, the shared memory that is sized at launch, if that is given.
+  /// Moves the kernel's locals that are shared or large to shared or scratch memory. The threads'
+  /// own arrays go to `launchShared`, the shared memory that is sized at launch, if that is given.
   void placeLocals(const Place &place, llvm::Value *launchShared);
   /// What each thread needs of that memory.
   llvm::Value *sharedBytesPerThread() const { return threadBytes; }
@@ -36,24 +36,24 @@ public:
   llvm::Value *bytesFor(Team team) const { return totals[static_cast<size_t>(team)]; }
   bool isUsed() const { return used; }
   /// The scratch holds nothing of a lane but its private arrays.
-bool holdsOnlyPrivates() const { return onlyPrivates; }
-bool hasFailed() const { return failed; }
+  bool holdsOnlyPrivates() const { return onlyPrivates; }
+  bool hasFailed() const { return failed; }
 
 private:
   llvm::Value *homeFor(llvm::AllocaInst &local, Team team, bool isRepeated, const Place &place);
 
   llvm::Value *inSharedMemory(llvm::AllocaInst &local, llvm::Value *launchShared);
 
- const Threads &threads;
- llvm::Value *scratch;
+  const Threads &threads;
+  llvm::Value *scratch;
   llvm::Instruction *start;
   llvm::Value *next;
   std::array<llvm::Value *, 3> totals{};
   uint64_t sharedBytes = 0;
   bool used = false;
   llvm::Value *threadBytes;
-bool onlyPrivates = true;
-bool failed = false;
+  bool onlyPrivates = true;
+  bool failed = false;
 };
 
 } // namespace offramp

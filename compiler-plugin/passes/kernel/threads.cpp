@@ -19,7 +19,9 @@ Value *query(Emitter &emit, StringRef name, Type *type, ArrayRef<Value *> argume
       emit.module().getOrInsertFunction(name, FunctionType::get(type, types, false)).getCallee());
   callee->setDoesNotThrow();
   callee->setWillReturn();
-  if (is_contained({gpu::gangBarrier, gpu::warpBarrier, gpu::shuffleXor, gpu::shuffle, gpu::activeLanes, gpu::ballot}, name)) {
+  if (is_contained({gpu::gangBarrier, gpu::warpBarrier, gpu::shuffleXor, gpu::shuffle,
+                    gpu::activeLanes, gpu::ballot},
+                   name)) {
     callee->setConvergent();
   } else {
     callee->setDoesNotAccessMemory();
@@ -28,7 +30,8 @@ Value *query(Emitter &emit, StringRef name, Type *type, ArrayRef<Value *> argume
   return emit.CreateCall(callee, arguments);
 }
 
-Value *shuffleWords(Emitter &emit, StringRef primitive, Value *mask, Value *value, Value *distance) {
+Value *shuffleWords(Emitter &emit, StringRef primitive, Value *mask, Value *value,
+                    Value *distance) {
   Type *type = value->getType();
   Type *half = emit.getInt32Ty();
   Type *whole = emit.getIntNTy(type->getScalarSizeInBits());
@@ -129,11 +132,17 @@ Value *Threads::globalCount(Emitter &emit, Team part) const {
 
 Value *Threads::hasWarps(Emitter &emit) { return query(emit, gpu::hasWarps, emit.getInt1Ty()); }
 
-Value *Threads::activeLanes(Emitter &emit) { return query(emit, gpu::activeLanes, emit.getInt32Ty()); }
+Value *Threads::activeLanes(Emitter &emit) {
+  return query(emit, gpu::activeLanes, emit.getInt32Ty());
+}
 
-Value *Threads::ballot(Emitter &emit, Value *mask, Value *vote) { return query(emit, gpu::ballot, emit.getInt32Ty(), {mask, vote}); }
+Value *Threads::ballot(Emitter &emit, Value *mask, Value *vote) {
+  return query(emit, gpu::ballot, emit.getInt32Ty(), {mask, vote});
+}
 
-Value *Threads::shuffle(Emitter &emit, Value *mask, Value *value, Value *lane) { return shuffleWords(emit, gpu::shuffle, mask, value, lane); }
+Value *Threads::shuffle(Emitter &emit, Value *mask, Value *value, Value *lane) {
+  return shuffleWords(emit, gpu::shuffle, mask, value, lane);
+}
 
 Value *Threads::isLeader(Emitter &emit, Team team) const {
   return emit.CreateIsNull(index32(emit, Team::Thread, team));

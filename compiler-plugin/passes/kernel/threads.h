@@ -36,7 +36,8 @@ public:
   /// The gpu primitives of these names. A shuffle takes a value of any type.
   static llvm::Value *activeLanes(Emitter &emit);
   static llvm::Value *ballot(Emitter &emit, llvm::Value *mask, llvm::Value *vote);
-  static llvm::Value *shuffle(Emitter &emit, llvm::Value *mask, llvm::Value *value, llvm::Value *lane);
+  static llvm::Value *shuffle(Emitter &emit, llvm::Value *mask, llvm::Value *value,
+                              llvm::Value *lane);
   llvm::Value *isLeader(Emitter &emit, Team team) const;
   void barrier(Emitter &emit, Team team);
   /// Runs `produce` in the team's first thread and hands its value to all. The team must have met

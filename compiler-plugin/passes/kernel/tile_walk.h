@@ -17,6 +17,7 @@ struct TileWalkOptions {
   llvm::function_ref<bool(llvm::Value *)> hostCanEstimate;
 };
 
-void walkInTiles(const Walk &walk, const TileWalkOptions &options, LaunchRequirements &requirements);
+void walkInTiles(const Walk &walk, const TileWalkOptions &options,
+                 LaunchRequirements &requirements);
 
 } // namespace offramp

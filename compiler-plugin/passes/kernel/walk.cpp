@@ -9,7 +9,8 @@ void Walk::forChunks(Value *total, function_ref<void(Value *, Value *)> chunk) c
   if (!distribution.gangDimension) return chunk(emit.getInt64(0), total);
   Value *gang = threads.gang(emit, *distribution.gangDimension);
   Value *gangs = threads.gangs(emit, *distribution.gangDimension);
-  Value *size = distribution.chunk != 0 ? emit.getInt64(distribution.chunk) : emit.divideUp(total, gangs);
+  Value *size =
+      distribution.chunk != 0 ? emit.getInt64(distribution.chunk) : emit.divideUp(total, gangs);
   const auto from = [&](Value *begin) {
     chunk(begin, emit.min(emit.CreateAdd(begin, size), total));
   };

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "offramp/abi.h"
+#include "passes/extract/optimiser.h"
 #include "passes/kernel/iterations.h"
 #include "passes/kernel/threads.h"
-#include "passes/extract/optimiser.h"
 #include "passes/schedule/loop_tree.h"
 #include "passes/schedule/schedule.h"
 
@@ -32,10 +32,10 @@ struct Walk {
   Threads &threads;
   Iterations &iterations;
   LaunchHints &hints;
- const NestSchedule &schedule;
- /// Null if the nest holds others.
- const LoopTree *tree;
- Optimiser &optimiser;
+  const NestSchedule &schedule;
+  /// Null if the nest holds others.
+  const LoopTree *tree;
+  Optimiser &optimiser;
 
   /// Deals `total` iterations out to the gangs in order, and calls `chunk` for each run of them
   /// that falls to this gang.
@@ -50,7 +50,8 @@ struct GpuWalkOptions {
   bool asGrid = false;
   /// Each thread runs many iterations.
   bool fewGangs = false;
-  /// If set, the kernel jams iterations only where that leaves these multiprocessors enough threads.
+  /// If set, the kernel jams iterations only where that leaves these multiprocessors enough
+  /// threads.
   llvm::Value *computeUnits = nullptr;
 };
 

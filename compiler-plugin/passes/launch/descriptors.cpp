@@ -87,7 +87,8 @@ private:
     return record<offramp_variant>(
         {kernel(packaged, image), text(variant.name),
          builder.getInt32((variant.isOptional ? OFFRAMP_VARIANT_OPTIONAL : 0) |
-                          (needs.needsAllGangs ? OFFRAMP_VARIANT_NEEDS_ALL_GANGS : 0) | (needs.needsWarps ? OFFRAMP_VARIANT_NEEDS_WARPS : 0)),
+                          (needs.needsAllGangs ? OFFRAMP_VARIANT_NEEDS_ALL_GANGS : 0) |
+                          (needs.needsWarps ? OFFRAMP_VARIANT_NEEDS_WARPS : 0)),
          builder.getInt16(block.vector), builder.getInt16(block.workers),
          orNull(host.getFunction(packaged.name + cpuCheckedSuffix.str()))});
   }

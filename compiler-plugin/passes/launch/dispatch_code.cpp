@@ -164,7 +164,8 @@ private:
     set(offsetof(Whole, wide_lane_iterations), emit.getInt16(hints.wideLaneIterations));
     set(offsetof(Request, flags),
         emit.getInt32((kernel.wantsFewGangs ? OFFRAMP_LAUNCH_FEW_GANGS : 0) |
-                      (kernel.hasOnlyPrivateScratch ? OFFRAMP_LAUNCH_PRIVATE_SCRATCH : 0) | (isEstimated ? OFFRAMP_LAUNCH_ESTIMATED : 0)));
+                      (kernel.hasOnlyPrivateScratch ? OFFRAMP_LAUNCH_PRIVATE_SCRATCH : 0) |
+                      (isEstimated ? OFFRAMP_LAUNCH_ESTIMATED : 0)));
     set(offsetof(Request, gang_scratch), exactly(kernel.scratch[0]));
     set(offsetof(Request, worker_scratch), exactly(kernel.scratch[1]));
     set(offsetof(Request, lane_scratch), exactly(kernel.scratch[2]));

@@ -91,7 +91,8 @@ Function *buildDrive(ArrayRef<PlannedVersion> versions, GlobalVariable &descript
                                emit.getInt32(deviceTypeNamed(version.deviceType)));
     if (version.needsDisjoint)
       fits = emit.CreateAnd(emit.CreateIsNotNull(flag(offsetof(offramp_region, disjoint))), fits);
-    for (Function *check : version.checks) fits = emit.CreateAnd(emit.CreateCall(check, words), fits);
+    for (Function *check : version.checks)
+      fits = emit.CreateAnd(emit.CreateCall(check, words), fits);
     emit.ifThen(fits,
                 [&] { emit.CreateCall(moveToHost(planned, descriptors, request), operands); });
     if (&planned != &versions.back()) emit.returnIf(fits);

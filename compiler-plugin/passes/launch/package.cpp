@@ -24,7 +24,7 @@ std::optional<offramp_parameter> sourceOf(const Argument &parameter, const Signa
   case Role::Status: return {{OFFRAMP_PARAMETER_STATUS, 0}};
   case Role::Carry: return {{OFFRAMP_PARAMETER_CARRY, 0}};
   case Role::Scratch: return {{OFFRAMP_PARAMETER_SCRATCH, 0}};
-  
+
   case Role::Done: return {{OFFRAMP_PARAMETER_DONE, 0}};
   case Role::HostValue:
   case Role::SectionBegin:

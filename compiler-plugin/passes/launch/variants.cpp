@@ -72,7 +72,8 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
     Function &piece = *call->getCalledFunction();
     const bool isHot = !request.nests.callsIn(piece).empty() && !version.isFallback;
     const PieceForms forms = buildForms(piece, request.nests, request.optimiser, isHot);
-    for (const auto inner : {Schedule::Inner::Lanes, Schedule::Inner::Thread, Schedule::Inner::SplitRows})
+    for (const auto inner :
+         {Schedule::Inner::Lanes, Schedule::Inner::Thread, Schedule::Inner::SplitRows})
       if (const PieceForm *form = forms.find(inner)) markSharing(*form->piece, request.nests);
     const auto nests = request.nests.callsIn(piece);
     Dispatch &dispatch = dispatches.emplace_back();
@@ -81,7 +82,8 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
                          (nests.empty() && (version.isSplit || region.construct == OFFRAMP_SERIAL));
 
     KernelOptions options;
-    if (const Argument *counters = nests.empty() ? nullptr : findHistogram(piece, request.nests)) options.histogram = counters->getArgNo();
+    if (const Argument *counters = nests.empty() ? nullptr : findHistogram(piece, request.nests))
+      options.histogram = counters->getArgNo();
     options.isLast = endsRegion(*call);
     options.hostCanCompute = hostCanCompute;
     options.hostCanEstimate = canEstimate;
@@ -94,12 +96,18 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
 
     for (const TargetTraits *target : targets) {
       options.target = target;
-      const SchedulingContext context{forms, *target, region.hasNumGangs || dispatch.isOneGang, options.histogram.has_value()};
-      const Choices chosen = chooseSchedules({context, isHot, request.cached, request.options.schedule});
-      if (!version.isFallback) reportSchedules(chosen, context, target == targets.front(), version.deviceType.empty() ? "" : "on " + version.deviceType + ", ", request.options);
+      const SchedulingContext context{forms, *target, region.hasNumGangs || dispatch.isOneGang,
+                                      options.histogram.has_value()};
+      const Choices chosen =
+          chooseSchedules({context, isHot, request.cached, request.options.schedule});
+      if (!version.isFallback)
+        reportSchedules(chosen, context, target == targets.front(),
+                        version.deviceType.empty() ? "" : "on " + version.deviceType + ", ",
+                        request.options);
       for (const auto [index, choice] : enumerate(chosen.choices)) {
         const PieceForm &form = *forms.find(choice.schedule.inner);
-        std::optional<Kernel> kernel = emitKernel(signatureOf(*form.piece, request), form, choice, request.nests, request.optimiser, options);
+        std::optional<Kernel> kernel = emitKernel(signatureOf(*form.piece, request), form, choice,
+                                                  request.nests, request.optimiser, options);
         if (!kernel) return std::nullopt;
         const uint32_t flags = pieceFlags | flagsOf(*kernel, *target);
         dispatch.variants.push_back({.name = nameOf(choice, index, request.options),
@@ -111,7 +119,7 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
                                      .isOptional = index + 1 < chosen.choices.size(),
                                      .isHot = isHot,
                                      .isRare = version.isRare});
-assert(isWellFormed(dispatch.variants.back()));
+        assert(isWellFormed(dispatch.variants.back()));
       }
     }
   }

@@ -2,10 +2,10 @@
 
 #include "passes/analysis/dependence.h"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/ADT/SetVector.h>
 
 using namespace llvm;
 
@@ -20,18 +20,27 @@ using PerfectNest = SmallVector<Loop *, 3>;
 class Fuser {
 public:
   Fuser(Loop &first, Loop &second, Subscripts &subscripts, Prover::Mode proofs)
-      : subscripts(subscripts), loops(subscripts.loops()), proofs(proofs), nests{perfectNest(first), perfectNest(second)} {}
+      : subscripts(subscripts), loops(subscripts.loops()), proofs(proofs),
+        nests{perfectNest(first), perfectNest(second)} {}
 
   std::optional<Restructuring> run() {
-    if (nests[0].empty() || nests[0].size() != nests[1].size() || sizeOf(*nests[0].front()) + sizeOf(*nests[1].front()) > mostInstructions ||
-        !all_of(seq(nests[0].size()), [&](size_t depth) { return areAlike(*nests[0][depth], *nests[1][depth]); }) ||
+    if (nests[0].empty() || nests[0].size() != nests[1].size() ||
+        sizeOf(*nests[0].front()) + sizeOf(*nests[1].front()) > mostInstructions ||
+        !all_of(seq(nests[0].size()),
+                [&](size_t depth) { return areAlike(*nests[0][depth], *nests[1][depth]); }) ||
         !sortCodeBetween() || !haveFreeInsides() || !meetOnlyInEqualIterations())
       return std::nullopt;
-    const LoopLabel first = labelOf(*nests[0].front(), directiveOf(*nests[0].front())->variable, loops);
-    const LoopLabel second = labelOf(*nests[1].front(), directiveOf(*nests[1].front())->variable, loops);
-    const auto levels = map_to_vector<0>(seq(nests[0].size()), [&](size_t depth) { return std::pair(shapeOf(*nests[0][depth]), shapeOf(*nests[1][depth])); });
+    const LoopLabel first =
+        labelOf(*nests[0].front(), directiveOf(*nests[0].front())->variable, loops);
+    const LoopLabel second =
+        labelOf(*nests[1].front(), directiveOf(*nests[1].front())->variable, loops);
+    const auto levels = map_to_vector<0>(seq(nests[0].size()), [&](size_t depth) {
+      return std::pair(shapeOf(*nests[0][depth]), shapeOf(*nests[1][depth]));
+    });
     for (const auto &[into, from] : levels) fuse(into, from);
-    return Restructuring{assumptions, second.place, second.subject() + ": fused with the loop at line " + std::to_string(first.place.line)};
+    return Restructuring{assumptions, second.place,
+                         second.subject() + ": fused with the loop at line " +
+                             std::to_string(first.place.line)};
   }
 
 private:
@@ -42,7 +51,8 @@ private:
   };
 
   Shape shapeOf(Loop &loop) {
-    return {loop.getLoopPreheader(), loop.getHeader(), bodyOf(loop), loop.getLoopLatch(), loops.counted(loop)->exit, loopMarker(loop), *loops.counted(loop)};
+    return {loop.getLoopPreheader(),   loop.getHeader(), bodyOf(loop),        loop.getLoopLatch(),
+            loops.counted(loop)->exit, loopMarker(loop), *loops.counted(loop)};
   }
 
   static size_t sizeOf(const Loop &loop) {
@@ -64,22 +74,29 @@ private:
   bool areAlike(Loop &a, Loop &b) {
     const auto describe = [](const Loop &loop) {
       const LoopDirective d = directiveOf(loop).value();
-      return std::tuple(loopMarker(loop) != nullptr, d.mode, d.gang, d.worker, d.vector, d.inner, d.gangStatic, d.numWorkers, d.vectorLength, d.tile);
+      return std::tuple(loopMarker(loop) != nullptr, d.mode, d.gang, d.worker, d.vector, d.inner,
+                        d.gangStatic, d.numWorkers, d.vectorLength, d.tile);
     };
     const Exact first = subscripts.count(a), second = subscripts.count(b);
-    return describe(a) == describe(b) && first.value == second.value && first.provisos.empty() && second.provisos.empty() && runsAlike(a, b);
+    return describe(a) == describe(b) && first.value == second.value && first.provisos.empty() &&
+           second.provisos.empty() && runsAlike(a, b);
   }
 
   /// Equal polynomials speak only of loops that run, so both must be empty in the same launches.
-  bool runsAlike(Loop &a, Loop &b) { return areEqual(loops.counted(a)->count, loops.counted(b)->count); }
+  bool runsAlike(Loop &a, Loop &b) {
+    return areEqual(loops.counted(a)->count, loops.counted(b)->count);
+  }
 
   static bool areEqual(Value *a, Value *b, unsigned depth = 0) {
     constexpr unsigned deepest = 8;
     auto *first = dyn_cast<Instruction>(a), *second = dyn_cast<Instruction>(b);
-    if (a == b || !first || !second || depth == deepest || isa<PHINode>(first) || first->mayReadOrWriteMemory()) return a == b;
-    return first->isSameOperationAs(second) && all_of(zip(first->operands(), second->operands()), [&](const auto &pair) {
-      return areEqual(std::get<0>(pair), std::get<1>(pair), depth + 1);
-    });
+    if (a == b || !first || !second || depth == deepest || isa<PHINode>(first) ||
+        first->mayReadOrWriteMemory())
+      return a == b;
+    return first->isSameOperationAs(second) &&
+           all_of(zip(first->operands(), second->operands()), [&](const auto &pair) {
+             return areEqual(std::get<0>(pair), std::get<1>(pair), depth + 1);
+           });
   }
 
   /// A reduction clause touches its variable when its loop ends.
@@ -87,13 +104,16 @@ private:
     SmallVector<Access, 0> accesses = loops.accesses(loop);
     if (const CallInst *call = loopMarker(loop))
       for (Value *operand : drop_begin(call->args(), marker::loopReductions))
-        if (CallInst *reduction = asCallTo(operand, marker::reduction)) append_range(accesses, accessesOf(*reduction));
+        if (CallInst *reduction = asCallTo(operand, marker::reduction))
+          append_range(accesses, accessesOf(*reduction));
     return accesses;
   }
 
   bool conflict(ArrayRef<Access> some, ArrayRef<Access> others) {
     return any_of(some, [&](const Access &a) {
-      return any_of(others, [&](const Access &b) { return (a.writes || b.writes) && !areApart(a, b) && loops.mayShareObject(a, b); });
+      return any_of(others, [&](const Access &b) {
+        return (a.writes || b.writes) && !areApart(a, b) && loops.mayShareObject(a, b);
+      });
     });
   }
 
@@ -112,7 +132,10 @@ private:
         const auto *life = dyn_cast<LifetimeIntrinsic>(&instruction);
         const bool ends = life && life->getIntrinsicID() == Intrinsic::lifetime_end;
         // The start of a local's life must not pass the end of its last.
-        if (life && !ends && any_of(sunk, [&](Instruction *each) { return is_contained(each->operands(), life->getArgOperand(0)); })) return false;
+        if (life && !ends && any_of(sunk, [&](Instruction *each) {
+              return is_contained(each->operands(), life->getArgOperand(0));
+            }))
+          return false;
         if (!life && own.empty() && instruction.mayHaveSideEffects()) return false;
         if (!ends && none_of(instruction.operands(), isLate) && !conflict(own, earlier)) continue;
         if (conflict(own, accessesOfNest(second))) return false;
@@ -128,12 +151,18 @@ private:
   bool haveFreeInsides() {
     for (const PerfectNest &nest : nests)
       for (const auto [outer, inner] : zip(nest, drop_begin(nest))) {
-        const auto before = straightLine(bodyOf(*outer), inner->getHeader()), after = straightLine(loops.counted(*inner)->exit, outer->getHeader());
-        const auto isPure = [](Instruction &each) { return !each.mayWriteToMemory() && !each.mayHaveSideEffects(); };
-        const auto isOwn = [&](Instruction &each) {
-          return !each.mayReadOrWriteMemory() && isPure(each) && none_of(each.operands(), [&](Value *operand) { return !inner->isLoopInvariant(operand); });
+        const auto before = straightLine(bodyOf(*outer), inner->getHeader()),
+                   after = straightLine(loops.counted(*inner)->exit, outer->getHeader());
+        const auto isPure = [](Instruction &each) {
+          return !each.mayWriteToMemory() && !each.mayHaveSideEffects();
         };
-        if (!before || !after || !all_of(*before, [&](BasicBlock *block) { return all_of(*block, isPure); }) ||
+        const auto isOwn = [&](Instruction &each) {
+          return !each.mayReadOrWriteMemory() && isPure(each) &&
+                 none_of(each.operands(),
+                         [&](Value *operand) { return !inner->isLoopInvariant(operand); });
+        };
+        if (!before || !after ||
+            !all_of(*before, [&](BasicBlock *block) { return all_of(*block, isPure); }) ||
             !all_of(*after, [&](BasicBlock *block) { return all_of(*block, isOwn); }))
           return false;
       }
@@ -143,14 +172,17 @@ private:
   bool meetOnlyInEqualIterations() {
     Loop *outside = nests[0].front()->getParentLoop();
     const auto around = [&](const Access &access, const PerfectNest &nest) {
-      return ArrayRef(nest).take_while([&](const Loop *loop) { return loop->contains(access.instruction); });
+      return ArrayRef(nest).take_while(
+          [&](const Loop *loop) { return loop->contains(access.instruction); });
     };
     for (const Access &a : accessesOfNest(*nests[0].front()))
       for (const Access &b : accessesOfNest(*nests[1].front())) {
         if (!conflict(a, b)) continue;
         const ArrayRef<Loop *> first = around(a, nests[0]), second = around(b, nests[1]);
-        if (!a.pointer || !b.pointer || first.size() != nests[0].size() || second.size() != nests[1].size() ||
-            !offramp::meetOnlyInEqualIterations({first, a}, {second, b}, outside, subscripts, proofs, assumptions))
+        if (!a.pointer || !b.pointer || first.size() != nests[0].size() ||
+            second.size() != nests[1].size() ||
+            !offramp::meetOnlyInEqualIterations({first, a}, {second, b}, outside, subscripts,
+                                                proofs, assumptions))
           return false;
       }
     return true;
@@ -160,7 +192,9 @@ private:
     Instruction *after = &*from.exit->getFirstInsertionPt();
     for (BasicBlock *block = into.exit; block != from.header; block = block->getSingleSuccessor())
       for (Instruction &instruction : make_early_inc_range(drop_end(*block)))
-        instruction.moveBefore(sunk.contains(&instruction) ? after->getIterator() : into.preheader->getTerminator()->getIterator());
+        instruction.moveBefore(sunk.contains(&instruction)
+                                   ? after->getIterator()
+                                   : into.preheader->getTerminator()->getIterator());
 
     into.header->replacePhiUsesWith(into.latch, from.latch);
     for (PHINode &phi : make_early_inc_range(from.header->phis())) {
@@ -169,12 +203,15 @@ private:
       // Equal variables become one, so that LLVM sees equal addresses.
       if (const Induction *own = from.counted.induction(&phi))
         for (const Induction &other : into.counted.inductions)
-          if (own->start == other.start && own->step == other.step) phi.replaceAllUsesWith(other.phi);
+          if (own->start == other.start && own->step == other.step)
+            phi.replaceAllUsesWith(other.phi);
     }
     if (into.marker) {
       SmallVector<Value *> operands(into.marker->args());
       append_range(operands, drop_begin(from.marker->args(), marker::loopReductions));
-      CallInst *both = IRBuilder<>(into.marker).CreateCall(into.marker->getFunctionType(), into.marker->getCalledOperand(), operands);
+      CallInst *both = IRBuilder<>(into.marker)
+                           .CreateCall(into.marker->getFunctionType(),
+                                       into.marker->getCalledOperand(), operands);
       both->setAttributes(into.marker->getCalledFunction()->getAttributes());
       into.marker->replaceAllUsesWith(both);
       into.marker->eraseFromParent();
@@ -188,7 +225,8 @@ private:
       from.marker->eraseFromParent();
     }
     Instruction *back = into.latch->getTerminator();
-    from.latch->getTerminator()->setMetadata(LLVMContext::MD_loop, back->getMetadata(LLVMContext::MD_loop));
+    from.latch->getTerminator()->setMetadata(LLVMContext::MD_loop,
+                                             back->getMetadata(LLVMContext::MD_loop));
     back->setMetadata(LLVMContext::MD_loop, nullptr);
     back->replaceSuccessorWith(into.header, into.exit);
     into.header->getTerminator()->replaceSuccessorWith(into.exit, from.exit);
@@ -208,7 +246,8 @@ private:
 std::optional<Restructuring> fuseWithin(Loop *around, Subscripts &subscripts, Prover::Mode proofs) {
   const SmallVector<Loop *> children = subscripts.loops().children(around);
   for (const auto [first, second] : zip(children, drop_begin(children, children.empty() ? 0 : 1)))
-    if (std::optional<Restructuring> done = Fuser(*first, *second, subscripts, proofs).run()) return done;
+    if (std::optional<Restructuring> done = Fuser(*first, *second, subscripts, proofs).run())
+      return done;
   for (Loop *loop : children)
     if (!loop->isInnermost() && !isFreelyParallel(*loop, subscripts, proofs))
       if (std::optional<Restructuring> done = fuseWithin(loop, subscripts, proofs)) return done;
@@ -217,6 +256,8 @@ std::optional<Restructuring> fuseWithin(Loop *around, Subscripts &subscripts, Pr
 
 } // namespace
 
-std::optional<Restructuring> fuseNests(Subscripts &subscripts, Prover::Mode proofs) { return fuseWithin(nullptr, subscripts, proofs); }
+std::optional<Restructuring> fuseNests(Subscripts &subscripts, Prover::Mode proofs) {
+  return fuseWithin(nullptr, subscripts, proofs);
+}
 
 } // namespace offramp

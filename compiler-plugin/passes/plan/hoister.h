@@ -8,7 +8,8 @@ namespace offramp {
 class Hoister {
 public:
   /// `promised` says that a clause has vouched for the loads among the values.
-  Hoister(llvm::Loop &loop, Loops &loops, bool promised) : loop(loop), loops(loops), promised(promised) {}
+  Hoister(llvm::Loop &loop, Loops &loops, bool promised)
+      : loop(loop), loops(loops), promised(promised) {}
 
   bool can(llvm::Value *value);
   llvm::Value *hoist(llvm::Value *value);

@@ -26,12 +26,15 @@ struct Control {
 class Interchanger {
 public:
   Interchanger(Loop &outer, Subscripts &subscripts, Prover::Mode proofs)
-      : outer(outer), inner(*outer.getSubLoops().front()), subscripts(subscripts), loops(subscripts.loops()), proofs(proofs) {}
+      : outer(outer), inner(*outer.getSubLoops().front()), subscripts(subscripts),
+        loops(subscripts.loops()), proofs(proofs) {}
 
   std::optional<Restructuring> run() {
-    if (!arePlain() || !isSequential() || !isFreelyParallel(inner, subscripts, proofs) || !canFollow() || !findCodeBetween() || !staysInColumns())
+    if (!arePlain() || !isSequential() || !isFreelyParallel(inner, subscripts, proofs) ||
+        !canFollow() || !findCodeBetween() || !staysInColumns())
       return std::nullopt;
-    const LoopLabel moved = labelOf(outer, "", loops), other = labelOf(inner, directiveOf(inner)->variable, loops);
+    const LoopLabel moved = labelOf(outer, "", loops),
+                    other = labelOf(inner, directiveOf(inner)->variable, loops);
     const Control sequential = controlOf(outer), parallel = controlOf(inner);
     Instruction *start = &*bodyOf(inner)->getFirstInsertionPt();
     for (Instruction *instruction : between) instruction->moveBefore(start->getIterator());
@@ -39,10 +42,12 @@ public:
     install(sequential, inner);
     for (const Control *control : {&sequential, &parallel}) {
       for (const Induction &induction : control->inductions) induction.phi->eraseFromParent();
-      if (control->marker && !control->marker->use_empty()) control->marker->replaceAllUsesWith(PoisonValue::get(control->marker->getType()));
+      if (control->marker && !control->marker->use_empty())
+        control->marker->replaceAllUsesWith(PoisonValue::get(control->marker->getType()));
       if (control->marker) control->marker->eraseFromParent();
     }
-    return Restructuring{assumptions, moved.place, moved.subject() + ": moved inside the " + other.subject()};
+    return Restructuring{assumptions, moved.place,
+                         moved.subject() + ": moved inside the " + other.subject()};
   }
 
 private:
@@ -51,33 +56,43 @@ private:
     for (Loop *loop : {&outer, &inner}) {
       const CountedLoop *counted = loops.counted(*loop);
       const CallInst *call = loopMarker(*loop);
-      if (!counted || !counted->deadEnds.empty() || !directiveOf(*loop) || (loop == &outer && directiveOf(*loop)->inner) ||
-          (call && call->arg_size() > marker::loopReductions) || !bodyOf(*loop)->getSinglePredecessor())
+      if (!counted || !counted->deadEnds.empty() || !directiveOf(*loop) ||
+          (loop == &outer && directiveOf(*loop)->inner) ||
+          (call && call->arg_size() > marker::loopReductions) ||
+          !bodyOf(*loop)->getSinglePredecessor())
         return false;
       for (PHINode &phi : loop->getHeader()->phis())
-        if (!counted->induction(&phi) || !all_of(phi.users(), [&](const User *user) { return counted->holds(user); })) return false;
+        if (!counted->induction(&phi) ||
+            !all_of(phi.users(), [&](const User *user) { return counted->holds(user); }))
+          return false;
     }
     const CountedLoop &counted = *loops.counted(inner);
     const auto *count = dyn_cast<ConstantInt>(counted.count);
     const LoopDirective directive = directiveOf(inner).value();
     Hoister hoister(outer, loops, false);
-    
-    return (!count || count->getZExtValue() >= shortLoop) && directive.tile.empty()  &&
-           hoister.can(counted.count) && all_of(counted.inductions, [&](const Induction &each) { return hoister.can(each.start) && hoister.can(each.step); });
+
+    return (!count || count->getZExtValue() >= shortLoop) && directive.tile.empty() &&
+           hoister.can(counted.count) && all_of(counted.inductions, [&](const Induction &each) {
+             return hoister.can(each.start) && hoister.can(each.step);
+           });
   }
 
   /// The loops of a `collapse` clause must stay together, and so stay inside.
   bool canFollow() {
     for (Loop *loop = &inner; loop->getSubLoops().size() == 1;) {
       loop = loop->getSubLoops().front();
-      if (const std::optional<LoopDirective> directive = directiveOf(*loop); !directive || directive->inner) return false;
+      if (const std::optional<LoopDirective> directive = directiveOf(*loop);
+          !directive || directive->inner)
+        return false;
     }
     return true;
   }
 
-bool isSequential() {
+  bool isSequential() {
     const LoopMode mode = directiveOf(outer).value().mode;
-    return mode == LoopMode::Seq || (mode == LoopMode::Auto && checkLegality(outer, mode, subscripts, proofs).freedom == Legality::Serial);
+    return mode == LoopMode::Seq ||
+           (mode == LoopMode::Auto &&
+            checkLegality(outer, mode, subscripts, proofs).freedom == Legality::Serial);
   }
 
   bool findCodeBetween() {
@@ -88,15 +103,23 @@ bool isSequential() {
     before->push_back(inner.getHeader());
     for (BasicBlock *block : *before)
       for (Instruction &instruction : drop_end(*block)) {
-        if (isa<PHINode>(instruction) || asCallTo(&instruction, marker::loop) || asCallTo(&instruction, marker::seq)) continue;
+        if (isa<PHINode>(instruction) || asCallTo(&instruction, marker::loop) ||
+            asCallTo(&instruction, marker::seq))
+          continue;
         const auto isWritten = [&](const Access &read) {
-          return any_of(loops.accesses(outer), [&](const Access &other) { return other.writes && loops.mayShareObject(read, other); });
+          return any_of(loops.accesses(outer), [&](const Access &other) {
+            return other.writes && loops.mayShareObject(read, other);
+          });
         };
-        if (instruction.mayHaveSideEffects() || isa<AllocaInst>(instruction) || any_of(accessesOf(instruction), isWritten)) return false;
+        if (instruction.mayHaveSideEffects() || isa<AllocaInst>(instruction) ||
+            any_of(accessesOf(instruction), isWritten))
+          return false;
         between.push_back(&instruction);
       }
     return all_of(*after, [](BasicBlock *block) {
-      return none_of(*block, [](Instruction &each) { return each.mayReadOrWriteMemory() || each.mayHaveSideEffects(); });
+      return none_of(*block, [](Instruction &each) {
+        return each.mayReadOrWriteMemory() || each.mayHaveSideEffects();
+      });
     });
   }
 
@@ -105,9 +128,12 @@ bool isSequential() {
     const auto &accesses = loops.accesses(inner);
     for (const Access &write : accesses)
       for (const Access &other : accesses) {
-        if (!write.writes || !loops.mayShareObject(write, other) || (write.base == other.base && write.base && loops.isPrivate(*write.base, inner))) continue;
+        if (!write.writes || !loops.mayShareObject(write, other) ||
+            (write.base == other.base && write.base && loops.isPrivate(*write.base, inner)))
+          continue;
         if (!write.pointer || !other.pointer ||
-            !meetOnlyInEqualIterations({column, write}, {column, other}, outer.getParentLoop(), subscripts, proofs, assumptions))
+            !meetOnlyInEqualIterations({column, write}, {column, other}, outer.getParentLoop(),
+                                       subscripts, proofs, assumptions))
           return false;
       }
     return true;
@@ -116,7 +142,8 @@ bool isSequential() {
   Control controlOf(Loop &loop) {
     const CountedLoop &counted = *loops.counted(loop);
     Hoister hoister(outer, loops, false);
-    Control control{hoister.hoist(counted.count), counted.inductions, loopMarker(loop), loop.getHeader()->getTerminator()->getDebugLoc(), loop.getLoopID()};
+    Control control{hoister.hoist(counted.count), counted.inductions, loopMarker(loop),
+                    loop.getHeader()->getTerminator()->getDebugLoc(), loop.getLoopID()};
     for (Induction &induction : control.inductions) {
       induction.start = hoister.hoist(induction.start);
       induction.step = hoister.hoist(induction.step);
@@ -133,8 +160,10 @@ bool isSequential() {
     const auto add = [&](const Induction &induction) {
       PHINode *phi = top.CreatePHI(induction.start->getType(), 2);
       phi->addIncoming(induction.start, loop.getLoopPreheader());
-      phi->addIncoming(phi->getType()->isPointerTy() ? bottom.CreatePtrAdd(phi, induction.step)
-                                                     : bottom.CreateAdd(phi, induction.step, "", induction.noUnsignedWrap, induction.noSignedWrap),
+      phi->addIncoming(phi->getType()->isPointerTy()
+                           ? bottom.CreatePtrAdd(phi, induction.step)
+                           : bottom.CreateAdd(phi, induction.step, "", induction.noUnsignedWrap,
+                                              induction.noSignedWrap),
                        loop.getLoopLatch());
       return phi;
     };
@@ -148,13 +177,15 @@ bool isSequential() {
     test->setDebugLoc(control.location);
     loop.setLoopID(control.identity);
     IRBuilder<> builder(test);
-    CallInst *call = control.marker ? builder.Insert(cast<CallInst>(control.marker->clone())) : nullptr;
+    CallInst *call =
+        control.marker ? builder.Insert(cast<CallInst>(control.marker->clone())) : nullptr;
     if (asCallTo(call ? call : static_cast<Value *>(test), marker::loop)) {
       call->setArgOperand(marker::loopCount, control.count);
       test->setCondition(builder.CreateIsNotNull(call));
       return;
     }
-    test->setCondition(builder.CreateICmpULT(add({nullptr, top.getInt64(0), top.getInt64(1), false, true}), control.count));
+    test->setCondition(builder.CreateICmpULT(
+        add({nullptr, top.getInt64(0), top.getInt64(1), false, true}), control.count));
   }
 
   Loop &outer, &inner;
@@ -170,7 +201,8 @@ bool isSequential() {
 std::optional<Restructuring> interchangeLoops(Subscripts &subscripts, Prover::Mode proofs) {
   for (Loop *loop : subscripts.loops().info().getLoopsInPreorder())
     if (loop->getSubLoops().size() == 1)
-      if (std::optional<Restructuring> done = Interchanger(*loop, subscripts, proofs).run()) return done;
+      if (std::optional<Restructuring> done = Interchanger(*loop, subscripts, proofs).run())
+        return done;
   return std::nullopt;
 }
 

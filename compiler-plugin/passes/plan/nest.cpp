@@ -13,17 +13,23 @@ SmallVector<unsigned> Nest::moving(unsigned loop) const {
   return result;
 }
 
-Value *Nest::advanced(IRBuilderBase &builder, ArrayRef<Value *> operands, unsigned operand, Value *distance) const {
+Value *Nest::advanced(IRBuilderBase &builder, ArrayRef<Value *> operands, unsigned operand,
+                      Value *distance) const {
   Value *value = operands[operand];
   if (operand < depth) return builder.CreateNUWAdd(value, distance);
   const unsigned index = operand - inductionAt(0);
-  Value *step = inductions[index].constantStep ? inductions[index].constantStep : operands[stepAt(index)];
+  Value *step =
+      inductions[index].constantStep ? inductions[index].constantStep : operands[stepAt(index)];
   // The product may overflow where the sum does not, unless the step is small.
   const auto *known = dyn_cast<ConstantInt>(step);
   const auto *steps = dyn_cast<ConstantInt>(distance);
-  const bool cannotWrap = inductions[index].noSignedWrap &&
-                          ((steps && steps->isOne()) || (known && known->getBitWidth() >= 32 && known->getValue().isSignedIntN(steps ? 16 : 2)));
-  if (!steps || !steps->isOne()) step = builder.CreateMul(builder.CreateZExtOrTrunc(distance, step->getType()), step, "", false, cannotWrap);
+  const bool cannotWrap =
+      inductions[index].noSignedWrap &&
+      ((steps && steps->isOne()) ||
+       (known && known->getBitWidth() >= 32 && known->getValue().isSignedIntN(steps ? 16 : 2)));
+  if (!steps || !steps->isOne())
+    step = builder.CreateMul(builder.CreateZExtOrTrunc(distance, step->getType()), step, "", false,
+                             cannotWrap);
   if (value->getType()->isPointerTy()) return builder.CreatePtrAdd(value, step);
   return builder.CreateAdd(value, step, "", false, cannotWrap);
 }

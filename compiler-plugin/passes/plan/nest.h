@@ -42,7 +42,7 @@ struct Distribution {
   /// The accesses of its inner nests lie closer together along those nests than along this one.
   bool prefersLanesBelow = true;
 
-Team inside() const {
+  Team inside() const {
     if (split == Split::None) return around;
     return split == Split::Workers ? Team::Worker : Team::Thread;
   }
@@ -60,8 +60,8 @@ struct NestReduction {
   /// Each thread has its own copy, in registers if it can.
   bool isSmall = false;
   /// Its elements, if it is small.
-uint64_t smallCount = 1;
-/// Each thread of the team around the nest has its own original.
+  uint64_t smallCount = 1;
+  /// Each thread of the team around the nest has its own original.
   bool targetIsPrivate = false;
 };
 
@@ -75,7 +75,7 @@ struct Nest {
   struct Induction {
     unsigned loop = 0;
     bool noSignedWrap = false;
- llvm::ConstantInt *constantStep = nullptr;
+    llvm::ConstantInt *constantStep = nullptr;
   };
 
   llvm::Function *body = nullptr;
@@ -95,19 +95,20 @@ struct Nest {
   unsigned copyAt(unsigned index) const { return stepAt(inductions.size()) + index; }
   unsigned countAt(unsigned index) const { return copyAt(reductions.size()) + index; }
   unsigned firstInput() const { return countAt(reductions.size()); }
-bool isCopy(unsigned operand) const { return operand >= copyAt(0) && operand < countAt(0); }
+  bool isCopy(unsigned operand) const { return operand >= copyAt(0) && operand < countAt(0); }
 
   /// The operands that change along `loop`.
   llvm::SmallVector<unsigned> moving(unsigned loop) const;
   /// One of those, `distance` iterations after the one that has `operands`.
   llvm::Value *advanced(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::Value *> operands,
-                        unsigned operand, llvm::Value *distance) const; };
+                        unsigned operand, llvm::Value *distance) const;
+};
 
 class NestTable {
 public:
   Nest &add(Nest nest) { return nests[nest.body] = std::move(nest); }
   void remove(const llvm::Function *body) { nests.erase(body); }
-Nest *ofBody(const llvm::Value *function);
+  Nest *ofBody(const llvm::Value *function);
   /// The nest that `value` stands for, if it is such a call.
   Nest *calledBy(const llvm::Value *value);
   llvm::SmallVector<llvm::CallInst *> callsIn(llvm::Function &function);

@@ -64,7 +64,8 @@ private:
     }
     for (const auto [index, member] : enumerate(draft.members))
       for (const Induction &induction : member.inductions) {
-        nest.inductions.push_back({static_cast<unsigned>(index), induction.noSignedWrap, dyn_cast<ConstantInt>(induction.step)});
+        nest.inductions.push_back({static_cast<unsigned>(index), induction.noSignedWrap,
+                                   dyn_cast<ConstantInt>(induction.step)});
         inductionValues[induction.phi] = addOperand(induction.start);
       }
     for (const Draft::Member &member : draft.members)
@@ -74,7 +75,8 @@ private:
       nest.reductions.push_back(
           {each.reduction, each.delivery,
            count && each.reduction.leaves.size() <= mostLeavesInRegisters &&
-               count->getZExtValue() <= smallReductionBytes / each.reduction.size, count ? count->getZExtValue() : 0});
+               count->getZExtValue() <= smallReductionBytes / each.reduction.size,
+           count ? count->getZExtValue() : 0});
       inside[each.handle] = addOperand(each.first);
     }
     for (const Draft::Reduced &each : draft.reductions) addOperand(each.count);

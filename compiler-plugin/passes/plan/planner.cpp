@@ -164,19 +164,23 @@ private:
   /// Whether the only loop inside `nest` only reduces, so that a schedule may share it out if the
   /// nest itself turns out to be short.
   bool hasLongSum(ArrayRef<Loop *> nest) {
-    if (nest.back()->getSubLoops().size() != 1 || hasPrivateArray(*nest.front()) || !allowsLanes(*nest.front(), false)) return false;
+    if (nest.back()->getSubLoops().size() != 1 || hasPrivateArray(*nest.front()) ||
+        !allowsLanes(*nest.front(), false))
+      return false;
     Loop &inner = *nest.back()->getSubLoops().front();
-    if (directive(inner).mode == LoopMode::Seq || isShort(inner, longSum) || !loops.counted(inner)) return false;
+    if (directive(inner).mode == LoopMode::Seq || isShort(inner, longSum) || !loops.counted(inner))
+      return false;
     const auto reductions = reductionsInMemory(inner, loops);
     const auto isSummed = [&](const Access &access) {
-      return !access.writes || isLocal(access) || any_of(reductions, [&](const LoopReduction &each) {
-        return each.handle == access.pointer->get();
-      });
+      return !access.writes || isLocal(access) ||
+             any_of(reductions, [&](const LoopReduction &each) {
+               return each.handle == access.pointer->get();
+             });
     };
     return all_of(loops.accesses(inner), isSummed) && allowsLanes(inner, false);
   }
 
-bool hasPrivateArray(Loop &loop) {
+  bool hasPrivateArray(Loop &loop) {
     return any_of(loops.accesses(loop), [&](const Access &access) {
       auto *local = dyn_cast_or_null<AllocaInst>(access.base);
       return local && (local->getAllocatedType()->isArrayTy() || local->isArrayAllocation());
@@ -203,7 +207,8 @@ bool hasPrivateArray(Loop &loop) {
         anyBelow(*nest.back(), [&](Loop &each) { return directive(each).worker; }))
       return Split::None;
     if (!prefersLanesBelow(nest))
-      return hasGangs && position.isOutermost && !worker && hasLongSum(nest) ? Split::Workers : Split::Threads;
+      return hasGangs && position.isOutermost && !worker && hasLongSum(nest) ? Split::Workers
+                                                                             : Split::Threads;
     // With one worker, the arrays that a gang's lanes share fit into its fast memory.
     const bool sharesArrays = hasGangs && !worker && hasPrivateArray(*nest.front());
     return position.team == Team::Gang && !sharesArrays ? Split::Workers : Split::None;
@@ -249,7 +254,7 @@ bool hasPrivateArray(Loop &loop) {
     plan.remarks.push_back({label.place, (label.subject() + text).str(), isWarning});
   }
 
-void readHints(ArrayRef<Loop *> nest, Distribution &distribution) {
+  void readHints(ArrayRef<Loop *> nest, Distribution &distribution) {
     const auto take = [](unsigned &into, uint64_t wanted) {
       if (wanted != 0) into = bit_floor(std::min<uint64_t>(wanted, 1024));
     };
@@ -259,7 +264,7 @@ void readHints(ArrayRef<Loop *> nest, Distribution &distribution) {
         take(distribution.vectorLength, clauses.vectorLength);
       take(distribution.workers, clauses.numWorkers);
       if (!clauses.tile.empty()) distribution.tile = clauses.tile;
- if (clauses.tile.size() > 1) {
+      if (clauses.tile.size() > 1) {
         take(distribution.vectorLength, clauses.tile[0]);
         take(distribution.workers, clauses.tile[1]);
       }
@@ -297,9 +302,12 @@ void readHints(ArrayRef<Loop *> nest, Distribution &distribution) {
     distribution.hasSiblings = hasSiblings && distribution.gangDimension;
     distribution.chunk = std::max<int64_t>(clauses.gangStatic, 0);
     readHints(nest, distribution);
-    for (Loop *each : nest) distribution.labels.push_back(labelOf(*each, directive(*each).variable, loops));
-    distribution.mayRunInThreads = distribution.split == Split::Workers && position.isOutermost && distribution.gangDimension && allowsLanes(loop, false);
-    distribution.prefersLanesBelow = !distribution.mayRunInThreads || prefersLanesBelow(nest) ||
+    for (Loop *each : nest)
+      distribution.labels.push_back(labelOf(*each, directive(*each).variable, loops));
+    distribution.mayRunInThreads = distribution.split == Split::Workers && position.isOutermost &&
+                                   distribution.gangDimension && allowsLanes(loop, false);
+    distribution.prefersLanesBelow =
+        !distribution.mayRunInThreads || prefersLanesBelow(nest) ||
         any_of(loop.getLoopsInPreorder(), [&](Loop *each) { return directive(*each).worker; });
     adopt(nest, draft);
     if (found.contradictsUser && !(clauses.gang && request.region.hasNumGangs))
@@ -322,7 +330,6 @@ void readHints(ArrayRef<Loop *> nest, Distribution &distribution) {
     enlist(nest, draft, loops);
     detachScalars(outermost, draft, loops);
     draft.joinsGangs = isKernels && draft.distribution.gangDimension && !draft.reductions.empty();
-    
   }
 
   /// Lets a loop that has no private copies of its own update the originals.

@@ -11,25 +11,29 @@ std::optional<LoopDirective> directiveOf(const Loop &loop) {
   if (const CallInst *call = loopMarker(loop)) {
     if (!deviceTypesNamedBy(*call).empty()) return std::nullopt;
     directive = loopDirective(*call, "");
-  } else if (any_of(*loop.getHeader(), [](Instruction &each) { return asCallTo(&each, marker::seq); })) {
+  } else if (any_of(*loop.getHeader(),
+                    [](Instruction &each) { return asCallTo(&each, marker::seq); })) {
     directive.mode = LoopMode::Seq;
   }
   if (directive.inner && loop.getParentLoop())
-    if (const std::optional<LoopDirective> outer = directiveOf(*loop.getParentLoop())) directive.mode = outer->mode;
+    if (const std::optional<LoopDirective> outer = directiveOf(*loop.getParentLoop()))
+      directive.mode = outer->mode;
   return directive;
 }
 
 bool isFreelyParallel(Loop &loop, Subscripts &subscripts, Prover::Mode proofs) {
   const std::optional<LoopDirective> directive = directiveOf(loop);
   const CountedLoop *counted = subscripts.loops().counted(loop);
-  return directive && directive->mode != LoopMode::Seq && directive->ceiling != Level::Seq && counted && counted->deadEnds.empty() &&
+  return directive && directive->mode != LoopMode::Seq && directive->ceiling != Level::Seq &&
+         counted && counted->deadEnds.empty() &&
          checkLegality(loop, directive->mode, subscripts, proofs).freedom == Legality::Any;
 }
 
 std::optional<SmallVector<BasicBlock *>> straightLine(BasicBlock *first, BasicBlock *end) {
   SmallVector<BasicBlock *> blocks;
   for (BasicBlock *block = first; block != end; block = block->getSingleSuccessor()) {
-    if (!block || !block->getSinglePredecessor() || isa<PHINode>(block->front())) return std::nullopt;
+    if (!block || !block->getSinglePredecessor() || isa<PHINode>(block->front()))
+      return std::nullopt;
     blocks.push_back(block);
   }
   return blocks;

@@ -20,7 +20,8 @@ std::optional<LoopDirective> directiveOf(const llvm::Loop &loop);
 bool isFreelyParallel(llvm::Loop &loop, Subscripts &subscripts, Prover::Mode proofs);
 /// The blocks from `first` to just before `end`, if each has the next for its only successor and is
 /// its only predecessor.
-std::optional<llvm::SmallVector<llvm::BasicBlock *>> straightLine(llvm::BasicBlock *first, llvm::BasicBlock *end);
+std::optional<llvm::SmallVector<llvm::BasicBlock *>> straightLine(llvm::BasicBlock *first,
+                                                                  llvm::BasicBlock *end);
 /// The successor of the loop's header that lies in the loop.
 llvm::BasicBlock *bodyOf(const llvm::Loop &loop);
 

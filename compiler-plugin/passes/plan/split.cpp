@@ -8,11 +8,11 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -55,7 +55,8 @@ public:
     placeLocals();
     // A later kernel that loads such an address does not know which parameter it came from.
     for (Argument &parameter : region.args())
-      if (parameter.hasNoAliasAttr() && traceUses(parameter).escapes) parameter.removeAttr(Attribute::NoAlias);
+      if (parameter.hasNoAliasAttr() && traceUses(parameter).escapes)
+        parameter.removeAttr(Attribute::NoAlias);
     for (const Group &group : groups) outline(group);
     for (const auto &[slot, fetch] : residence.fetches)
       fetch->setArgOperand(0, ConstantInt::get(fetch->getType(), carried.lookup(slot)));

@@ -1,10 +1,10 @@
 #include "passes/plan/version.h"
 
 #include "passes/ir/functions.h"
-#include "passes/plan/outline.h"
-#include "passes/plan/region_reductions.h"
 #include "passes/plan/fusion.h"
 #include "passes/plan/interchange.h"
+#include "passes/plan/outline.h"
+#include "passes/plan/region_reductions.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -69,11 +69,13 @@ void tellOfLoadedPointers(const VersionRequest &request) {
           request.options);
 }
 
-void assume(const Assumptions &assumptions, const Subscripts &subscripts, Version &version, const VersionRequest &request) {
+void assume(const Assumptions &assumptions, const Subscripts &subscripts, Version &version,
+            const VersionRequest &request) {
   if (!assumptions.empty())
-    version.checks.push_back(buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
-      return emitCheck(assumptions, subscripts, builder, words);
-    }));
+    version.checks.push_back(
+        buildCheck(request, [&](IRBuilder<> &builder, ArrayRef<Value *> words) {
+          return emitCheck(assumptions, subscripts, builder, words);
+        }));
 }
 
 /// Fuses and interchanges loops for as long as that is possible.
@@ -82,8 +84,10 @@ std::vector<LoopRemark> restructure(Version &version, const VersionRequest &requ
   for (;;) {
     Loops loops(*version.function, request.optimiser.freshAnalyses());
     Subscripts subscripts(loops);
-    std::optional<Restructuring> done = version.isSplit ? fuseNests(subscripts, Prover::Mode::MayAssume) : std::nullopt;
-    if (!done && !request.region.hasNumGangs) done = interchangeLoops(subscripts, Prover::Mode::MayAssume);
+    std::optional<Restructuring> done =
+        version.isSplit ? fuseNests(subscripts, Prover::Mode::MayAssume) : std::nullopt;
+    if (!done && !request.region.hasNumGangs)
+      done = interchangeLoops(subscripts, Prover::Mode::MayAssume);
     if (!done) return remarks;
     assume(done->assumptions, subscripts, version, request);
     remarks.push_back({done->place, done->remark});
@@ -138,8 +142,10 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
       if (reductionOf(*call).ofRegion) lowerSerially(*call);
   request.optimiser.simplify(function);
 
-  Plan plan; if (region.construct != OFFRAMP_SERIAL) {
-const std::vector<LoopRemark> remarks = isFast ? restructure(version, request) : std::vector<LoopRemark>();
+  Plan plan;
+  if (region.construct != OFFRAMP_SERIAL) {
+    const std::vector<LoopRemark> remarks =
+        isFast ? restructure(version, request) : std::vector<LoopRemark>();
     Loops loops(function, request.optimiser.freshAnalyses());
     Subscripts subscripts(loops);
     plan = planNests({region, deviceType, isFast ? Prover::Mode::MayAssume : Prover::Mode::Outright,
@@ -151,8 +157,8 @@ const std::vector<LoopRemark> remarks = isFast ? restructure(version, request) :
       return buildVersion(request, deviceType, ambition, plan.needsGangBarrier);
     }
     assume(plan.assumptions, subscripts, version, request);
-append_range(plan.remarks, remarks);
-}
+    append_range(plan.remarks, remarks);
+  }
   if (!splitBecause.empty())
     plan.remarks.push_back(
         {{}, "each loop of the region is a kernel of its own, because " + splitBecause});

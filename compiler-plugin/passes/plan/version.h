@@ -36,8 +36,8 @@ struct VersionRequest {
   NestTable &nests;
   Optimiser &optimiser;
   const Options &options;
-/// The arrays that the region's `cache` directives name.
-llvm::ArrayRef<std::string> cached;
+  /// The arrays that the region's `cache` directives name.
+  llvm::ArrayRef<std::string> cached;
 };
 
 /// In the order in which a launch tries them; the last has no condition. Empty after an error.

@@ -15,7 +15,9 @@ namespace {
 bool isAddition(const Access &access) {
   const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
   return update && !update->isVolatile() && access.size >= 4 && leafFor(*update->getType()) &&
-         is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd, AtomicRMWInst::FSub}, update->getOperation());
+         is_contained(
+             {AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
+             update->getOperation());
 }
 
 /// Whether the address is the same in all iterations, and only accesses to just it can touch it.
@@ -23,25 +25,30 @@ bool isFixedAndAlone(const Access &access, const LoopTree &tree) {
   const auto isInput = [&](Value *leaf) {
     return isa<Argument>(leaf) && cast<Argument>(leaf)->getArgNo() >= tree.nest.firstInput();
   };
-  return isFunctionOf(*access.pointer, isInput) && all_of(accessesOf(tree.body), [&](const Access &other) {
-           return (other.pointer && other.pointer->get() == access.pointer->get()) || areApart(access, other) ||
-                  !tree.facts().mayShareObject(access, other);
+  return isFunctionOf(*access.pointer, isInput) &&
+         all_of(accessesOf(tree.body), [&](const Access &other) {
+           return (other.pointer && other.pointer->get() == access.pointer->get()) ||
+                  areApart(access, other) || !tree.facts().mayShareObject(access, other);
          });
 }
 
 SmallVector<Access, 0> accessesAt(Value *address, const LoopTree &tree) {
   SmallVector<Access, 0> accesses = accessesOf(tree.body);
-  erase_if(accesses, [&](const Access &each) { return !each.pointer || each.pointer->get() != address; });
+  erase_if(accesses,
+           [&](const Access &each) { return !each.pointer || each.pointer->get() != address; });
   return accesses;
 }
 
 } // namespace
 
-bool isBlindAddition(const Access &access) { return isAddition(access) && access.instruction->use_empty(); }
+bool isBlindAddition(const Access &access) {
+  return isAddition(access) && access.instruction->use_empty();
+}
 
 Value *addendOf(IRBuilderBase &builder, AtomicRMWInst &update) {
   if (update.getOperation() == AtomicRMWInst::Sub) return builder.CreateNeg(update.getValOperand());
-  if (update.getOperation() == AtomicRMWInst::FSub) return builder.CreateFNeg(update.getValOperand());
+  if (update.getOperation() == AtomicRMWInst::FSub)
+    return builder.CreateFNeg(update.getValOperand());
   return update.getValOperand();
 }
 
@@ -53,16 +60,21 @@ SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
   for (const Access &access : accessesOf(tree.body)) {
     if (!isBlindAddition(access) || !isFixedAndAlone(access, tree)) continue;
     const auto all = accessesAt(*access.pointer, tree);
-    if (all_of(all, [&](const Access &each) { return isBlindAddition(each) && each.instruction->getType() == access.instruction->getType(); }))
-      return map_to_vector(all, [](const Access &each) { return cast<AtomicRMWInst>(each.instruction); });
+    if (all_of(all, [&](const Access &each) {
+          return isBlindAddition(each) &&
+                 each.instruction->getType() == access.instruction->getType();
+        }))
+      return map_to_vector(
+          all, [](const Access &each) { return cast<AtomicRMWInst>(each.instruction); });
   }
   return {};
 }
 
 AtomicRMWInst *findCounter(const LoopTree &tree) {
   for (const Access &access : accessesOf(tree.body))
-    if (isAddition(access) && !isBlindAddition(access) && access.instruction->getType()->isIntegerTy() &&
-        isFixedAndAlone(access, tree) && accessesAt(*access.pointer, tree).size() == 1 &&
+    if (isAddition(access) && !isBlindAddition(access) &&
+        access.instruction->getType()->isIntegerTy() && isFixedAndAlone(access, tree) &&
+        accessesAt(*access.pointer, tree).size() == 1 &&
         canRunPrefixTwice(*access.instruction, tree, LaterWrites::MayOvertake))
       return cast<AtomicRMWInst>(access.instruction);
   return nullptr;

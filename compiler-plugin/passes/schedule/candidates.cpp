@@ -1,8 +1,8 @@
 #include "passes/schedule/candidates.h"
 
+#include "contract/stable_sort.h"
 #include "passes/schedule/schedule_check.h"
 #include "passes/schedule/tuning.h"
-#include "contract/stable_sort.h"
 
 using namespace llvm;
 
@@ -32,8 +32,11 @@ unsigned unrollFor(const CostModel &model, const NestSchedule &nest) {
 unsigned widthFor(const LoopTree &tree) {
   constexpr unsigned lightBody = 64;
   int64_t smallest = tuning::wideAccessBytes;
-  for (const Access &access : findStreams(tree)) smallest = std::min(smallest, access.size.value_or(smallest));
-  return costOf(tree.body).value_or(UINT_MAX) <= lightBody ? std::min<int64_t>(tuning::wideAccessBytes / smallest, 8) : 1;
+  for (const Access &access : findStreams(tree))
+    smallest = std::min(smallest, access.size.value_or(smallest));
+  return costOf(tree.body).value_or(UINT_MAX) <= lightBody
+             ? std::min<int64_t>(tuning::wideAccessBytes / smallest, 8)
+             : 1;
 }
 
 struct Shape {
@@ -45,22 +48,37 @@ SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
   const auto run = Jam::ofNeighbours;
   const Distribution &distribution = tree.nest.distribution;
   // A `tile` clause gives the iterations of a gang.
-  if (const auto &tile = distribution.tile; tile.size() > 1 && tile[0] != 0 && tile[1] != 0 && order[0] + 1 == order.size() && order[1] + 2 == order.size()) {
+  if (const auto &tile = distribution.tile; tile.size() > 1 && tile[0] != 0 && tile[1] != 0 &&
+                                            order[0] + 1 == order.size() &&
+                                            order[1] + 2 == order.size()) {
     SmallVector<Shape> shapes;
     for (const unsigned lanes : {32U, 16U, 8U})
       for (const unsigned workers : {16U, 8U, 4U})
         if (tile[0] % lanes == 0 && tile[1] % workers == 0)
-          shapes.push_back({{lanes, workers}, {Jam{static_cast<unsigned>(tile[0] / lanes)}, run(tile[1] / workers)}});
+          shapes.push_back({{lanes, workers},
+                            {Jam{static_cast<unsigned>(tile[0] / lanes)}, run(tile[1] / workers)}});
     return shapes;
   }
   if (order.size() == 1)
-    return {{{128}, {}}, {{256}, {}}, {{64}, {}}, {{32}, {}}, {{128}, {Jam{2}}}, {{64}, {Jam{4}}}, {{128}, {Jam{4}}},
-            {{128}, {run(3)}}, {{128}, {run(5)}}, {{128}, {run(9)}}};
-  SmallVector<Shape> shapes{{{128, 1}, {}}, {{64, 2}, {}}, {{32, 4}, {}}, {{32, 1}, {}}, {{32, 8}, {Jam{}, Jam{4}}}, {{32, 8}, {Jam{2}, Jam{8}}},
-                            {{32, 8}, {Jam{2}, Jam{4}}}, {{32, 4}, {run(3), run(8)}}, {{32, 4}, {run(3), run(4)}}};
+    return {{{128}, {}},       {{256}, {}},      {{64}, {}},        {{32}, {}},
+            {{128}, {Jam{2}}}, {{64}, {Jam{4}}}, {{128}, {Jam{4}}}, {{128}, {run(3)}},
+            {{128}, {run(5)}}, {{128}, {run(9)}}};
+  SmallVector<Shape> shapes{{{128, 1}, {}},
+                            {{64, 2}, {}},
+                            {{32, 4}, {}},
+                            {{32, 1}, {}},
+                            {{32, 8}, {Jam{}, Jam{4}}},
+                            {{32, 8}, {Jam{2}, Jam{8}}},
+                            {{32, 8}, {Jam{2}, Jam{4}}},
+                            {{32, 4}, {run(3), run(8)}},
+                            {{32, 4}, {run(3), run(4)}}};
   if (tree.loops.size() > order.size())
-    append_range(shapes, ArrayRef<Shape>{{{16, 16}, {run(2), run(2)}}, {{16, 16}, {run(4), run(4)}}, {{16, 16}, {Jam{4, 2}, Jam{4, 2}}},
-                                         {{16, 16}, {Jam{8, 4}, run(4)}}, {{16, 16}, {Jam{8, 2}, Jam{4, 2}}}, {{16, 16}, {Jam{8, 4}, Jam{8, 4}}}});
+    append_range(shapes, ArrayRef<Shape>{{{16, 16}, {run(2), run(2)}},
+                                         {{16, 16}, {run(4), run(4)}},
+                                         {{16, 16}, {Jam{4, 2}, Jam{4, 2}}},
+                                         {{16, 16}, {Jam{8, 4}, run(4)}},
+                                         {{16, 16}, {Jam{8, 2}, Jam{4, 2}}},
+                                         {{16, 16}, {Jam{8, 4}, Jam{8, 4}}}});
   return shapes;
 }
 
@@ -71,7 +89,9 @@ SmallVector<SmallVector<unsigned, 3>> ordersFor(const LoopTree &tree) {
     SmallVector<unsigned, 3> order = orders.front();
     const unsigned loop = order[position];
     std::rotate(order.begin() + 1, order.begin() + position, order.begin() + position + 1);
-    if (any_of(tree.groups, [&](const ReferenceGroup &group) { return std::abs(group.usualStride(loop)) <= static_cast<double>(2 * group.size); }))
+    if (any_of(tree.groups, [&](const ReferenceGroup &group) {
+          return std::abs(group.usualStride(loop)) <= static_cast<double>(2 * group.size);
+        }))
       orders.push_back(order);
   }
   return orders;
@@ -84,7 +104,8 @@ bool isReused(const ReferenceGroup &group, const NestSchedule &nest) {
   const ArrayRef<unsigned> mapped = ArrayRef(nest.order).take_front(2);
   const size_t moving = count_if(mapped, [&](unsigned loop) { return group.movesAlong(loop); });
   const auto [first, last] = group.shifts(nest.order.front());
-  return !group.writes() && ((group.loop && moving == 1 && mapped.size() == 2) || last - first >= wideHalo);
+  return !group.writes() &&
+         ((group.loop && moving == 1 && mapped.size() == 2) || last - first >= wideHalo);
 }
 
 } // namespace
@@ -96,9 +117,11 @@ SmallVector<unsigned, 3> contiguousOrder(const LoopTree &tree) {
   const auto costAlong = [&](unsigned loop) {
     std::pair<double, double> cost;
     for (const ReferenceGroup &group : tree.groups) {
-      const double stride = group.strides[loop] ? std::abs(group.usualStride(loop)) : tuning::usualSize;
+      const double stride =
+          group.strides[loop] ? std::abs(group.usualStride(loop)) : tuning::usualSize;
       const auto accesses = static_cast<double>(group.members.size());
-      if (stride > static_cast<double>(group.size)) cost.first += accesses * (stride <= tuning::sectorBytes ? 1 : 2) * (group.writes() ? 2 : 1);
+      if (stride > static_cast<double>(group.size))
+        cost.first += accesses * (stride <= tuning::sectorBytes ? 1 : 2) * (group.writes() ? 2 : 1);
       cost.second += accesses * stride;
     }
     return cost;
@@ -106,7 +129,8 @@ SmallVector<unsigned, 3> contiguousOrder(const LoopTree &tree) {
   stableSort(order, [&](unsigned a, unsigned b) { return costAlong(a) < costAlong(b); });
   // Behind the lanes' loop, only the distances count.
   if (order.size() > 2)
-    stableSort(drop_begin(order), [&](unsigned a, unsigned b) { return costAlong(a).second < costAlong(b).second; });
+    stableSort(drop_begin(order),
+               [&](unsigned a, unsigned b) { return costAlong(a).second < costAlong(b).second; });
   return order;
 }
 
@@ -116,18 +140,25 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
   NestSchedule plain;
   plain.order = contiguousOrder(tree);
   const size_t depth = plain.order.size();
-  const auto loopAt = [&](size_t position) -> const TreeLoop & { return tree.loops[plain.order[position]]; };
+  const auto loopAt = [&](size_t position) -> const TreeLoop & {
+    return tree.loops[plain.order[position]];
+  };
   // Short rows would leave the lanes of a grid idle.
-  const bool isGrid = maySpanGrid && depth > 1 && loopAt(0).count.value_or(UINT64_MAX) >= tuning::warpSize;
-  const bool isTileFixed = distribution.tile.size() > 1 && distribution.vectorLength != 0 && distribution.workers != 0;
+  const bool isGrid =
+      maySpanGrid && depth > 1 && loopAt(0).count.value_or(UINT64_MAX) >= tuning::warpSize;
+  const bool isTileFixed =
+      distribution.tile.size() > 1 && distribution.vectorLength != 0 && distribution.workers != 0;
   if (depth == 1 && distribution.gangDimension) plain.widened = widthFor(tree);
 
   const auto factorsAt = [&](size_t position, unsigned most) {
-    return position < depth && tree.canJam() && !isTileFixed ? factorsFor(loopAt(position), most) : SmallVector<unsigned>{1};
+    return position < depth && tree.canJam() && !isTileFixed ? factorsFor(loopAt(position), most)
+                                                             : SmallVector<unsigned>{1};
   };
+  // The lanes of an inner loop have only a few iterations each, and a jam is of use only whole.
+  const unsigned mostAlongLine = distribution.gangDimension ? 16 : loopAt(0).count ? 8 : 4;
   std::vector<NestSchedule> candidates;
   for (const unsigned lanes : isGrid ? SmallVector<unsigned>{128, 32} : SmallVector<unsigned>{0})
-    for (const unsigned first : factorsAt(0, depth == 1 ? 16 : isGrid ? 4 : 1))
+    for (const unsigned first : factorsAt(0, depth == 1 ? mostAlongLine : isGrid ? 4 : 1))
       for (const unsigned second : factorsAt(1, 16))
         for (const unsigned third : factorsAt(2, 8)) {
           NestSchedule &nest = candidates.emplace_back(plain);
@@ -136,11 +167,13 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
           nest.unroll = unrollFor(model, nest);
           if (nest.jammed() > tuning::warpSize) candidates.pop_back();
         }
-  stableSort(candidates, [](const NestSchedule &a, const NestSchedule &b) { return a.jammed() < b.jammed(); });
+  stableSort(candidates,
+             [](const NestSchedule &a, const NestSchedule &b) { return a.jammed() < b.jammed(); });
   return candidates;
 }
 
-std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned> stageable, ArrayRef<unsigned> required) {
+std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned> stageable,
+                                      ArrayRef<unsigned> required) {
   const LoopTree &tree = model.tree;
   std::vector<Schedule> candidates;
   for (const auto &order : ordersFor(tree))
@@ -149,17 +182,26 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
       schedule.nests = {NestSchedule{order, shape.jams}};
       schedule.block = shape.block;
       const NestSchedule &nest = schedule.nests.front();
-      SmallVector<unsigned, 2> previous;
-      // Scattered stores gain the most, then scattered loads, and then what is reused.
-      for (const int ambition : {0, 1, 2}) {
+      std::vector<SmallVector<unsigned, 2>> tried(1);
+      // What is reused, what is also scattered by a store, and what is scattered at all.
+      for (const auto &[reused, stores, loads] : {std::tuple(true, false, false),
+                                                  {false, true, false},
+                                                  {false, true, true},
+                                                  {true, true, true}}) {
         schedule.staged = to_vector<2>(make_filter_range(stageable, [&](unsigned index) {
           const ReferenceGroup &group = tree.groups[index];
-          return is_contained(required, index) || (ambition == 2 && isReused(group, nest)) ||
-                 ((ambition > 0 || group.writes()) && model.isScattered(group, nest, schedule));
+          return is_contained(required, index) || (reused && isReused(group, nest)) ||
+                 ((group.writes() ? stores : loads) && model.isScattered(group, nest, schedule));
         }));
-        if (schedule.staged == std::exchange(previous, schedule.staged)) continue;
-        const bool hasChunks = any_of(schedule.staged, [&](unsigned index) { return tree.groups[index].loop.has_value(); });
-        for (const unsigned chunk : hasChunks ? SmallVector<unsigned>{16, 32, 8, 64} : SmallVector<unsigned>{0}) {
+        // Runs scatter the accesses, which only reuse along them makes up for.
+        const bool reuses = any_of(
+            schedule.staged, [&](unsigned index) { return isReused(tree.groups[index], nest); });
+        if (is_contained(tried, schedule.staged) || (nest.jams[0].run > 1 && !reuses)) continue;
+        tried.push_back(schedule.staged);
+        const bool hasChunks = any_of(
+            schedule.staged, [&](unsigned index) { return tree.groups[index].loop.has_value(); });
+        for (const unsigned chunk :
+             hasChunks ? SmallVector<unsigned>{16, 32, 8, 64} : SmallVector<unsigned>{0}) {
           candidates.push_back(schedule);
           candidates.back().chunk = chunk;
         }
@@ -173,18 +215,26 @@ NestSchedule cpuCandidate(const CostModel &model) {
   NestSchedule nest;
   nest.order = contiguousOrder(tree);
   const unsigned fastest = nest.order.front();
-  const auto isContiguous = [](const ReferenceGroup &group, unsigned loop) { return group.strides[loop] == Polynomial(group.size); };
-  const auto lineOf = [](const ReferenceGroup &group) { return Jam::ofNeighbours(std::clamp<int64_t>(tuning::cpuLineBytes / group.size, 8, 16)); };
-  const auto inLoops = make_filter_range(tree.groups, [](const ReferenceGroup &group) { return group.loop.has_value(); });
+  const auto isContiguous = [](const ReferenceGroup &group, unsigned loop) {
+    return group.strides[loop] == Polynomial(group.size);
+  };
+  const auto lineOf = [](const ReferenceGroup &group) {
+    return Jam::ofNeighbours(std::clamp<int64_t>(tuning::cpuLineBytes / group.size, 8, 16));
+  };
+  const auto inLoops = make_filter_range(
+      tree.groups, [](const ReferenceGroup &group) { return group.loop.has_value(); });
   if (inLoops.empty()) {
     // A thread that takes a line's worth of rows at once uses all of each line that it crosses.
     for (const ReferenceGroup &group : tree.groups)
-      if (nest.order.size() > 1 && std::abs(group.usualStride(fastest)) > tuning::cpuLineBytes && isContiguous(group, nest.order[1]))
+      if (nest.order.size() > 1 && std::abs(group.usualStride(fastest)) > tuning::cpuLineBytes &&
+          isContiguous(group, nest.order[1]))
         nest.jams[1] = lineOf(group);
     return nest;
   }
   // The vectoriser widens only innermost loops, but it packs jammed iterations too.
-  if (any_of(inLoops, [&](const ReferenceGroup &group) { return group.writes() && !isContiguous(group, fastest); })) {
+  if (any_of(inLoops, [&](const ReferenceGroup &group) {
+        return group.writes() && !isContiguous(group, fastest);
+      })) {
     nest.jams[0] = Jam::ofNeighbours(tuning::cpuJammedRows);
     return nest;
   }
@@ -192,7 +242,8 @@ NestSchedule cpuCandidate(const CostModel &model) {
   for (const ReferenceGroup &group : inLoops) {
     if (!isContiguous(group, fastest)) continue;
     nest.jams[0] = lineOf(group);
-    if (nest.order.size() > 1 && !group.movesAlong(nest.order[1])) nest.jams[1] = Jam::ofNeighbours(tuning::cpuJammedRows);
+    if (nest.order.size() > 1 && !group.movesAlong(nest.order[1]))
+      nest.jams[1] = Jam::ofNeighbours(tuning::cpuJammedRows);
   }
   return nest;
 }

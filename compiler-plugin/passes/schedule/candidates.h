@@ -12,7 +12,8 @@ llvm::SmallVector<unsigned, 3> contiguousOrder(const LoopTree &tree);
 std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanGrid);
 
 /// Tiles that stage some of the `stageable` groups, among them all that are `required`.
-std::vector<Schedule> tiledCandidates(const CostModel &model, llvm::ArrayRef<unsigned> stageable, llvm::ArrayRef<unsigned> required);
+std::vector<Schedule> tiledCandidates(const CostModel &model, llvm::ArrayRef<unsigned> stageable,
+                                      llvm::ArrayRef<unsigned> required);
 
 NestSchedule cpuCandidate(const CostModel &model);
 

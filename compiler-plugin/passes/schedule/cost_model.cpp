@@ -20,11 +20,13 @@ using Threads = std::array<unsigned, 3>;
 
 Threads threadsOf(const LoopTree &tree, const NestSchedule &nest, const Schedule &schedule) {
   if (schedule.isTiled()) return {schedule.block->vector, schedule.block->workers, 1};
-  if (nest.gridLanes != 0) return {nest.gridLanes, usualThreads / std::min(nest.gridLanes, usualThreads), 1};
+  if (nest.gridLanes != 0)
+    return {nest.gridLanes, usualThreads / std::min(nest.gridLanes, usualThreads), 1};
   Threads threads{1, 1, 1};
   unsigned left = usualThreads;
   for (const auto [loop, jam, along] : zip(nest.order, nest.jams, threads)) {
-    along = std::clamp(static_cast<unsigned>(std::min(usualCountOf(loop, tree), 1e6)) / jam.count, 1U, left);
+    along = std::clamp(static_cast<unsigned>(std::min(usualCountOf(loop, tree), 1e6)) / jam.count,
+                       1U, left);
     left = divideCeil(left, along);
   }
   return threads;
@@ -42,10 +44,13 @@ Request requestOf(const ReferenceGroup &group, const NestSchedule &nest, const T
   for (unsigned lane = 0; lane < warpSize; ++lane) {
     unsigned rest = lane;
     for (const auto [loop, jam, along] : zip(nest.order, nest.jams, threads)) {
-      offsets[lane] += static_cast<int64_t>(std::min(std::abs(group.usualStride(loop)), 1e15)) * jam.run * (rest % along);
+      offsets[lane] += static_cast<int64_t>(std::min(std::abs(group.usualStride(loop)), 1e15)) *
+                       jam.run * (rest % along);
       rest /= along;
     }
-    if (nest.order.size() > threads.size()) offsets[lane] += static_cast<int64_t>(std::abs(group.usualStride(nest.order[threads.size()]))) * rest;
+    if (nest.order.size() > threads.size())
+      offsets[lane] +=
+          static_cast<int64_t>(std::abs(group.usualStride(nest.order[threads.size()]))) * rest;
   }
   sort(offsets);
   // Half of the warps are taken to start in the middle of a line, and of a sector.
@@ -60,12 +65,14 @@ Request requestOf(const ReferenceGroup &group, const NestSchedule &nest, const T
 }
 
 /// The different elements that a thread's jammed iterations read, or write.
-double cellsOf(const ReferenceGroup &group, bool Access::*kind, const NestSchedule &nest, const Threads &threads) {
+double cellsOf(const ReferenceGroup &group, bool Access::*kind, const NestSchedule &nest,
+               const Threads &threads) {
   constexpr int64_t scale = 4099;
   SmallVector<int64_t, 64> cells;
   for (const Reference &member : group.members) {
     int64_t cell = member.field;
-    for (const int64_t shift : member.shift) cell = static_cast<int64_t>(static_cast<uint64_t>(cell) * scale + shift);
+    for (const int64_t shift : member.shift)
+      cell = static_cast<int64_t>(static_cast<uint64_t>(cell) * scale + shift);
     if (member.access.*kind) cells.push_back(cell);
   }
   double copies = 1;
@@ -80,7 +87,8 @@ double cellsOf(const ReferenceGroup &group, bool Access::*kind, const NestSchedu
     for (size_t later = loop + 1; later < group.strides.size(); ++later) unit *= scale;
     const size_t own = cells.size();
     for (unsigned member = 1; member < jam.count; ++member)
-      for (size_t index = 0; index < own; ++index) cells.push_back(static_cast<int64_t>(cells[index] + unit * jam.distance(member, along)));
+      for (size_t index = 0; index < own; ++index)
+        cells.push_back(static_cast<int64_t>(cells[index] + unit * jam.distance(member, along)));
     sort(cells);
     cells.erase(llvm::unique(cells), cells.end());
   }
@@ -102,14 +110,16 @@ double freshRepeats(const ReferenceGroup &group, const LoopTree &tree) {
 }
 
 /// The bytes that a gang's tile brings from the second-level cache, for each of its iterations.
-double footprintOf(const ReferenceGroup &group, const LoopTree &tree, const NestSchedule &nest, const Threads &threads) {
+double footprintOf(const ReferenceGroup &group, const LoopTree &tree, const NestSchedule &nest,
+                   const Threads &threads) {
   double share = 1, halo = 1;
   double run = recordBytes(group);
   SmallVector<std::pair<double, double>> axes;
   for (unsigned loop = 0; loop < tree.loops.size(); ++loop) {
     const size_t position = find(nest.order, loop) - nest.order.begin();
     double extent = loop < tree.nest.depth ? 1 : usualCountOf(loop, tree);
-    if (position < std::min(threads.size(), nest.order.size())) extent = threads[position] * nest.jams[position].count;
+    if (position < std::min(threads.size(), nest.order.size()))
+      extent = threads[position] * nest.jams[position].count;
     if (!group.movesAlong(loop)) {
       if (loop < tree.nest.depth) share /= extent;
       continue;
@@ -145,7 +155,8 @@ double memoryCycles(const LoopTree &tree) {
 class Estimator {
 public:
   Estimator(const CostModel &model, const NestSchedule &nest, const Schedule &schedule)
-      : model(model), tree(model.tree), nest(nest), schedule(schedule), threads(threadsOf(tree, nest, schedule)),
+      : model(model), tree(model.tree), nest(nest), schedule(schedule),
+        threads(threadsOf(tree, nest, schedule)),
         gang(schedule.block ? schedule.block->threads() : usualThreads) {
     if (schedule.isTiled()) plan = planStaging(tree, schedule);
   }
@@ -164,9 +175,13 @@ public:
     result.level1 /= jammed;
     result.level2 *= warpSize / level2BytesPerCycle;
     result.memory = memoryCycles(tree);
-    result.registers = baseRegisters + model.workload.registers(nest) + std::min(heldWords, 48.0) / 2;
-    double gangs = std::min({static_cast<double>(residentGangs), 1.0 * residentThreads / gang, registerFile / (result.registers * gang)});
-    if (plan.bytes != 0) gangs = std::min(gangs, static_cast<double>(sharedMemoryBytes) / static_cast<double>(plan.bytes));
+    result.registers =
+        baseRegisters + model.workload.registers(nest) + std::min(heldWords, 48.0) / 2;
+    double gangs = std::min({static_cast<double>(residentGangs), 1.0 * residentThreads / gang,
+                             registerFile / (result.registers * gang)});
+    if (plan.bytes != 0)
+      gangs =
+          std::min(gangs, static_cast<double>(sharedMemoryBytes) / static_cast<double>(plan.bytes));
     result.threads = std::max(std::floor(gangs), 1.0) * gang;
     result.bytesInFlight = threadBytes * result.threads;
     findOccupied();
@@ -177,10 +192,12 @@ private:
   void addDirect(const ReferenceGroup &group) {
     const Request request = requestOf(group, nest, threads);
     const double repeats = repeatsOf(group.loop, tree);
-    const double loads = cellsOf(group, &Access::reads, nest, threads), stores = cellsOf(group, &Access::writes, nest, threads);
+    const double loads = cellsOf(group, &Access::reads, nest, threads),
+                 stores = cellsOf(group, &Access::writes, nest, threads);
     const auto size = static_cast<double>(group.size);
     // Neighbouring fields that all lanes read merge into wide loads.
-    const double merged = request.addresses == 1 ? std::min(recordBytes(group), 1.0 * wideAccessBytes) / size : 1;
+    const double merged =
+        request.addresses == 1 ? std::min(recordBytes(group), 1.0 * wideAccessBytes) / size : 1;
     instructions += repeats * (loads / merged + stores) * (recordBytes(group) > size ? 1.2 : 2);
     result.level1 += repeats * (loads / merged + stores) * request.lines;
     result.level2 += repeats * stores * request.sectors * sectorBytes / warpSize / nest.jammed();
@@ -189,8 +206,10 @@ private:
     const bool thrashes = group.loop && request.lines > warpSize / 2 && model.isStreamed(group);
     result.level2 += footprintOf(group, tree, nest, threads) * (thrashes ? 3 : 1);
     heldWords += loads * std::max(size / 4, 1.0);
-    if (movesAlongNest(group, tree) && group.loop.has_value() == (tree.loops.size() > tree.nest.depth))
-      threadBytes += recordBytes(group) * nest.jammed() * (group.loop ? std::max(nest.unroll, 2U) : 1);
+    if (movesAlongNest(group, tree) &&
+        group.loop.has_value() == (tree.loops.size() > tree.nest.depth))
+      threadBytes +=
+          recordBytes(group) * nest.jammed() * (group.loop ? std::max(nest.unroll, 2U) : 1);
   }
 
   void addStaged(const Buffer &buffer) {
@@ -198,23 +217,32 @@ private:
     const auto size = static_cast<double>(group.size);
     double width = 1;
     for (const auto [loop, jam] : zip(nest.order, nest.jams))
-      if (any_of(buffer.axes, [&](const Buffer::Axis &axis) { return axis.loop == loop && axis.pitch == 1; }) && isPowerOf2_32(jam.run) && buffer.scope)
+      if (any_of(buffer.axes,
+                 [&](const Buffer::Axis &axis) { return axis.loop == loop && axis.pitch == 1; }) &&
+          isPowerOf2_32(jam.run) && buffer.scope)
         width = std::min(1.0 * jam.run, wideAccessBytes / size);
     const double accesses = repeatsOf(group.loop, tree) / width *
-                            (cellsOf(group, &Access::reads, nest, threads) + cellsOf(group, &Access::writes, nest, threads));
+                            (cellsOf(group, &Access::reads, nest, threads) +
+                             cellsOf(group, &Access::writes, nest, threads));
     instructions += accesses;
-    result.level1 += accesses * std::max(1.0, requestOf(group, nest, threads).addresses * width * size / lineBytes);
+    result.level1 += accesses * std::max(1.0, requestOf(group, nest, threads).addresses * width *
+                                                  size / lineBytes);
 
-    const double copies = buffer.scope ? repeatsOf(group.loop, tree) / static_cast<double>(plan.extents[*group.loop]) : 1;
+    const double copies =
+        buffer.scope ? repeatsOf(group.loop, tree) / static_cast<double>(plan.extents[*group.loop])
+                     : 1;
     const auto cells = static_cast<double>(divideCeil(buffer.cells(), gang));
     const double directions = !buffer.loaded.empty() + !buffer.stored.empty();
     double run = size;
     for (const Buffer::Axis &axis : buffer.axes)
-      if (!axis.loop || std::abs(group.usualStride(*axis.loop)) <= run) run *= static_cast<double>(axis.extent);
+      if (!axis.loop || std::abs(group.usualStride(*axis.loop)) <= run)
+        run *= static_cast<double>(axis.extent);
     const double lines = std::max(warpSize * size / lineBytes + 0.5, 1.2 * warpSize * size / run);
     instructions += copies * directions * (cells * stagedCellCost + barrierCost);
-    result.level1 += copies * directions * cells * (lines + std::max(1.0, warpSize * size / lineBytes));
-    result.level2 += copies * directions * cells * size * (run + sectorBytes - size) / run / nest.jammed();
+    result.level1 +=
+        copies * directions * cells * (lines + std::max(1.0, warpSize * size / lineBytes));
+    result.level2 +=
+        copies * directions * cells * size * (run + sectorBytes - size) / run / nest.jammed();
     heldWords += cells * size / 4;
     // A gang that computes, or waits at a barrier, has no loads in flight.
     if (!buffer.loaded.empty() && movesAlongNest(group, tree)) threadBytes += cells * size / 2;
@@ -226,8 +254,12 @@ private:
     for (const auto [position, loop] : enumerate(nest.order)) {
       const std::optional<uint64_t> count = tree.loops[loop].count;
       const bool isMapped = position < threads.size();
-      const uint64_t step = isMapped ? uint64_t{nest.jams[position].count} * (nest.gridLanes != 0 || schedule.isTiled() ? threads[position] : 1) : 1;
-      if (count && *count != 0) result.occupied *= static_cast<double>(*count) / static_cast<double>(alignTo(*count, step));
+      const uint64_t step =
+          isMapped ? uint64_t{nest.jams[position].count} *
+                         (nest.gridLanes != 0 || schedule.isTiled() ? threads[position] : 1)
+                   : 1;
+      if (count && *count != 0)
+        result.occupied *= static_cast<double>(*count) / static_cast<double>(alignTo(*count, step));
       blocks *= std::ceil(usualCountOf(loop, tree) / static_cast<double>(step));
     }
     if (tree.nest.distribution.gangDimension || blocks > usualThreads) return;
@@ -251,11 +283,13 @@ private:
 } // namespace
 
 double Estimate::time() const {
-  const double waiting = bytesInFlight > 0 ? std::max(1.0, tuning::bytesInFlight / bytesInFlight) : 1;
+  const double waiting =
+      bytesInFlight > 0 ? std::max(1.0, tuning::bytesInFlight / bytesInFlight) : 1;
   const double idle = std::max(1.0, busyThreads / threads) / occupied;
   // The resources overlap, but never perfectly.
   const auto cube = [](double cycles) { return cycles * cycles * cycles; };
-  return std::cbrt(cube(issue * idle) + cube(level1 * idle) + cube(level2) + cube(memory * waiting));
+  return std::cbrt(cube(issue * idle) + cube(level1 * idle) + cube(level2) +
+                   cube(memory * waiting));
 }
 
 Estimate CostModel::estimate(const NestSchedule &nest, const Schedule &schedule) const {
@@ -277,18 +311,24 @@ Estimate CostModel::estimateLanesInside() const {
     const double stride = group.loop ? std::abs(group.usualStride(*group.loop)) : size;
     const double accesses = repeatsOf(group.loop, tree) * static_cast<double>(group.members.size());
     instructions += 2 * accesses;
-    result.level1 += accesses * std::clamp(stride * warpSize / lineBytes + 0.5, 1.0, 1.0 * warpSize);
-    const bool isShared = none_of(seq(tree.nest.depth), [&](unsigned loop) { return group.movesAlong(loop); });
+    result.level1 +=
+        accesses * std::clamp(stride * warpSize / lineBytes + 0.5, 1.0, 1.0 * warpSize);
+    const bool isShared =
+        none_of(seq(tree.nest.depth), [&](unsigned loop) { return group.movesAlong(loop); });
     if (!isShared)
-      result.level2 += freshRepeats(group, tree) * std::clamp(stride, size, std::max(recordBytes(group), 1.0 * sectorBytes)) * warpSize / level2BytesPerCycle;
+      result.level2 += freshRepeats(group, tree) *
+                       std::clamp(stride, size, std::max(recordBytes(group), 1.0 * sectorBytes)) *
+                       warpSize / level2BytesPerCycle;
   }
   result.issue = instructions / instructionsPerCycle;
   return result;
 }
 
-bool CostModel::isScattered(const ReferenceGroup &group, const NestSchedule &nest, const Schedule &schedule) const {
+bool CostModel::isScattered(const ReferenceGroup &group, const NestSchedule &nest,
+                            const Schedule &schedule) const {
   const Request request = requestOf(group, nest, threadsOf(tree, nest, schedule));
-  return request.sectors * sectorBytes > 2.2 * std::max(request.addresses * static_cast<double>(group.size), 1.0 * sectorBytes);
+  return request.sectors * sectorBytes >
+         2.2 * std::max(request.addresses * static_cast<double>(group.size), 1.0 * sectorBytes);
 }
 
 bool CostModel::isStreamed(const ReferenceGroup &group) const {

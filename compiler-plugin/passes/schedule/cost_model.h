@@ -37,7 +37,8 @@ public:
   /// With the lanes along the innermost sequential loops instead, and no reuse between iterations.
   Estimate estimateLanesInside() const;
   /// Whether a warp's access to the group takes many more transactions than its bytes need.
-  bool isScattered(const ReferenceGroup &group, const NestSchedule &nest, const Schedule &schedule) const;
+  bool isScattered(const ReferenceGroup &group, const NestSchedule &nest,
+                   const Schedule &schedule) const;
   /// Whether every iteration of every loop around it touches new elements.
   bool isStreamed(const ReferenceGroup &group) const;
 };

@@ -12,7 +12,8 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-CallInst *runSerially(Emitter &emit, const Nest &nest, SmallVector<Value *> operands, unsigned loop) {
+CallInst *runSerially(Emitter &emit, const Nest &nest, SmallVector<Value *> operands,
+                      unsigned loop) {
   if (loop == nest.depth) return emit.CreateCall(nest.body, operands);
   const auto moving = nest.moving(loop);
   SmallVector<Emitter::Variable> inductions;
@@ -21,7 +22,8 @@ CallInst *runSerially(Emitter &emit, const Nest &nest, SmallVector<Value *> oper
   CallInst *call = nullptr;
   emit.forRange(emit.getInt64(0), operands[loop], emit.getInt64(1), [&](Value *iteration) {
     operands[loop] = iteration;
-    for (const auto [operand, variable] : zip(drop_begin(moving), inductions)) operands[operand] = variable.get();
+    for (const auto [operand, variable] : zip(drop_begin(moving), inductions))
+      operands[operand] = variable.get();
     call = runSerially(emit, nest, operands, loop + 1);
     for (const auto [operand, variable] : zip(drop_begin(moving), inductions))
       variable.set(nest.advanced(emit, operands, operand, emit.getInt64(1)));
@@ -42,7 +44,8 @@ uint64_t markShortLoops(Loop &loop, Loops &loops, bool &anyMarked) {
   const CountedLoop *counted = loops.counted(loop);
   const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr;
   if (holdsLoops || !count || count->getZExtValue() > tuning::mostUnrolledIterations ||
-      count->getZExtValue() * size > tuning::mostUnrolledInstructions || hasUnrollTransformation(&loop) != TM_Unspecified)
+      count->getZExtValue() * size > tuning::mostUnrolledInstructions ||
+      hasUnrollTransformation(&loop) != TM_Unspecified)
     return size;
   addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
   anyMarked = true;
@@ -61,7 +64,8 @@ SmallVector<Access> findElement(Loop &loop, Loops &loops) {
       if (!other.pointer || other.pointer->get() != store.pointer->get())
         return areApart(store, other) || !loops.mayShareObject(store, other);
       own.push_back(other);
-      return isa<LoadInst, StoreInst>(other.instruction) && !other.isAtomic() && !other.instruction->isVolatile() &&
+      return isa<LoadInst, StoreInst>(other.instruction) && !other.isAtomic() &&
+             !other.instruction->isVolatile() &&
              getLoadStoreType(other.instruction) == getLoadStoreType(store.instruction);
     });
     if (isAlone) return own;
@@ -86,7 +90,10 @@ void keepInRegister(ArrayRef<Access> accesses, const CountedLoop &counted) {
     emit.CreateStore(load, home);
   });
   emit.SetInsertPoint(counted.exit, counted.exit->getFirstInsertionPt());
-  emit.ifThen(runs, [&] { emit.CreateAlignedStore(emit.CreateLoad(type, home), element, alignment)->setAAMetadata(aliasing); });
+  emit.ifThen(runs, [&] {
+    emit.CreateAlignedStore(emit.CreateLoad(type, home), element, alignment)
+        ->setAAMetadata(aliasing);
+  });
 }
 
 bool keepOneElement(Function &body, Optimiser &optimiser) {
@@ -108,7 +115,8 @@ void serialiseNests(Function &body, NestTable &nests) {
   for (auto calls = nests.callsIn(body); !calls.empty(); calls = nests.callsIn(body))
     for (CallInst *call : calls) {
       Emitter emit(call);
-      CallInst *iteration = runSerially(emit, *nests.calledBy(call), SmallVector<Value *>(call->args()), 0);
+      CallInst *iteration =
+          runSerially(emit, *nests.calledBy(call), SmallVector<Value *>(call->args()), 0);
       call->eraseFromParent();
       InlineFunctionInfo inlined;
       InlineFunction(*iteration, inlined, false, nullptr, false);
@@ -124,7 +132,8 @@ void unrollShortLoops(Function &body, Optimiser &optimiser) {
 
 void keepElementsInRegisters(Function &body, Optimiser &optimiser) {
   constexpr unsigned mostElements = 16;
-  for (unsigned kept = 0; kept < mostElements && keepOneElement(body, optimiser); ++kept) optimiser.simplify(body);
+  for (unsigned kept = 0; kept < mostElements && keepOneElement(body, optimiser); ++kept)
+    optimiser.simplify(body);
 }
 
 } // namespace offramp

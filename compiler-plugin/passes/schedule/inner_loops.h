@@ -16,7 +16,8 @@ void unrollShortLoops(llvm::Function &body, Optimiser &optimiser);
 /// Scalar replacement of an element that a loop updates in every iteration, and that nothing else
 /// in the loop can touch:
 ///
-///     for (k...) c[j] += a[k];   ->   if (runs) t = c[j];  for (k...) t += a[k];  if (runs) c[j] = t;
+///     for (k...) c[j] += a[k];   ->   if (runs) t = c[j];  for (k...) t += a[k];  if (runs) c[j] =
+///     t;
 void keepElementsInRegisters(llvm::Function &body, Optimiser &optimiser);
 
 } // namespace offramp

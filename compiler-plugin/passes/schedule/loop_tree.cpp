@@ -1,7 +1,7 @@
 #include "passes/schedule/loop_tree.h"
 
-#include "passes/schedule/tuning.h"
 #include "contract/stable_sort.h"
+#include "passes/schedule/tuning.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -13,8 +13,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PassInstrumentation.h>
 
-#include <numeric>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <numeric>
 
 using namespace llvm;
 
@@ -35,7 +35,9 @@ void decompose(Polynomial offset, ReferenceGroup &group, Reference &reference) {
   SmallVector<unsigned> order;
   for (unsigned loop = 0; loop < group.strides.size(); ++loop)
     if (group.strides[loop] && group.movesAlong(loop)) order.push_back(loop);
-  stableSort(order, [&](unsigned a, unsigned b) { return std::abs(group.usualStride(a)) > std::abs(group.usualStride(b)); });
+  stableSort(order, [&](unsigned a, unsigned b) {
+    return std::abs(group.usualStride(a)) > std::abs(group.usualStride(b));
+  });
   reference.shift.assign(group.strides.size(), 0);
   for (const unsigned loop : order) {
     const Polynomial &stride = *group.strides[loop];
@@ -43,7 +45,8 @@ void decompose(Polynomial offset, ReferenceGroup &group, Reference &reference) {
     const bool isRecord = monomial.empty() && std::abs(unit) <= largestRecord;
     const int64_t size = std::abs(unit);
     const bool isLast = loop == order.back();
-    const int64_t steps = divideFloorSigned(offset.coefficientOf(monomial) + (isRecord || isLast ? 0 : size / 2), size);
+    const int64_t steps = divideFloorSigned(
+        offset.coefficientOf(monomial) + (isRecord || isLast ? 0 : size / 2), size);
     reference.shift[loop] = unit < 0 ? -steps : steps;
     offset = offset - stride * reference.shift[loop];
   }
@@ -63,11 +66,13 @@ bool ReferenceGroup::writes() const {
 
 double ReferenceGroup::usualStride(unsigned each) const {
   const std::optional<Polynomial> &stride = strides[each];
-  return stride ? stride->evaluate([](auto) { return tuning::usualSize; }) : tuning::usualGatherStride;
+  return stride ? stride->evaluate([](auto) { return tuning::usualSize; })
+                : tuning::usualGatherStride;
 }
 
 std::pair<int64_t, int64_t> ReferenceGroup::shifts(unsigned each) const {
-  const auto [least, most] = std::ranges::minmax_element(members, {}, [&](const Reference &r) { return r.shift[each]; });
+  const auto [least, most] =
+      std::ranges::minmax_element(members, {}, [&](const Reference &r) { return r.shift[each]; });
   return {least->shift[each], most->shift[each]};
 }
 
@@ -76,9 +81,10 @@ std::pair<int64_t, int64_t> ReferenceGroup::fields() const {
   return {least->field, most->field};
 }
 
-LoopTree::LoopTree(Function &body, const Nest &nest, const CallInst &call) : body(body), nest(nest), postDominators(body) {
-  registerAll<PassInstrumentationAnalysis, DominatorTreeAnalysis, LoopAnalysis, AssumptionAnalysis, TargetLibraryAnalysis,
-              TargetIRAnalysis, BasicAA, TypeBasedAA>(analyses);
+LoopTree::LoopTree(Function &body, const Nest &nest, const CallInst &call)
+    : body(body), nest(nest), postDominators(body) {
+  registerAll<PassInstrumentationAnalysis, DominatorTreeAnalysis, LoopAnalysis, AssumptionAnalysis,
+              TargetLibraryAnalysis, TargetIRAnalysis, BasicAA, TypeBasedAA>(analyses);
   analyses.registerPass([] {
     AAManager aliases;
     aliases.registerFunctionAnalysis<BasicAA>();
@@ -110,20 +116,23 @@ void LoopTree::addLoops(const CallInst &call) {
   for (Loop *loop : sequential) loopFacts->counted(*loop);
   SmallVector<Value *> all;
   for (unsigned loop = 0; loop < nest.depth; ++loop) {
-    const auto seeds = map_to_vector(nest.moving(loop), [&](unsigned operand) -> Value * { return body.getArg(operand); });
+    const auto seeds = map_to_vector(
+        nest.moving(loop), [&](unsigned operand) -> Value * { return body.getArg(operand); });
     append_range(all, seeds);
     variations.emplace_back(body, seeds);
     TreeLoop &own = loops.emplace_back();
     own.label = nest.distribution.labels[loop];
     own.counter = addresses->declareCounter(*body.getArg(loop));
-    if (const auto *count = dyn_cast<ConstantInt>(call.getArgOperand(loop))) own.count = count->getZExtValue();
+    if (const auto *count = dyn_cast<ConstantInt>(call.getArgOperand(loop)))
+      own.count = count->getZExtValue();
   }
   const Variation whole(body, all);
   isJammable = whole.isStructured() && all_of(variations, std::mem_fn(&Variation::isStructured));
   for (const auto [index, induction] : enumerate(nest.inductions)) {
     Value *step = call.getArgOperand(nest.stepAt(index));
     addresses->declareInduction(*body.getArg(nest.inductionAt(index)), *body.getArg(induction.loop),
-                                isa<ConstantInt>(step) ? *step : *body.getArg(nest.stepAt(index)), induction.noSignedWrap);
+                                isa<ConstantInt>(step) ? *step : *body.getArg(nest.stepAt(index)),
+                                induction.noSignedWrap);
   }
   for (Loop *loop : sequential) {
     const CountedLoop *counted = loopFacts->counted(*loop);
@@ -131,9 +140,11 @@ void LoopTree::addLoops(const CallInst &call) {
     own.label = labelOf(*loop, "", *loopFacts);
     own.loop = loop;
     if (Loop *parent = loop->getParentLoop()) own.parent = loopAround(parent->getHeader()->front());
-    if (const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr) own.count = count->getZExtValue();
+    if (const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr)
+      own.count = count->getZExtValue();
     own.counter = addresses->counter(*loop);
-    own.isUniform = counted && !whole.isDivergent(loop->getHeader()) && (!own.parent || loops[*own.parent].isUniform);
+    own.isUniform = counted && !whole.isDivergent(loop->getHeader()) &&
+                    (!own.parent || loops[*own.parent].isUniform);
     own.isConditional = isConditional(*loop->getHeader(), loop->getParentLoop());
     loops.push_back(std::move(own));
   }
@@ -146,7 +157,8 @@ bool LoopTree::isConditional(const BasicBlock &block, const Loop *around) const 
 
 unsigned LoopTree::variationOf(const Value *value) const {
   unsigned mask = 0;
-  for (const auto [loop, variation] : enumerate(variations)) mask |= static_cast<unsigned>(variation.varies(value)) << loop;
+  for (const auto [loop, variation] : enumerate(variations))
+    mask |= static_cast<unsigned>(variation.varies(value)) << loop;
   return mask;
 }
 
@@ -158,11 +170,13 @@ std::optional<unsigned> LoopTree::loopAround(const Instruction &instruction) con
 
 bool LoopTree::isLocal(const Access &access) const {
   const auto *parameter = dyn_cast_or_null<Argument>(access.base);
-  return !access.base || isa<AllocaInst, Constant>(access.base) || (parameter && nest.isCopy(parameter->getArgNo()));
+  return !access.base || isa<AllocaInst, Constant>(access.base) ||
+         (parameter && nest.isCopy(parameter->getArgNo()));
 }
 
 bool LoopTree::mayBeWritten(const Access &access) const {
-  return any_of(writes, [&](const Access &write) { return loopFacts->mayShareObject(access, write); });
+  return any_of(writes,
+                [&](const Access &write) { return loopFacts->mayShareObject(access, write); });
 }
 
 bool LoopTree::changesAlong(Value *value, unsigned loop) const {
@@ -172,7 +186,8 @@ bool LoopTree::changesAlong(Value *value, unsigned loop) const {
   return !loopFacts->isInvariant(value, *loops[loop].loop);
 }
 
-std::optional<Polynomial> LoopTree::strideOf(const Address &address, unsigned loop, const Access &access) const {
+std::optional<Polynomial> LoopTree::strideOf(const Address &address, unsigned loop,
+                                             const Access &access) const {
   const std::optional<Polynomial> slope = address.offset.value.slope(loops[loop].counter);
   if (const Loop *own = loops[loop].loop; own && !own->contains(access.instruction))
     return slope == Polynomial(0) ? slope : std::nullopt;
@@ -180,9 +195,11 @@ std::optional<Polynomial> LoopTree::strideOf(const Address &address, unsigned lo
     Value *value = addresses->meaning(symbol).value;
     return value && changesAlong(value, loop);
   };
-  const auto isCounter = [&](Polynomial::Symbol symbol) { return std::ranges::count(loops, symbol, &TreeLoop::counter) != 0; };
-  if (!slope || changesAlong(address.base, loop) || any_of(address.offset.value.symbols(), changes) ||
-      any_of(slope->symbols(), isCounter))
+  const auto isCounter = [&](Polynomial::Symbol symbol) {
+    return std::ranges::count(loops, symbol, &TreeLoop::counter) != 0;
+  };
+  if (!slope || changesAlong(address.base, loop) ||
+      any_of(address.offset.value.symbols(), changes) || any_of(slope->symbols(), isCounter))
     return std::nullopt;
   return slope;
 }
@@ -196,19 +213,27 @@ void LoopTree::addReference(const Access &access) {
     const Address table = addresses->address(row->getPointerOperand());
     if (variationOf(row) == 0 && !loopFacts->loopOf(*row)) break;
     // Each level must outweigh those below it.
-    address.offset.value = table.offset.value * (group.hasRowPointers ? rowSpacing * 1009 : rowSpacing) + address.offset.value;
+    address.offset.value =
+        table.offset.value * (group.hasRowPointers ? rowSpacing * 1009 : rowSpacing) +
+        address.offset.value;
     append_range(address.offset.provisos, table.offset.provisos);
     address.base = table.base;
     group.hasRowPointers = true;
   }
   group.base = address.base;
-  for (unsigned loop = 0; loop < loops.size(); ++loop) group.strides.push_back(strideOf(address, loop, access));
-  Reference reference{access, {}, 0, isConditional(*access.instruction->getParent(), loopFacts->loopOf(*access.instruction))};
+  for (unsigned loop = 0; loop < loops.size(); ++loop)
+    group.strides.push_back(strideOf(address, loop, access));
+  Reference reference{
+      access,
+      {},
+      0,
+      isConditional(*access.instruction->getParent(), loopFacts->loopOf(*access.instruction))};
   decompose(address.offset.value, group, reference);
 
   auto same = find_if(groups, [&](const ReferenceGroup &other) {
-    return std::tie(other.base, other.hasRowPointers, other.size, other.loop, other.strides, other.rest) ==
-           std::tie(group.base, group.hasRowPointers, group.size, group.loop, group.strides, group.rest);
+    return std::tie(other.base, other.hasRowPointers, other.size, other.loop, other.strides,
+                    other.rest) == std::tie(group.base, group.hasRowPointers, group.size,
+                                            group.loop, group.strides, group.rest);
   });
   if (same == groups.end()) same = groups.insert(same, std::move(group));
   same->members.push_back(std::move(reference));

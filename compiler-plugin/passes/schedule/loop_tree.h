@@ -1,5 +1,5 @@
-// The loops of a nest that holds no other nest, with the sequential loops inside it, and each of its
-// accesses as a function of their iteration numbers.
+// The loops of a nest that holds no other nest, with the sequential loops inside it, and each of
+// its accesses as a function of their iteration numbers.
 //
 // Accesses that differ only by constant numbers of iterations, or by a place within a record, form
 // a reference group. Those numbers are the distances at which one reuses or depends on another:
@@ -87,7 +87,8 @@ private:
   void addLoops(const llvm::CallInst &call);
   bool isConditional(const llvm::BasicBlock &block, const llvm::Loop *around) const;
   bool changesAlong(llvm::Value *value, unsigned loop) const;
-  std::optional<Polynomial> strideOf(const Address &address, unsigned loop, const Access &access) const;
+  std::optional<Polynomial> strideOf(const Address &address, unsigned loop,
+                                     const Access &access) const;
   void addReference(const Access &access);
 
   llvm::FunctionAnalysisManager analyses;

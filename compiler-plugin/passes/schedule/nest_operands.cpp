@@ -7,8 +7,8 @@
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/loop_tree.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -16,16 +16,20 @@ namespace offramp {
 namespace {
 
 /// Moves the code of `changed.body` into a function of the new `operands`.
-CallInst &rebuild(CallInst &call, NestTable &nests, Nest changed, ArrayRef<Value *> operands,
-                  function_ref<Value *(const Argument &old, Function &fresh, IRBuilder<> &)> replacement) {
+CallInst &
+rebuild(CallInst &call, NestTable &nests, Nest changed, ArrayRef<Value *> operands,
+        function_ref<Value *(const Argument &old, Function &fresh, IRBuilder<> &)> replacement) {
   Function &old = *changed.body;
-  Function &fresh = *createFunction(*old.getParent(), map_to_vector(operands, std::mem_fn(&Value::getType)), "nest");
+  Function &fresh = *createFunction(*old.getParent(),
+                                    map_to_vector(operands, std::mem_fn(&Value::getType)), "nest");
   fresh.getEntryBlock().eraseFromParent();
   fresh.splice(fresh.end(), &old);
   IRBuilder<> builder(&fresh.getEntryBlock().front());
-  for (const auto [parameter, operand] : zip(fresh.args(), operands)) parameter.setName(operand->getName());
+  for (const auto [parameter, operand] : zip(fresh.args(), operands))
+    parameter.setName(operand->getName());
   for (Argument &parameter : old.args())
-    if (!parameter.use_empty()) parameter.replaceAllUsesWith(replacement(parameter, fresh, builder));
+    if (!parameter.use_empty())
+      parameter.replaceAllUsesWith(replacement(parameter, fresh, builder));
   CallInst &result = *IRBuilder<>(&call).CreateCall(&fresh, operands);
   call.eraseFromParent();
   nests.remove(&old);
@@ -39,17 +43,23 @@ CallInst &rebuild(CallInst &call, NestTable &nests, Nest changed, ArrayRef<Value
 bool staysOutside(Value *value) {
   const auto *instruction = dyn_cast<Instruction>(value);
   return !instruction || !isPortableArithmetic(*instruction) || instruction->isIntDivRem() ||
-         isa<FPMathOperator, FPToSIInst, FPToUIInst>(instruction) || !value->getType()->isIntOrPtrTy();
+         isa<FPMathOperator, FPToSIInst, FPToUIInst>(instruction) ||
+         !value->getType()->isIntOrPtrTy();
 }
 
 /// Whether the body reaches the object through this input alone.
 bool isOnlyPathTo(Value &object, ArrayRef<Value *> inputs) {
   const auto *parameter = dyn_cast<Argument>(&object);
-  if (!(isa<AllocaInst>(object) || (parameter && parameter->hasNoAliasAttr())) || traceUses(object).escapes) return false;
+  if (!(isa<AllocaInst>(object) || (parameter && parameter->hasNoAliasAttr())) ||
+      traceUses(object).escapes)
+    return false;
   return none_of(inputs, [&](Value *other) {
     SmallVector<const Value *> objects;
-    if (other != &object && other->getType()->isPointerTy()) getUnderlyingObjects(other, objects, nullptr, 0);
-    return any_of(objects, [&](const Value *each) { return each == &object || !isa<Argument, AllocaInst, LoadInst, Constant>(each); });
+    if (other != &object && other->getType()->isPointerTy())
+      getUnderlyingObjects(other, objects, nullptr, 0);
+    return any_of(objects, [&](const Value *each) {
+      return each == &object || !isa<Argument, AllocaInst, LoadInst, Constant>(each);
+    });
   });
 }
 
@@ -60,11 +70,13 @@ CallInst &sinkOperands(CallInst &call, NestTable &nests) {
   const SmallVector<Value *> old(call.args());
   const unsigned firstInput = nest.firstInput();
   const auto isPointerInduction = [&](unsigned operand) {
-    return operand >= nest.inductionAt(0) && operand < nest.stepAt(0) && old[operand]->getType()->isPointerTy();
+    return operand >= nest.inductionAt(0) && operand < nest.stepAt(0) &&
+           old[operand]->getType()->isPointerTy();
   };
   SetVector<Value *> leaves;
   for (unsigned operand = 0; operand < old.size(); ++operand)
-    if ((operand >= firstInput || isPointerInduction(operand)) && !nest.body->getArg(operand)->use_empty())
+    if ((operand >= firstInput || isPointerInduction(operand)) &&
+        !nest.body->getArg(operand)->use_empty())
       isFunctionOf(old[operand], [&](Value *value) {
         if (staysOutside(value) && !isa<Constant>(value)) leaves.insert(value);
         return staysOutside(value);
@@ -73,42 +85,56 @@ CallInst &sinkOperands(CallInst &call, NestTable &nests) {
   append_range(operands, leaves);
 
   const Nest layout = nest;
-  CallInst &result = rebuild(call, nests, nest, operands, [&](const Argument &parameter, Function &fresh, IRBuilder<> &builder) -> Value * {
-    const auto inside = [&](unsigned operand) {
-      return recompute(old[operand], builder, [&](Value *value) -> Value * {
-        if (isa<Constant>(value)) return value;
-        return staysOutside(value) ? fresh.getArg(firstInput + (find(leaves, value) - leaves.begin())) : nullptr;
-      });
-    };
-    const auto constantOr = [&](unsigned operand) -> Value * {
-      return operand >= layout.stepAt(0) && !layout.isCopy(operand) && isa<ConstantInt>(old[operand]) ? old[operand] : fresh.getArg(operand);
-    };
-    const unsigned operand = parameter.getArgNo();
-    if (operand >= firstInput) return inside(operand);
-    if (operand < layout.inductionAt(0) || operand >= layout.stepAt(0) || !parameter.getType()->isPointerTy()) return constantOr(operand);
-    const unsigned index = operand - layout.inductionAt(0);
-    return inductionValue(builder, inside(operand), constantOr(layout.stepAt(index)), fresh.getArg(layout.inductions[index].loop));
-  });
+  CallInst &result =
+      rebuild(call, nests, nest, operands,
+              [&](const Argument &parameter, Function &fresh, IRBuilder<> &builder) -> Value * {
+                const auto inside = [&](unsigned operand) {
+                  return recompute(old[operand], builder, [&](Value *value) -> Value * {
+                    if (isa<Constant>(value)) return value;
+                    return staysOutside(value)
+                               ? fresh.getArg(firstInput + (find(leaves, value) - leaves.begin()))
+                               : nullptr;
+                  });
+                };
+                const auto constantOr = [&](unsigned operand) -> Value * {
+                  return operand >= layout.stepAt(0) && !layout.isCopy(operand) &&
+                                 isa<ConstantInt>(old[operand])
+                             ? old[operand]
+                             : fresh.getArg(operand);
+                };
+                const unsigned operand = parameter.getArgNo();
+                if (operand >= firstInput) return inside(operand);
+                if (operand < layout.inductionAt(0) || operand >= layout.stepAt(0) ||
+                    !parameter.getType()->isPointerTy())
+                  return constantOr(operand);
+                const unsigned index = operand - layout.inductionAt(0);
+                return inductionValue(builder, inside(operand), constantOr(layout.stepAt(index)),
+                                      fresh.getArg(layout.inductions[index].loop));
+              });
 
   Function &body = *result.getCalledFunction();
   for (const auto [index, leaf] : enumerate(leaves))
     if (leaf->getType()->isPointerTy() && isOnlyPathTo(*leaf, leaves.getArrayRef()))
       body.addParamAttr(firstInput + index, Attribute::NoAlias);
   for (unsigned index = 0; index < layout.reductions.size(); ++index)
-    if (layout.reductions[index].isSmall) body.addParamAttr(layout.copyAt(index), Attribute::NoAlias);
+    if (layout.reductions[index].isSmall)
+      body.addParamAttr(layout.copyAt(index), Attribute::NoAlias);
   return result;
 }
 
 CallInst &reduceAtomics(CallInst &call, NestTable &nests) {
   Nest nest = *nests.calledBy(&call);
-  if (nest.depth == 0 || !nest.distribution.gangDimension || nest.distribution.split != Split::Threads ||
-      none_of(accessesOf(*nest.body), isBlindAddition))
+  if (nest.depth == 0 || !nest.distribution.gangDimension ||
+      nest.distribution.split != Split::Threads || none_of(accessesOf(*nest.body), isBlindAddition))
     return call;
   const SmallVector<AtomicRMWInst *> updates = findAtomicTotal(LoopTree(*nest.body, nest, call));
   if (updates.empty()) return call;
   Type &type = *updates.front()->getType();
   const Leaf leaf = leafFor(type).value();
-  Reduction reduction{sourceName(*baseOf(updates.front()->getPointerOperand())), Operator::Add, leaf.bytes(), {leaf}};
+  Reduction reduction{sourceName(*baseOf(updates.front()->getPointerOperand())),
+                      Operator::Add,
+                      leaf.bytes(),
+                      {leaf}};
   reduction.inferred = true;
 
   IRBuilder<> builder(&call);
@@ -119,17 +145,19 @@ CallInst &reduceAtomics(CallInst &call, NestTable &nests) {
   operands.insert(operands.begin() + copyAt, original);
   nest.reductions.push_back({reduction, NestReduction::Atomic, true});
   nest.wantsFewGangs = true;
-  CallInst &result = rebuild(call, nests, nest, operands, [&](const Argument &parameter, Function &fresh, IRBuilder<> &) {
-    const unsigned operand = parameter.getArgNo();
-    Argument *moved = fresh.getArg(operand + (operand >= copyAt) + (operand >= countAt));
-    if (parameter.hasNoAliasAttr()) moved->addAttr(Attribute::NoAlias);
-    return moved;
-  });
+  CallInst &result = rebuild(
+      call, nests, nest, operands, [&](const Argument &parameter, Function &fresh, IRBuilder<> &) {
+        const unsigned operand = parameter.getArgNo();
+        Argument *moved = fresh.getArg(operand + (operand >= copyAt) + (operand >= countAt));
+        if (parameter.hasNoAliasAttr()) moved->addAttr(Attribute::NoAlias);
+        return moved;
+      });
   Argument *copy = result.getCalledFunction()->getArg(copyAt);
   copy->addAttr(Attribute::NoAlias);
   for (AtomicRMWInst *update : updates) {
     builder.SetInsertPoint(update);
-    builder.CreateStore(createSum(builder, builder.CreateLoad(&type, copy), addendOf(builder, *update)), copy);
+    builder.CreateStore(
+        createSum(builder, builder.CreateLoad(&type, copy), addendOf(builder, *update)), copy);
     update->eraseFromParent();
   }
   return reduceAtomics(result, nests);

@@ -23,7 +23,8 @@ bool hasFreeRoot(ArrayRef<CallInst *> calls, NestTable &nests) {
   if (calls.empty()) return false;
   const Nest &root = *nests.calledBy(calls.front());
   const Distribution &shared = root.distribution;
-  return shared.gangDimension == 0U && !shared.hasSiblings && shared.chunk == 0 && !isOnCycle(*calls.front()->getParent()) &&
+  return shared.gangDimension == 0U && !shared.hasSiblings && shared.chunk == 0 &&
+         !isOnCycle(*calls.front()->getParent()) &&
          loopNestsOf(*root.body, nests).size() + 1 == calls.size();
 }
 
@@ -33,7 +34,8 @@ Function &copyInThreads(Function &piece, NestTable &nests) {
   Function &copy = *cloneWithParameters(piece, {});
   for (CallInst *call : nests.callsIn(copy)) {
     Nest nest = *nests.calledBy(call);
-    nest.body = nest.depth == 0 ? &copyInThreads(*nest.body, nests) : cloneWithParameters(*nest.body, {});
+    nest.body =
+        nest.depth == 0 ? &copyInThreads(*nest.body, nests) : cloneWithParameters(*nest.body, {});
     if (nest.depth > 0) nest.distribution.split = Split::Threads;
     call->setCalledFunction(nest.body);
     nests.add(std::move(nest));
@@ -42,7 +44,8 @@ Function &copyInThreads(Function &piece, NestTable &nests) {
 }
 
 void sinkAllOperands(Function &function, NestTable &nests) {
-  for (CallInst *call : nests.callsIn(function)) sinkAllOperands(*sinkOperands(*call, nests).getCalledFunction(), nests);
+  for (CallInst *call : nests.callsIn(function))
+    sinkAllOperands(*sinkOperands(*call, nests).getCalledFunction(), nests);
 }
 
 class FormBuilder {
@@ -66,7 +69,9 @@ public:
     PieceForm form{&piece, {}, hasFreeRoot(calls, nests)};
     for (CallInst *call : calls) {
       const Nest &nest = *nests.calledBy(call);
-      form.nests.push_back({call, &nest, isLeaf(*call) ? std::make_unique<LoopTree>(*nest.body, nest, *call) : nullptr});
+      form.nests.push_back(
+          {call, &nest,
+           isLeaf(*call) ? std::make_unique<LoopTree>(*nest.body, nest, *call) : nullptr});
     }
     return form;
   }
@@ -77,17 +82,22 @@ public:
     serialiseNests(*root->getCalledFunction(), nests);
     sinkAllOperands(serial, nests);
     root = loopNestsOf(serial, nests).front();
-      optimiser.simplify(*root->getCalledFunction());
-      Function &rolled = *cloneWithParameters(*root->getCalledFunction(), {});
-      forms.rolled = std::make_unique<LoopTree>(rolled, nests.add(withBody(*nests.calledBy(root), rolled)), *root);
- forms.thread = finish(serial);
+    optimiser.simplify(*root->getCalledFunction());
+    Function &rolled = *cloneWithParameters(*root->getCalledFunction(), {});
+    forms.rolled = std::make_unique<LoopTree>(
+        rolled, nests.add(withBody(*nests.calledBy(root), rolled)), *root);
+    forms.thread = finish(serial);
   }
 
   /// The inner nest is shared with the form `lanes`, which must be finished.
   std::optional<PieceForm> splitFormOf(const PieceForm &lanes) {
-    if (lanes.nests.size() != 2 || !lanes.nests.front().nest->reductions.empty() || !onlySums(lanes.nests.back())) return std::nullopt;
+    if (lanes.nests.size() != 2 || !lanes.nests.front().nest->reductions.empty() ||
+        !onlySums(lanes.nests.back()))
+      return std::nullopt;
     const PieceForm::Entry &root = lanes.nests.front();
-    if (!canRunPrefixTwice(*lanes.nests.back().call, LoopTree(*root.nest->body, *root.nest, *root.call), LaterWrites::BelongToTheirIteration) ||
+    if (!canRunPrefixTwice(*lanes.nests.back().call,
+                           LoopTree(*root.nest->body, *root.nest, *root.call),
+                           LaterWrites::BelongToTheirIteration) ||
         writesInputsOf(lanes))
       return std::nullopt;
     return describe(copyInThreads(*lanes.piece, nests));
@@ -108,11 +118,14 @@ private:
     constexpr size_t mostScalars = 8;
     size_t scalars = 0;
     for (const auto [index, each] : enumerate(inner.nest->reductions)) {
-      const auto *count = dyn_cast<ConstantInt>(inner.call->getArgOperand(inner.nest->countAt(index)));
-      scalars += each.isSmall && count && count->isOne() ? each.reduction.leaves.size() : mostScalars + 1;
+      const auto *count =
+          dyn_cast<ConstantInt>(inner.call->getArgOperand(inner.nest->countAt(index)));
+      scalars +=
+          each.isSmall && count && count->isOne() ? each.reduction.leaves.size() : mostScalars + 1;
     }
     return scalars != 0 && scalars <= mostScalars && inner.tree && inner.tree->canJam() &&
-           none_of(inner.tree->groups, [](const ReferenceGroup &group) { return group.writes(); }) &&
+           none_of(inner.tree->groups,
+                   [](const ReferenceGroup &group) { return group.writes(); }) &&
            none_of(accessesOf(*inner.nest->body), [&](const Access &access) {
              return access.isAtomic() || (access.writes && !inner.tree->isLocal(access));
            });
@@ -124,11 +137,14 @@ private:
     const LoopTree outer(*root.nest->body, *root.nest, *root.call);
     const PieceForm::Entry &inner = lanes.nests.back();
     return any_of(accessesOf(*root.nest->body), [&](const Access &write) {
-      if (!write.writes || write.instruction == inner.call || (write.base && outer.isLocal(write))) return false;
+      if (!write.writes || write.instruction == inner.call || (write.base && outer.isLocal(write)))
+        return false;
       const auto *array = dyn_cast_or_null<Argument>(write.base);
-      if (!array || !array->hasNoAliasAttr()) return !outer.facts().dominators().dominates(inner.call, write.instruction);
-      return any_of(drop_begin(inner.call->args(), inner.nest->firstInput()),
-                    [&](Value *input) { return input->getType()->isPointerTy() && baseOf(input) == array; });
+      if (!array || !array->hasNoAliasAttr())
+        return !outer.facts().dominators().dominates(inner.call, write.instruction);
+      return any_of(drop_begin(inner.call->args(), inner.nest->firstInput()), [&](Value *input) {
+        return input->getType()->isPointerTy() && baseOf(input) == array;
+      });
     });
   }
 
@@ -139,7 +155,8 @@ private:
 } // namespace
 
 const LoopTree *PieceForm::soleTree() const {
-  const bool isSole = hasFreeRoot && nests.size() == 1 && nests.front().nest->distribution.split == Split::Threads;
+  const bool isSole =
+      hasFreeRoot && nests.size() == 1 && nests.front().nest->distribution.split == Split::Threads;
   return isSole ? nests.front().tree.get() : nullptr;
 }
 
@@ -153,7 +170,8 @@ PieceForms buildForms(Function &piece, NestTable &nests, Optimiser &optimiser, b
   PieceForms forms;
   FormBuilder builder(nests, optimiser);
   const auto calls = loopNestsOf(piece, nests);
-  const bool hasChoice = hasFreeRoot(calls, nests) && nests.calledBy(calls.front())->distribution.mayRunInThreads;
+  const bool hasChoice =
+      hasFreeRoot(calls, nests) && nests.calledBy(calls.front())->distribution.mayRunInThreads;
   // A nest that the plan has left to its workers only for the sake of that choice goes back.
   for (CallInst *call : calls) {
     Distribution &distribution = nests.calledBy(call)->distribution;

@@ -21,19 +21,27 @@ bool canRunPrefixTwice(Instruction &point, const LoopTree &tree, LaterWrites lat
   const auto before = blocksBefore(point);
   const auto isEarly = [&](const Access &access) {
     const Instruction &at = *access.instruction;
-    return at.getParent() == point.getParent() ? at.comesBefore(&point) : before.contains(at.getParent());
+    return at.getParent() == point.getParent() ? at.comesBefore(&point)
+                                               : before.contains(at.getParent());
   };
   const auto accesses = accessesOf(tree.body);
-  return all_of(accesses, [&](const Access &early) {
-    if (!isEarly(early) || (early.base && tree.isLocal(early))) return true;
-    if (!early.pointer || early.isAtomic() || early.instruction->isVolatile()) return false;
-    // A store through a pointer of unknown origin may be to a local, which the prefix needs.
-    if (early.writes && !isa<Argument, LoadInst>(early.base)) return false;
-    return !early.reads || none_of(accesses, [&](const Access &write) {
-      return write.writes && write.instruction != &point && (later == LaterWrites::MayOvertake || isEarly(write)) &&
-             tree.facts().mayShareObject(early, write);
-    });
-  }) && none_of(instructions(tree.body), [](Instruction &each) { return isa<AllocaInst>(each) && traceUses(each).escapes; });
+  return all_of(accesses,
+                [&](const Access &early) {
+                  if (!isEarly(early) || (early.base && tree.isLocal(early))) return true;
+                  if (!early.pointer || early.isAtomic() || early.instruction->isVolatile())
+                    return false;
+                  // A store through a pointer of unknown origin may be to a local, which the prefix
+                  // needs.
+                  if (early.writes && !isa<Argument, LoadInst>(early.base)) return false;
+                  return !early.reads || none_of(accesses, [&](const Access &write) {
+                    return write.writes && write.instruction != &point &&
+                           (later == LaterWrites::MayOvertake || isEarly(write)) &&
+                           tree.facts().mayShareObject(early, write);
+                  });
+                }) &&
+         none_of(instructions(tree.body), [](Instruction &each) {
+           return isa<AllocaInst>(each) && traceUses(each).escapes;
+         });
 }
 
 Instruction &counterpartOf(Instruction &original, Function &copy) {
@@ -60,7 +68,8 @@ Instruction &buildPrefix(Instruction &point, ArrayRef<Type *> extra) {
   EliminateUnreachableBlocks(prefix);
   SetVector<Instruction *> effects;
   for (const Access &access : accessesOf(prefix))
-    if (access.writes && access.instruction != &copy && !isa_and_nonnull<AllocaInst>(access.base)) effects.insert(access.instruction);
+    if (access.writes && access.instruction != &copy && !isa_and_nonnull<AllocaInst>(access.base))
+      effects.insert(access.instruction);
   for (Instruction *effect : effects) effect->eraseFromParent();
   return copy;
 }

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-constexpr std::array<StringLiteral, 4> innerWords = {"lanes", "thread", "split-rows", "split-columns"};
+constexpr std::array<StringLiteral, 4> innerWords = {"lanes", "thread", "split-rows",
+                                                     "split-columns"};
 constexpr std::array<StringLiteral, 4> atomicWords = {"plain", "histogram", "runs", "counter"};
 constexpr unsigned largestNumber = 1024;
 
@@ -29,7 +30,8 @@ bool readNumber(StringRef text, unsigned &number) {
 }
 
 bool readList(StringRef text, SmallVectorImpl<unsigned> &numbers) {
-  return all_of(split(text, ','), [&](StringRef each) { return readNumber(each, numbers.emplace_back()); });
+  return all_of(split(text, ','),
+                [&](StringRef each) { return readNumber(each, numbers.emplace_back()); });
 }
 
 template <class Enum> bool readWord(StringRef text, ArrayRef<StringLiteral> words, Enum &value) {
@@ -44,8 +46,8 @@ bool readJams(StringRef text, NestSchedule &nest) {
     if (position == nest.jams.size()) return false;
     Jam &jam = nest.jams[position++];
     const auto [count, run] = part.split('/');
-    if (!readNumber(count, jam.count) || (!run.empty() && !readNumber(run, jam.run)) || jam.count == 0 ||
-        jam.run == 0 || jam.count % jam.run != 0)
+    if (!readNumber(count, jam.count) || (!run.empty() && !readNumber(run, jam.run)) ||
+        jam.count == 0 || jam.run == 0 || jam.count % jam.run != 0)
       return false;
   }
   return true;
@@ -72,7 +74,8 @@ bool readStep(StringRef name, StringRef value, Schedule &schedule) {
 } // namespace
 
 StringRef Schedule::strategy() const {
-  if (atomics == Atomics::Histogram || atomics == Atomics::Counter) return atomicWords[static_cast<size_t>(atomics)];
+  if (atomics == Atomics::Histogram || atomics == Atomics::Counter)
+    return atomicWords[static_cast<size_t>(atomics)];
   if (isSplit()) return "split";
   if (sharesPrivates) return "privates";
   if (block) return "tiled";
@@ -84,7 +87,8 @@ std::string toString(const Schedule &schedule) {
   const auto add = [&](bool isTaken, StringRef name, const Twine &value) {
     if (isTaken) steps.push_back((name + "(" + value + ")").str());
   };
-  add(schedule.inner != Schedule::Inner::Lanes, "inner", innerWords[static_cast<size_t>(schedule.inner)]);
+  add(schedule.inner != Schedule::Inner::Lanes, "inner",
+      innerWords[static_cast<size_t>(schedule.inner)]);
   for (const NestSchedule &nest : schedule.nests) {
     if (&nest != schedule.nests.begin()) steps.emplace_back(";");
     add(true, "order", listOf(nest.order));
@@ -96,7 +100,8 @@ std::string toString(const Schedule &schedule) {
   if (schedule.block) add(true, "block", listOf({schedule.block->vector, schedule.block->workers}));
   add(!schedule.staged.empty(), "stage", listOf(schedule.staged));
   add(schedule.chunk != 0, "chunk", Twine(schedule.chunk));
-  add(schedule.atomics != Schedule::Atomics::Plain, "atomics", atomicWords[static_cast<size_t>(schedule.atomics)]);
+  add(schedule.atomics != Schedule::Atomics::Plain, "atomics",
+      atomicWords[static_cast<size_t>(schedule.atomics)]);
   add(schedule.sharesPrivates, "privates", "shared");
   return join(steps, " ");
 }

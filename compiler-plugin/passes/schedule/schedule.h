@@ -10,9 +10,9 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
+#include <array>
 #include <optional>
 #include <string>
-#include <array>
 
 namespace offramp {
 
@@ -32,7 +32,9 @@ struct Jam {
 
   static Jam ofNeighbours(unsigned count) { return {count, count}; }
   /// Of a thread's iteration `member` from its first one, where `threads` share the loop.
-  unsigned distance(unsigned member, unsigned threads) const { return member / run * run * threads + member % run; }
+  unsigned distance(unsigned member, unsigned threads) const {
+    return member / run * run * threads + member % run;
+  }
   bool operator==(const Jam &) const = default;
 };
 

@@ -7,6 +7,7 @@
 namespace offramp {
 
 /// `prefix` starts each line. The loops' levels are told for one target alone.
-void reportSchedules(const Choices &chosen, const SchedulingContext &context, bool tellsLevels, llvm::StringRef prefix, const Options &options);
+void reportSchedules(const Choices &chosen, const SchedulingContext &context, bool tellsLevels,
+                     llvm::StringRef prefix, const Options &options);
 
 } // namespace offramp

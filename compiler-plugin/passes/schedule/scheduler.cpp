@@ -1,10 +1,10 @@
 #include "passes/schedule/scheduler.h"
 
+#include "contract/stable_sort.h"
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/candidates.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
-#include "contract/stable_sort.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -17,7 +17,7 @@ using Inner = Schedule::Inner;
 using Atomics = Schedule::Atomics;
 
 /// Of each kind, for --offramp-schedule=all.
-constexpr size_t mostListed = 7;
+constexpr size_t mostListed = 8;
 
 struct Weighed {
   Schedule schedule;
@@ -29,7 +29,8 @@ struct Weighed {
 class Scheduler {
 public:
   explicit Scheduler(const SchedulingRequest &request)
-      : request(request), context(request.context), forms(context.forms), listsAll(request.forced == "all" && request.isHot) {}
+      : request(request), context(request.context), forms(context.forms),
+        listsAll(request.forced == "all" && request.isHot) {}
 
   Choices run() {
     if (context.target.isGpu())
@@ -46,14 +47,18 @@ public:
 private:
   bool isLegal(const Schedule &schedule) const { return checkSchedule(schedule, context).empty(); }
 
-  const CostModel &modelOf(const LoopTree &tree) { return models.try_emplace(&tree, tree).first->second; }
+  const CostModel &modelOf(const LoopTree &tree) {
+    return models.try_emplace(&tree, tree).first->second;
+  }
 
   /// One iteration at a time, in the order of memory.
   Schedule plain(Inner inner) const {
     Schedule schedule;
     schedule.inner = inner;
     for (const PieceForm::Entry &entry : forms.find(inner)->nests)
-      schedule.nests.push_back({entry.tree ? contiguousOrder(*entry.tree) : to_vector<3>(reverse(seq(entry.nest->depth))), {}});
+      schedule.nests.push_back({entry.tree ? contiguousOrder(*entry.tree)
+                                           : to_vector<3>(reverse(seq(entry.nest->depth))),
+                                {}});
     return schedule;
   }
 
@@ -61,20 +66,27 @@ private:
     const Estimate &e = weighed.estimate;
     Choice choice{weighed.schedule, static_cast<unsigned>(e.registers), false, false, {}};
     if (e.threads != 0)
-      choice.estimate = formatv("{0:f1} cycles: issue {1:f1}, level 1 {2:f1}, level 2 {3:f1}, memory {4:f1}; {5:f0} registers, {6:f0} threads, {7:f0} bytes in flight",
-                                e.time(), e.issue, e.level1, e.level2, e.memory, e.registers, e.threads, e.bytesInFlight);
+      choice.estimate = formatv(
+          "{0:f1} cycles: issue {1:f1}, level 1 {2:f1}, level 2 {3:f1}, memory {4:f1}; {5:f0} "
+          "registers, {6:f0} threads, {7:f0} bytes in flight",
+          e.time(), e.issue, e.level1, e.level2, e.memory, e.registers, e.threads, e.bytesInFlight);
     return choice;
   }
 
   void list(const Weighed &weighed) {
-    if (!listsAll || !isLegal(weighed.schedule) || std::ranges::count(listed, weighed.schedule, &Choice::schedule) != 0) return;
+    if (!listsAll || !isLegal(weighed.schedule) ||
+        std::ranges::count(listed, weighed.schedule, &Choice::schedule) != 0)
+      return;
     listed.push_back(choiceOf(weighed));
     listed.back().isForced = true;
   }
 
   void listBest(std::vector<Weighed> all) {
     stableSort(all, [](const Weighed &a, const Weighed &b) { return a.time() < b.time(); });
-    for (const Weighed &each : ArrayRef(all).take_front(mostListed)) list(each);
+    // The best few, and then ever fewer of the rest, so that the list is varied.
+    for (size_t index = 0, taken = 0; index < all.size() && taken < mostListed;
+         index += taken++ < 3 ? 1 : taken - 2)
+      list(all[index]);
   }
 
   void take(const Weighed &weighed) {
@@ -91,8 +103,10 @@ private:
     constexpr unsigned coldJam = 4;
     constexpr double coldSize = 128;
     const double size = model.workload.codeSize(nest);
-    return nest.jammed() == 1 || (estimate.registers <= tuning::mostRegisters && size <= tuning::mostJammedInstructions &&
-                                  model.workload.privateBytes == 0 && (request.isHot || (nest.jammed() <= coldJam && size <= coldSize)));
+    return nest.jammed() == 1 ||
+           (estimate.registers <= tuning::mostRegisters && size <= tuning::mostJammedInstructions &&
+            model.workload.privateBytes == 0 &&
+            (request.isHot || (nest.jammed() <= coldJam && size <= coldSize)));
   }
 
   /// The best schedule of a form for any block.
@@ -103,7 +117,8 @@ private:
       if (!entry.tree || entry.nest->distribution.split != Split::Threads) continue;
       const CostModel &model = modelOf(*entry.tree);
       std::vector<Weighed> all;
-      for (const NestSchedule &nest : jammedCandidates(model, form.soleTree() && !context.hasFixedGangs)) {
+      for (const NestSchedule &nest :
+           jammedCandidates(model, form.soleTree() && !context.hasFixedGangs)) {
         Schedule schedule = best.schedule;
         schedule.nests[index] = nest;
         if (!isLegal(schedule)) schedule.nests[index].widened = 1;
@@ -115,13 +130,21 @@ private:
       }
       const Weighed *chosen = &all.front();
       for (const Weighed &each : all)
-        if (each.time() < chosen->time() * (each.schedule.nests[index].jammed() > chosen->schedule.nests[index].jammed() ? tuning::jamGain : 0.99))
+        if (each.time() < chosen->time() * (each.schedule.nests[index].jammed() >
+                                                    chosen->schedule.nests[index].jammed()
+                                                ? tuning::jamGain
+                                                : 0.99))
           chosen = &each;
       const double registers = std::max(best.estimate.registers, chosen->estimate.registers);
       best = *chosen;
       best.estimate.registers = registers;
       list(all.front());
       if (index + 1 == form.nests.size()) listBest(all);
+    }
+    for (unsigned count = 1; listsAll && form.nests.size() > 2 && count <= 8; count *= 2) {
+      Weighed even = best;
+      for (NestSchedule &nest : drop_begin(even.schedule.nests)) nest.jams = {Jam{count}};
+      list(even);
     }
     return best;
   }
@@ -138,11 +161,14 @@ private:
       const bool isCached = is_contained(request.cached, name);
       if (obstacle.empty()) stageable.push_back(index);
       if (obstacle.empty() && isCached) required.push_back(index);
-      if (!obstacle.empty() && (isCached || (group.strides[direct.nests[0].order[0]] && model.isScattered(group, direct.nests[0], direct))))
-        result.remarks.push_back("'" + name + "' is not staged in shared memory, because " + obstacle);
+      if (!obstacle.empty() && (isCached || (group.strides[direct.nests[0].order[0]] &&
+                                             model.isScattered(group, direct.nests[0], direct))))
+        result.remarks.push_back("'" + name + "' is not staged in shared memory, because " +
+                                 obstacle);
     }
     std::vector<Weighed> all;
-    for (Schedule &schedule : stageable.empty() ? std::vector<Schedule>() : tiledCandidates(model, stageable, required)) {
+    for (Schedule &schedule : stageable.empty() ? std::vector<Schedule>()
+                                                : tiledCandidates(model, stageable, required)) {
       schedule.inner = inner;
       if (!isLegal(schedule)) continue;
       const Estimate estimate = model.estimate(schedule.nests.front(), schedule);
@@ -154,14 +180,19 @@ private:
     return all;
   }
 
-  static uint64_t tileOf(const Weighed &tiled) { return uint64_t{tiled.schedule.block->threads()} * tiled.schedule.nests.front().jammed(); }
+  static uint64_t tileOf(const Weighed &tiled) {
+    return uint64_t{tiled.schedule.block->threads()} * tiled.schedule.nests.front().jammed();
+  }
 
   void takeTiled(ArrayRef<Weighed> tiled, double directTime, bool isRequired) {
     constexpr uint64_t largeTile = 4096;
-    const auto gains = [&](const Weighed &each) { return isRequired || each.time() < tuning::stagingGain * directTime; };
+    const auto gains = [&](const Weighed &each) {
+      return isRequired || each.time() < tuning::stagingGain * directTime;
+    };
     if (tiled.empty() || !gains(tiled.front())) return;
     take(tiled.front());
-    const auto *smaller = find_if(tiled, [&](const Weighed &each) { return tileOf(each) <= largeTile; });
+    const auto *smaller =
+        find_if(tiled, [&](const Weighed &each) { return tileOf(each) <= largeTile; });
     if (smaller == tiled.begin() || smaller == tiled.end() || !gains(*smaller)) return;
     result.choices.back().hasSmallerSibling = true;
     take(*smaller);
@@ -170,13 +201,19 @@ private:
   void takeSplit() {
     if (!forms.split) return;
     constexpr unsigned termsInFlight = 8;
-    Weighed split{plain(forms.lanes.nests.front().nest->distribution.prefersLanesBelow ? Inner::SplitRows : Inner::SplitColumns), {}};
+    Weighed split{plain(forms.lanes.nests.front().nest->distribution.prefersLanesBelow
+                            ? Inner::SplitRows
+                            : Inner::SplitColumns),
+                  {}};
     split.schedule.block = Block{context.target.gangThreads};
     if (forms.rolled) split.schedule.nests.front().order = contiguousOrder(*forms.rolled);
     NestSchedule &terms = split.schedule.nests.back();
     const LoopTree &tree = *forms.split->nests.back().tree;
-    if (terms.order.size() == 1 && tree.loops[0].count.value_or(UINT64_MAX) < tuning::leastTermsPerThread * tuning::leastTermsPerThread) return;
-    for (unsigned count = termsInFlight; terms.order.size() == 1 && terms.jammed() == 1 && count > 1; count /= 2) {
+    if (terms.order.size() == 1 && tree.loops[0].count.value_or(UINT64_MAX) <
+                                       tuning::leastTermsPerThread * tuning::leastTermsPerThread)
+      return;
+    for (unsigned count = termsInFlight;
+         terms.order.size() == 1 && terms.jammed() == 1 && count > 1; count /= 2) {
       terms.jams[0] = {count};
       if (modelOf(tree).estimate(terms, {}).registers > 48) terms.jams[0] = {};
     }
@@ -203,7 +240,9 @@ private:
       }
       takeIfLegal(special);
     }
-    if (const auto bytes = modelOf(*tree).workload.privateBytes; !bytes || (*bytes >= tuning::leastSharedPrivateBytes && *bytes <= tuning::mostSharedPrivateBytes)) {
+    if (const auto bytes = modelOf(*tree).workload.privateBytes;
+        !bytes ||
+        (*bytes >= tuning::leastSharedPrivateBytes && *bytes <= tuning::mostSharedPrivateBytes)) {
       special = {general.schedule, {}};
       special.schedule.nests.front().gridLanes = 0;
       special.schedule.sharesPrivates = true;
@@ -238,13 +277,18 @@ private:
     takeSplit();
     if (forms.thread) {
       const Weighed lanes = bestJammed(Inner::Lanes);
-      const double inThreads = std::min(general.time(), tiled.empty() ? HUGE_VAL : tiled.front().time());
+      const double inThreads =
+          std::min(general.time(), tiled.empty() ? HUGE_VAL : tiled.front().time());
       const bool prefersLanes = forms.lanes.nests.front().nest->distribution.prefersLanesBelow;
       const double inLanes = modelOf(*forms.rolled).estimateLanesInside().time();
       if (prefersLanes) {
-        if (inThreads < tuning::stagingGain * inLanes && modelOf(*forms.thread->soleTree()).workload.privateBytes == 0) {
+        if (inThreads < tuning::stagingGain * inLanes &&
+            modelOf(*forms.thread->soleTree()).workload.privateBytes == 0) {
           takeTiled(tiled, general.time(), isCached);
-          if (general.time() < inLanes) {take(general); result.choices.back().hasLanesSibling = true;}
+          if (general.time() < inLanes) {
+            take(general);
+            result.choices.back().hasLanesSibling = true;
+          }
         }
         result.remarks.clear();
         general = lanes;
@@ -258,7 +302,8 @@ private:
   }
 
   void chooseForCpu() {
-    const bool inThreads = forms.thread && !forms.lanes.nests.front().nest->distribution.prefersLanesBelow;
+    const bool inThreads =
+        forms.thread && !forms.lanes.nests.front().nest->distribution.prefersLanesBelow;
     Weighed general{plain(inThreads ? Inner::Thread : Inner::Lanes), {}};
     list(general);
     for (const auto [index, entry] : enumerate(forms.find(general.schedule.inner)->nests)) {
@@ -266,8 +311,10 @@ private:
       const CostModel &model = modelOf(*entry.tree);
       Schedule jammed = general.schedule;
       const NestSchedule &nest = jammed.nests[index] = cpuCandidate(model);
-      const bool hasDivergentLoops = any_of(entry.tree->loops, [](const TreeLoop &each) { return !each.isUniform; });
-      if (!hasDivergentLoops && model.workload.privateBytes == 0 && model.workload.codeSize(nest) <= tuning::mostCpuJammedInstructions && isLegal(jammed))
+      const bool hasDivergentLoops =
+          any_of(entry.tree->loops, [](const TreeLoop &each) { return !each.isUniform; });
+      if (!hasDivergentLoops && model.workload.privateBytes == 0 &&
+          model.workload.codeSize(nest) <= tuning::mostCpuJammedInstructions && isLegal(jammed))
         general.schedule = jammed;
     }
     Weighed histogram = general;

@@ -11,12 +11,13 @@ struct Choice {
   unsigned registers = 0;
   /// A launch takes it wherever it is right, whatever the trip counts.
   bool isForced = false;
-  /// A later choice has smaller tiles, so this one is for launches that it can fill the device with.
+  /// A later choice has smaller tiles, so this one is for launches that it can fill the device
+  /// with.
   bool hasSmallerSibling = false;
   /// For the report of every candidate.
   std::string estimate;
-/// A later choice gives the inner loops lanes, so this one is for launches with many iterations.
-bool hasLanesSibling = false;
+  /// A later choice gives the inner loops lanes, so this one is for launches with many iterations.
+  bool hasLanesSibling = false;
 };
 
 struct SchedulingRequest {

@@ -14,7 +14,8 @@ namespace {
 class AddressSharer {
 public:
   AddressSharer(Function &body, ArrayRef<Value *> moving, FunctionAnalysisManager &analyses)
-      : body(body), moving(moving), loops(body, analyses), subscripts(loops, Subscripts::Wrapping::Symbol) {}
+      : body(body), moving(moving), loops(body, analyses),
+        subscripts(loops, Subscripts::Wrapping::Symbol) {}
 
   /// Returns whether an address had a loaded pointer for its base.
   bool run() {
@@ -50,8 +51,10 @@ private:
     double least = HUGE_VAL;
     for (const Row &row : rows) {
       const Polynomial distance = offset - row.offset;
-      const double size = std::abs(distance.evaluate([](auto) { return tuning::usualSize; })) + !(distance == 0);
-      if (size < least && isFixed(distance) && loops.loopOf(*row.firstAccess) == loops.loopOf(access) &&
+      const double size =
+          std::abs(distance.evaluate([](auto) { return tuning::usualSize; })) + !(distance == 0);
+      if (size < least && isFixed(distance) &&
+          loops.loopOf(*row.firstAccess) == loops.loopOf(access) &&
           loops.dominators().dominates(row.firstAccess, &access))
         std::tie(nearest, least) = std::pair(&row, size);
     }
@@ -61,18 +64,23 @@ private:
       return own;
     }
     if (least != 0) {
-      const Row next{offset, &access, builder.CreatePtrAdd(nearest->pointer, bytes(offset - nearest->offset)), nearest->constant};
+      const Row next{offset, &access,
+                     builder.CreatePtrAdd(nearest->pointer, bytes(offset - nearest->offset)),
+                     nearest->constant};
       nearest = &rows.emplace_back(next);
     }
-    return constant == nearest->constant ? nearest->pointer
-                                         : builder.CreatePtrAdd(nearest->pointer, builder.getInt64(constant - nearest->constant));
+    return constant == nearest->constant
+               ? nearest->pointer
+               : builder.CreatePtrAdd(nearest->pointer,
+                                      builder.getInt64(constant - nearest->constant));
   }
 
   bool isFixed(const Polynomial &distance) {
     return all_of(distance.symbols(), [&](Polynomial::Symbol symbol) {
       const auto [known, isNew] = fixedSymbols.try_emplace(symbol);
       if (Value *value = subscripts.meaning(symbol).value; isNew && value)
-        known->second = isFunctionOf(value, [&](Value *leaf) { return isa<Argument>(leaf) && !is_contained(moving, leaf); });
+        known->second = isFunctionOf(
+            value, [&](Value *leaf) { return isa<Argument>(leaf) && !is_contained(moving, leaf); });
       return known->second;
     });
   }

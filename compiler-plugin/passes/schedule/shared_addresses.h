@@ -13,6 +13,7 @@
 namespace offramp {
 
 /// The `moving` parameters differ from call to call, so no distance may depend on them.
-void shareAddresses(llvm::Function &body, llvm::ArrayRef<llvm::Value *> moving, Optimiser &optimiser);
+void shareAddresses(llvm::Function &body, llvm::ArrayRef<llvm::Value *> moving,
+                    Optimiser &optimiser);
 
 } // namespace offramp

@@ -28,7 +28,8 @@ std::vector<Blocks> isolate(ArrayRef<Variation::Region> regions) {
 }
 
 /// Puts each iteration's copy of the blocks after the one before.
-void repeat(const Blocks &blocks, JammedCopies &copies, std::vector<SmallVector<Instruction *>> &made) {
+void repeat(const Blocks &blocks, JammedCopies &copies,
+            std::vector<SmallVector<Instruction *>> &made) {
   BasicBlock *last = blocks.back();
   BasicBlock *exit = last->getSingleSuccessor();
   SmallVector<std::pair<BasicBlock *, BasicBlock *>> links;
@@ -56,12 +57,14 @@ JammedCopies unrollAndJam(Function &body, ArrayRef<Value *> seeds, unsigned iter
   assert(variation.isStructured() && "checkSchedule refuses such a body");
   SmallVector<Instruction *> interleaved;
   for (Instruction &instruction : instructions(body))
-    if (variation.varies(&instruction) && !instruction.isTerminator() && !variation.isDivergent(instruction.getParent()))
+    if (variation.varies(&instruction) && !instruction.isTerminator() &&
+        !variation.isDivergent(instruction.getParent()))
       interleaved.push_back(&instruction);
 
   IRBuilder<> builder(&body.getEntryBlock().front());
   for (const auto [index, copy] : enumerate(copies))
-    for (const auto [number, seed] : enumerate(seeds)) copy[seed] = seedFor(builder, number, index + 1);
+    for (const auto [number, seed] : enumerate(seeds))
+      copy[seed] = seedFor(builder, number, index + 1);
 
   std::vector<SmallVector<Instruction *>> made(copies.size());
   for (const Blocks &blocks : isolate(variation.regions())) repeat(blocks, copies, made);

@@ -16,9 +16,13 @@ namespace {
 unsigned costOf(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   const Intrinsic::ID id = call ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
-  if (instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv || id == Intrinsic::sqrt) return tuning::divisionCost;
+  if (instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
+      id == Intrinsic::sqrt)
+    return tuning::divisionCost;
   const bool isSimple = !call || isa<MinMaxIntrinsic>(call) ||
-                        is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs, Intrinsic::maxnum, Intrinsic::minnum, Intrinsic::abs}, id);
+                        is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs,
+                                      Intrinsic::maxnum, Intrinsic::minnum, Intrinsic::abs},
+                                     id);
   return isSimple ? 1 : tuning::mathsCost;
 }
 
@@ -28,14 +32,17 @@ SmallPtrSet<const Value *, 32> findAddresses(ArrayRef<Instruction *> order, cons
   for (const TreeLoop &each : tree.loops)
     if (each.loop && each.isUniform) {
       addresses.insert(each.loop->getHeader()->getTerminator());
-      for (const Induction &induction : tree.facts().counted(*each.loop)->inductions) addresses.insert(induction.phi);
+      for (const Induction &induction : tree.facts().counted(*each.loop)->inductions)
+        addresses.insert(induction.phi);
     }
   for (const Instruction *instruction : reverse(order)) {
     const auto isAddress = [&](const Use &use) {
-      return addresses.contains(use.getUser()) || getLoadStorePointerOperand(use.getUser()) == instruction;
+      return addresses.contains(use.getUser()) ||
+             getLoadStorePointerOperand(use.getUser()) == instruction;
     };
-    if (!instruction->mayReadOrWriteMemory() && !instruction->isTerminator() && !instruction->isIntDivRem() &&
-        !isa<SelectInst, PHINode>(instruction) && all_of(instruction->uses(), isAddress))
+    if (!instruction->mayReadOrWriteMemory() && !instruction->isTerminator() &&
+        !instruction->isIntDivRem() && !isa<SelectInst, PHINode>(instruction) &&
+        all_of(instruction->uses(), isAddress))
       addresses.insert(instruction);
   }
   return addresses;
@@ -50,7 +57,8 @@ std::optional<unsigned> costOf(const Function &function) {
   unsigned cost = 0;
   for (const Instruction &instruction : instructions(function)) {
     const auto *call = dyn_cast<CallInst>(&instruction);
-    if (call && (!call->getCalledFunction() || !call->getCalledFunction()->isDeclaration())) return std::nullopt;
+    if (call && (!call->getCalledFunction() || !call->getCalledFunction()->isDeclaration()))
+      return std::nullopt;
     cost += costOf(instruction);
   }
   return cost;
@@ -60,7 +68,8 @@ double usualCountOf(unsigned loop, const LoopTree &tree) {
   const TreeLoop &own = tree.loops[loop];
   if (own.count) return static_cast<double>(std::max<uint64_t>(*own.count, 1));
   if (!own.loop) return tuning::usualSize;
-  return own.parent || !own.loop->isInnermost() || !own.isUniform ? tuning::usualNestedTripCount : tuning::usualTripCount;
+  return own.parent || !own.loop->isInnermost() || !own.isUniform ? tuning::usualNestedTripCount
+                                                                  : tuning::usualTripCount;
 }
 
 double repeatsOf(std::optional<unsigned> loop, const LoopTree &tree) {
@@ -69,30 +78,37 @@ double repeatsOf(std::optional<unsigned> loop, const LoopTree &tree) {
 
 Workload::Workload(const LoopTree &tree) {
   SmallVector<Instruction *> order;
-  for (BasicBlock *block : ReversePostOrderTraversal(&tree.body)) append_range(order, make_pointer_range(*block));
+  for (BasicBlock *block : ReversePostOrderTraversal(&tree.body))
+    append_range(order, make_pointer_range(*block));
   const auto addresses = findAddresses(order, tree);
   for (const Instruction *instruction : order) {
     if (const auto *local = dyn_cast<AllocaInst>(instruction)) {
       const auto size = local->getAllocationSize(tree.body.getDataLayout());
-      privateBytes = size && privateBytes ? std::optional(*privateBytes + size->getFixedValue()) : std::nullopt;
+      privateBytes = size && privateBytes ? std::optional(*privateBytes + size->getFixedValue())
+                                          : std::nullopt;
     }
     const unsigned variation = tree.variationOf(instruction);
     const auto *branch = dyn_cast<BranchInst>(instruction);
-    if (addresses.contains(instruction) || isa<PHINode>(instruction) || (branch && branch->isUnconditional())) continue;
+    if (addresses.contains(instruction) || isa<PHINode>(instruction) ||
+        (branch && branch->isUnconditional()))
+      continue;
     written[variation] += costOf(*instruction);
     if (isa<LoadInst, StoreInst>(instruction)) continue;
     // There are half as many units for doubles.
-    executed[variation] += costOf(*instruction) * (instruction->getType()->isDoubleTy() ? 2 : 1) * repeatsOf(tree.loopAround(*instruction), tree);
+    executed[variation] += costOf(*instruction) * (instruction->getType()->isDoubleTy() ? 2 : 1) *
+                           repeatsOf(tree.loopAround(*instruction), tree);
   }
   findPeak(tree, order, addresses);
 }
 
-void Workload::findPeak(const LoopTree &tree, ArrayRef<Instruction *> order, const SmallPtrSetImpl<const Value *> &addresses) {
+void Workload::findPeak(const LoopTree &tree, ArrayRef<Instruction *> order,
+                        const SmallPtrSetImpl<const Value *> &addresses) {
   DenseMap<const Value *, size_t> position;
   DenseMap<const Loop *, size_t> loopEnd;
   for (const auto [index, instruction] : enumerate(order)) {
     position[instruction] = index;
-    for (const Loop *loop = tree.facts().loopOf(*instruction); loop; loop = loop->getParentLoop()) loopEnd[loop] = index;
+    for (const Loop *loop = tree.facts().loopOf(*instruction); loop; loop = loop->getParentLoop())
+      loopEnd[loop] = index;
   }
   struct Life {
     size_t begin, end;
@@ -102,19 +118,25 @@ void Workload::findPeak(const LoopTree &tree, ArrayRef<Instruction *> order, con
   std::vector<Life> lives;
   std::vector<double> change(order.size() + 1);
   for (const auto [index, value] : enumerate(order)) {
-    if (addresses.contains(value) || !value->getType()->isSized() || value->getType()->isIntegerTy(1) || isa<AllocaInst>(value)) continue;
+    if (addresses.contains(value) || !value->getType()->isSized() ||
+        value->getType()->isIntegerTy(1) || isa<AllocaInst>(value))
+      continue;
     size_t end = index;
     for (const User *user : value->users()) {
       // A value on its way into a phi takes the phi's register.
       if (isa<PHINode>(user)) continue;
       end = std::max(end, position.lookup(user));
-      for (const Loop *loop = tree.facts().loopOf(*cast<Instruction>(user)); loop && !loop->contains(value); loop = loop->getParentLoop())
+      for (const Loop *loop = tree.facts().loopOf(*cast<Instruction>(user));
+           loop && !loop->contains(value); loop = loop->getParentLoop())
         end = std::max(end, loopEnd[loop]);
     }
-    if (const Loop *loop = tree.facts().loopOf(*value); loop && isa<PHINode>(value) && loop->getHeader() == value->getParent())
+    if (const Loop *loop = tree.facts().loopOf(*value);
+        loop && isa<PHINode>(value) && loop->getHeader() == value->getParent())
       end = std::max(end, loopEnd[loop]);
-    const uint64_t words = divideCeil(tree.body.getDataLayout().getTypeStoreSize(value->getType()).getKnownMinValue(), 4);
-    const Life &life = lives.emplace_back(index, end, tree.variationOf(value), static_cast<double>(words));
+    const uint64_t words = divideCeil(
+        tree.body.getDataLayout().getTypeStoreSize(value->getType()).getKnownMinValue(), 4);
+    const Life &life =
+        lives.emplace_back(index, end, tree.variationOf(value), static_cast<double>(words));
     const double weight = life.words * (1 << (2 * popcount(life.variation)));
     change[life.begin] += weight;
     change[life.end] -= weight;
@@ -128,7 +150,7 @@ void Workload::findPeak(const LoopTree &tree, ArrayRef<Instruction *> order, con
 double Workload::total(const Amounts &amounts, const NestSchedule &nest) {
   double sum = 0;
   for (const auto &[variation, each] : amounts) {
-double amount = each;
+    double amount = each;
     for (const auto [loop, jam] : zip(nest.order, nest.jams))
       if ((variation >> loop) & 1) amount *= jam.count;
     sum += amount;

@@ -1,11 +1,12 @@
 #include "pipeline/link/completion.h"
 
 #include "contract/attributes.h"
+#include "contract/report.h"
 #include "contract/verifier.h"
 #include "pipeline/compile_regions.h"
 #include "targets/kernel_module.h"
-#include "contract/report.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -13,7 +14,6 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/IPO/Internalize.h>
-#include <llvm/ADT/ScopeExit.h>
 
 using namespace llvm;
 
@@ -73,7 +73,7 @@ Expected<SmallString<0>> completeRegions(ArrayRef<StoredUnit> units, LLVMContext
     loaded->options.hostOptimises = true;
     const SourceNames names(module);
     const auto tell = llvm::scope_exit(printReport);
-if (ImageCompletion complete = compileRegions(module, loaded->regions, loaded->options))
+    if (ImageCompletion complete = compileRegions(module, loaded->regions, loaded->options))
       complete();
     else
       succeeded = false;

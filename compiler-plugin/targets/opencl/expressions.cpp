@@ -348,15 +348,15 @@ private:
     if (name == gpu::gang) return "get_group_id" + arguments(call);
     if (name == gpu::gangs) return "get_num_groups" + arguments(call);
     if (name == gpu::shuffleXor) return "shuffle_xor" + arguments(call);
-if (name == gpu::shuffle) return "shuffle_from" + arguments(call);
-if (name == gpu::ballot) return "ballot" + arguments(call);
+    if (name == gpu::shuffle) return "shuffle_from" + arguments(call);
+    if (name == gpu::ballot) return "ballot" + arguments(call);
     const StringRef fixed = StringSwitch<StringRef>(name)
                                 .Case(gpu::lane, "get_local_id(0)")
                                 .Case(gpu::worker, "get_local_id(1)")
                                 .Case(gpu::lanes, "get_local_size(0)")
                                 .Case(gpu::workers, "get_local_size(1)")
                                 .Case(gpu::activeLanes, "active_lanes()")
-.Case(gpu::hasWarps, "IS_NVIDIA")
+                                .Case(gpu::hasWarps, "IS_NVIDIA")
                                 .Default("");
     if (!fixed.empty()) return fixed.str();
     if (name == "malloc" || name == "free") return values.refuse("it allocates or frees memory");

@@ -60,13 +60,18 @@ void lowerPrimitives(Module &module) {
                                     call.getArgOperand(2), builder.getInt32(31)});
   });
   replaceCalls(module, gpu::shuffle, [](IRBuilder<> &builder, CallInst &call) {
-    return builder.CreateIntrinsic(nvvm_shfl_sync_idx_i32, {call.getArgOperand(0), call.getArgOperand(1), call.getArgOperand(2), builder.getInt32(31)});
+    return builder.CreateIntrinsic(nvvm_shfl_sync_idx_i32,
+                                   {call.getArgOperand(0), call.getArgOperand(1),
+                                    call.getArgOperand(2), builder.getInt32(31)});
   });
-  replaceCalls(module, gpu::activeLanes, [](IRBuilder<> &builder, CallInst &) { return builder.CreateIntrinsic(nvvm_activemask, {}); });
+  replaceCalls(module, gpu::activeLanes, [](IRBuilder<> &builder, CallInst &) {
+    return builder.CreateIntrinsic(nvvm_activemask, {});
+  });
   replaceCalls(module, gpu::ballot, [](IRBuilder<> &builder, CallInst &call) {
-    return builder.CreateIntrinsic(nvvm_vote_ballot_sync, {call.getArgOperand(0), call.getArgOperand(1)});
+    return builder.CreateIntrinsic(nvvm_vote_ballot_sync,
+                                   {call.getArgOperand(0), call.getArgOperand(1)});
   });
-// A trap would lose the message, and leave the context unusable.
+  // A trap would lose the message, and leave the context unusable.
   replaceCalls(module, stopSymbol, [](IRBuilder<> &builder, CallInst &) {
     return builder.CreateIntrinsic(nvvm_exit, {});
   });

@@ -129,7 +129,8 @@ OFFRAMP_PUBLIC void offramp_compute(const offramp_compute_site *site,
 OFFRAMP_PUBLIC void offramp_launch(offramp_region *region, offramp_kernel *kernel,
                                    const offramp_launch_request *request) {
   static constexpr offramp_variant plain{};
-  fromDrive(region, [&](Region &run) { launchKernel(run, *kernel, plain, {*request, {}, 0, 0, 0, 0}); });
+  fromDrive(region,
+            [&](Region &run) { launchKernel(run, *kernel, plain, {*request, {}, 0, 0, 0, 0}); });
 }
 
 OFFRAMP_PUBLIC int32_t offramp_launch_variant(offramp_region *region, offramp_variant *variant,

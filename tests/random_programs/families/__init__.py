@@ -4,9 +4,12 @@ import argparse
 
 from case import Case
 from families.barriers import Barriers
+from families.counters import Counters
 from families.dependences import Dependences
+from families.grids import Grids
 from families.headers import Headers
 from families.levels import Levels
+from families.lines import Lines
 from families.pointers import Pointers
 from families.queues import Queues
 from families.scalars import Scalars
@@ -14,7 +17,7 @@ from families.tables import Tables
 from families.updates import Updates
 
 MEANING: list[type[Case]] = [Levels, Barriers, Dependences, Updates, Tables, Pointers, Scalars,
-                             Queues, Headers]
+                             Queues, Headers, Grids, Lines, Counters]
 FAMILIES = {family.__name__.lower(): family for family in MEANING}
 
 

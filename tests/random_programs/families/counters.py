@@ -1,0 +1,39 @@
+"""Atomic additions that threads may combine: to runs of cells, to one total, and with capture."""
+
+from case import Case, part
+
+
+class Counters(Case):
+    def write(self) -> None:
+        self.size = self.pick([5000, 700, 70, 20000])
+        count = self.count(self.size)
+        self.array("int", "x", self.size)
+        with self.mapping():
+            self.directive("parallel loop")
+            with self.block(f"for ({self.pick(['int', 'long', 'u32'])} i = 0; i < {count}; i++)"):
+                for _ in self.several(1, 2):
+                    self.update()
+
+
+    @part
+    def update(self) -> None:
+        with self.block(self.pick(["", "", "if (x[i] > 9)", "if (i % 64 < 40)", "if (x[i] > 99)"])):
+            self.pick([self.cells, self.cells, self.capture])()
+
+    def cells(self) -> None:
+        kind = self.pick(["int", "double", "float", "u64"])
+        cells = self.array(kind, self.name("cells"), self.pick([self.size, 50000]))
+        run = self.pick([3, 7, 100, 1])
+        cell = self.pick([f"i / {run}", f"i / {run}", "1", f"mix(i / {run}) % 60", "x[i] & 1"])
+        self.directive("atomic")
+        self.emit(f"{cells}[{cell}] {self.pick(['+=', '+=', '-='])} x[i] & 7;")
+
+    def capture(self) -> None:
+        """Which iteration gets which slot is open, but each slot is taken once."""
+        used = self.array(self.pick(["int", "u64"]), self.name("used"), 1, 0)
+        slots = self.array("int", self.name("slots"), 3 * self.size + 1, 0)
+        amount = self.pick(["1", "1", "(x[i] & 3)"])
+        self.emit("long slot;")
+        self.directive("atomic capture")
+        self.emit(f"{{ slot = {used}[0]; {used}[0] += {amount}; }}")
+        self.emit(f"for (int k = 0; k < {amount}; k++) {slots}[slot + k] += 1;")

@@ -1,0 +1,75 @@
+"""Sequential loops across or inside parallel ones: sweeps, column solvers, and loops that fuse."""
+
+from case import part
+from families.affine import Affine
+
+
+class Lines(Affine):
+    def write(self) -> None:
+        self.begin()
+        self.width = self.extent([300, 70, 33])
+        self.length = self.extent([50, 100, 9, 33], 1)
+        self.is_turned = self.chance(0.4)
+        extents = self.pair(self.width, self.length)
+        self.grids = [self.grid(extents, self.chance(0.3)) for _ in range(3)]
+        with self.mapping():
+            first = len(self.lines)
+            self.pick([self.sweeps, self.sweeps, self.passes, self.levels])()
+            self.set_rows(first)
+
+    def pair(self, line: str, step: str) -> list[str]:
+        return [step, line] if self.is_turned else [line, step]
+
+    @part
+    def update(self, sideways: float = 0.0, carried: str = "") -> None:
+        target = self.pick(self.grids)
+        terms = [carried or "1"]
+        for _ in self.several(1, 3):
+            source = self.pick(self.grids)
+            place = self.pair(self.shifted("i", sideways), self.shifted("k", 0.3))
+            terms.append(source.at(place, self.field(source)))
+        self.emit(f"long v = (long)({' + '.join(terms)});")
+        if carried:
+            self.emit(f"{carried} = low(v);")
+        with self.block("if (v & 1)" if self.chance(0.15) else ""):
+            self.store(target, self.pair("i", "k"), "v")
+
+    def sweeps(self) -> None:
+        self.directive("parallel loop")
+        with self.block(self.header("i", self.width)):
+            self.emit("int state = 0;")
+            size = self.pick([self.length, self.most[self.length], 0, 0, 0])
+            if size:
+                self.emit(f"{self.pick(['double', 'float', 'short'])} kept[{size}];")
+                source = self.grids[0].at(self.pair("i", "k"))
+                self.emit(f"{self.header('k', self.length)} kept[k] = {source};")
+            for _ in self.several(1, 2):
+                with self.block(self.header("k", self.length)):
+                    if size:
+                        self.emit(f"state += (int)kept[{self.length} - 1 - k];")
+                    self.update(carried="state")
+                if self.chance(0.3):
+                    self.emit(f"{self.grids[1].at(self.pair('i', '1'))} += state;")
+
+    def passes(self) -> None:
+        total = self.scalar("long", 1)
+        self.directive("kernels")
+        with self.block():
+            for _ in self.several(2, 4):
+                names = self.pair("i", "k")
+                extents = self.pair(self.width, self.pick([self.length] * 5 + ["1"]))
+                with self.block(self.header(names[0], extents[0])):
+                    with self.block(self.header(names[1], extents[1])):
+                        with self.block():
+                            self.update(sideways=0.1)
+                        if self.chance(0.3):
+                            self.emit(f"{total} += (long){self.pick(self.grids).at(names)};")
+                if self.chance(0.15):
+                    self.emit(f"{total} = {self.grids[0].at(['0', '0'])} + {total} % 7;")
+
+    def levels(self) -> None:
+        self.directive("kernels")
+        with self.block(self.header("k", self.length)):
+            for _ in self.several(1, 2):
+                with self.block(self.header("i", self.width)):
+                    self.update(sideways=0.1)
