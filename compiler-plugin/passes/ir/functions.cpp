@@ -9,6 +9,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -84,6 +85,19 @@ void compileQuickly(Function &function) {
   for (const auto kind :
        {Attribute::OptimizeForSize, Attribute::MinSize, Attribute::NoImplicitFloat})
     function.addFnAttr(kind);
+}
+
+void guardInstructions(ArrayRef<Instruction *> guarded, Value *condition, Instruction &position) {
+  BasicBlock *before = position.getParent();
+  Instruction *end = SplitBlockAndInsertIfThen(condition, position.getIterator(), false);
+  for (Instruction *instruction : guarded) {
+    instruction->moveBefore(end->getIterator());
+    if (instruction->use_empty()) continue;
+    PHINode *result = PHINode::Create(instruction->getType(), 2, "", position.getParent()->begin());
+    instruction->replaceAllUsesWith(result);
+    result->addIncoming(instruction, end->getParent());
+    result->addIncoming(Constant::getNullValue(result->getType()), before);
+  }
 }
 
 } // namespace offramp

@@ -69,7 +69,13 @@ public:
   }
 
 private:
-  /// The iterations that a thread takes at once along a loop, in this launch.
+  /// Of a loop over a thread's blocks. With mostly one pass, hoisting from it only takes registers.
+  SmallVector<Metadata *> passProperties() {
+    if (!jammed || (distribution.gangDimension && (options.fewGangs || !options.computeUnits))) return {emit.unroll(1)};
+    return {emit.unroll(1), emit.loopOption("llvm.licm.disable", 1)};
+  }
+
+/// The iterations that a thread takes at once along a loop, in this launch.
   Value *jamAt(size_t position) {
     const unsigned count = position < schedule.jams.size() ? schedule.jams[position].count : 1;
     return count == 1 ? emit.getInt64(1)
@@ -151,7 +157,7 @@ private:
       decode(block, 0, point);
       visitJam(point, counts(), emit.getInt64(1));
     };
-    emit.forRange(first, end, step, visit, emit.unroll(1));
+    emit.forRange(first, end, step, visit, passProperties());
   }
 
   void hint(Value *extent) {
@@ -191,18 +197,19 @@ private:
   /// Runs the whole groups of iterations if the arrays are aligned, and returns how many that were.
   Value *widely(Value *first, Value *step) {
     Value *group = emit.getInt64(schedule.widened);
-    Function &leader = *cloneWithParameters(walk.tree->body, {});
+    SmallVector<FirstAlignment> alignments;
     Value *isAligned = emit.getTrue();
     for (const Access &access : findStreams(*walk.tree)) {
       const Align wanted(
           std::min<int64_t>(tuning::wideAccessBytes, schedule.widened * access.size.value_or(1)));
-      setLoadStoreAlignment(&counterpartOf(*access.instruction, leader), wanted);
+      alignments.emplace_back(access.instruction, wanted);
       Value *address = recomputeFrom(*access.pointer, emit, iterations.firstOperands());
       Value *number = emit.CreateFreeze(emit.CreatePtrToInt(address, emit.getInt64Ty()));
       isAligned =
           emit.CreateAnd(emit.CreateIsNull(emit.CreateAnd(number, wanted.value() - 1)), isAligned);
     }
-    Value *groups =
+    Function &wide = buildJammedBody(walk.tree->body, iterations.nest, {schedule.order, {Jam::ofNeighbours(schedule.widened)}}, walk.optimiser, alignments);
+Value *groups =
         emit.CreateSelect(isAligned, emit.CreateUDiv(iterations.count(0), group), emit.getInt64(0));
     const Emitter::Variable position(emit, first);
     for (unsigned atOnce = options.fewGangs ? 2 : 1; atOnce > 0; --atOnce) {
@@ -213,8 +220,7 @@ private:
       };
       const auto visit = [&] {
         for (unsigned copy = 0; copy < atOnce; ++copy) {
-          iterations.visitGroup({emit.CreateNUWMul(position.get(), group)}, 0, schedule.widened,
-                                leader);
+          iterations.visitWith(wide, {emit.CreateNUWMul(position.get(), group)}, emit.getInt64(1));
           position.set(emit.CreateAdd(position.get(), step));
         }
       };
@@ -254,7 +260,7 @@ private:
       }
       more.set(emit.CreateNot(carries));
     };
-    emit.whileLoop([&] { return more.get(); }, visitAndAdvance, emit.unroll(1));
+    emit.whileLoop([&] { return more.get(); }, visitAndAdvance, passProperties());
   }
 
   /// Idle lanes to put before a row that starts at, say, 1, so that warps start at multiples of 32

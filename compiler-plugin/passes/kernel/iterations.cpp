@@ -87,13 +87,4 @@ void Iterations::inlineCalls() {
   }
 }
 
-void Iterations::visitGroup(const Point &point, unsigned loop, unsigned length, Function &first) {
-  SmallVector<Value *> current = operandsAt(point);
-  for (unsigned member = 0; member < length; ++member) {
-    made.push_back(emit.CreateCall(member == 0 ? &first : body, current));
-    for (const unsigned operand : nest.moving(loop))
-      current[operand] = nest.advanced(emit, current, operand, emit.getInt64(1));
-  }
-}
-
 } // namespace offramp

@@ -34,10 +34,8 @@ public:
                 Emitter::Properties properties = {});
   /// Calls a function that takes the operands of `point` and then `more`.
   void visitWith(llvm::Function &callee, const Point &point, llvm::ArrayRef<llvm::Value *> more);
-  /// The same without a loop, calling `first` in place of the body for the first one.
-  void visitGroup(const Point &point, unsigned loop, unsigned length, llvm::Function &first);
-
-  /// Ends the work on the nest.
+  
+/// Ends the work on the nest.
   void inlineCalls();
 
 private:

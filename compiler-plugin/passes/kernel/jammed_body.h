@@ -27,9 +27,12 @@ private:
 /// Asks for the innermost sequential loops of `body` to be unrolled.
 void unrollInnerLoops(llvm::Function &body, unsigned count);
 
+/// An access, and the alignment that it has in the first of the jammed iterations.
+using FirstAlignment = std::pair<llvm::Instruction *, llvm::Align>;
+
 /// It takes the operands of its first iteration, and then the i64 distance between the runs along
 /// the first loop of the order. `plain` is a copy of the nest's body.
 llvm::Function &buildJammedBody(llvm::Function &plain, const Nest &nest,
-                                const NestSchedule &schedule, Optimiser &optimiser);
+                                const NestSchedule &schedule, Optimiser &optimiser, llvm::ArrayRef<FirstAlignment> alignments = {});
 
 } // namespace offramp

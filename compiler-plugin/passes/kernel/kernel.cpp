@@ -13,6 +13,7 @@
 #include "passes/schedule/prefix.h"
 #include "passes/schedule/tuning.h"
 #include "passes/schedule/workload.h"
+#include "passes/kernel/alias_scopes.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -211,9 +212,8 @@ private:
       });
       Value *leastTiles = choice.hasSmallerSibling ? emit.CreateMul(units, emit.getInt64(2))
                                                    : emit.CreateUDiv(units, emit.getInt64(4));
-      return walkInTiles(walk,
-                         {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate},
-                         kernel.requirements);
+      walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate}, kernel.requirements);
+      return demandThreads(walk, units);
     }
     if (schedule.atomics == Schedule::Atomics::Runs && walk.tree &&
         iterations.nest.distribution.split == Split::Threads)
@@ -225,14 +225,19 @@ private:
         isKnown && !choice.isForced && index == 0 && iterations.nest.distribution.gangDimension;
     walkOnGpu(walk,
               {own.gridLanes != 0 && isKnown, kernel.wantsFewGangs, adapts ? units : nullptr});
-    // One thread for each iteration is too few if the iterations are.
-    if (choice.hasLanesSibling)
-      kernel.requirements.preference = emit.CreateICmpUGE(
-          iterations.total(own.order),
-          emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
+    demandThreads(walk, units);
   }
 
-  /// What printf prints arrives only when the host waits for the queue itself.
+  /// One thread for each iteration is too few if the iterations are.
+  void demandThreads(const Walk &walk, Value *units) {
+    if (!choice.hasLanesSibling) return;
+    Emitter &emit = walk.emit;
+    Value *&preference = kernel.requirements.preference;
+    Value *enough = emit.CreateICmpUGE(walk.iterations.total(walk.schedule.order), emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
+    preference = preference ? emit.CreateAnd(preference, enough) : enough;
+  }
+
+/// What printf prints arrives only when the host waits for the queue itself.
   bool hasCalls() const {
     return any_of(accessesOf(function), [](const Access &access) {
       return !access.pointer && !cast<CallInst>(access.instruction)
@@ -256,15 +261,14 @@ private:
     });
   }
 
-  // LLVM takes `noalias` to mean that not even a barrier changes the memory.
+  
   void markReadOnlyParameters() {
     for (Argument &parameter : function.args()) {
       if (!parameter.hasNoAliasAttr()) continue;
       const PointerUses uses = traceUses(parameter);
       if (!uses.writes())
         parameter.addAttr(Attribute::ReadOnly);
-      else if (threads.hasBarriers())
-        parameter.removeAttr(Attribute::NoAlias);
+      else if (threads.hasBarriers()) weakenNoAlias(parameter, uses);
     }
   }
 

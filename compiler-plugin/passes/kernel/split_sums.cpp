@@ -14,6 +14,7 @@ namespace {
 constexpr uint64_t tickets = OFFRAMP_SCRATCH_HEADER / sizeof(uint32_t);
 constexpr uint64_t gangsPerUnit = 6;
 constexpr uint64_t slotBytes = 16;
+constexpr size_t partsInFlight = 12;
 
 class SumSplitter {
 public:
@@ -104,7 +105,7 @@ private:
               : emit.getInt64(0);
     requirements.gangs[0] = emit.CreateMul(
         tiles,
-        emit.CreateBinaryIntrinsic(Intrinsic::umax, emit.min(useful, emit.divideUp(gangs, tiles)),
+        emit.CreateBinaryIntrinsic(Intrinsic::umax, emit.min(useful, emit.CreateUDiv(gangs, tiles)),
                                    emit.getInt64(1)));
     if (!options.hasPreference) return;
     Value *enough = emit.CreateMul(
@@ -204,16 +205,22 @@ private:
 
   void gatherParts(Value *tile) {
     clear();
-    emit.forRange(
-        emit.CreateSelect(emit.CreateICmpULT(row, rows), row, slices), slices, rows,
-        [&](Value *slice) {
-          Value *part = partOf(emit.CreateAdd(emit.CreateMul(slice, tiles), tile));
-          for (const PlacedCell &each : cells)
-            each.cell.accumulate(emit, at(record, each.start),
-                                 each.cell.loadFromOtherGang(emit, at(part, each.start)));
-        },
-        emit.unroll(8));
-    combineRows();
+    // The loads of a batch have no branch between them, so that they are in flight together.
+    const size_t batch = std::max<size_t>(partsInFlight / cells.size(), 1);
+    const auto gatherBatch = [&](Value *first) {
+      SmallVector<std::tuple<Value *, const PlacedCell *, Cell::Parts>> loaded;
+      for (size_t member = 0; member < batch; ++member) {
+        Value *slice = emit.CreateAdd(first, emit.CreateMul(rows, emit.getInt64(member)));
+        Value *exists = emit.CreateICmpULT(slice, slices);
+        Value *part = partOf(emit.CreateAdd(emit.CreateMul(emit.CreateSelect(exists, slice, first), tiles), tile));
+        for (const PlacedCell &each : cells)
+          loaded.emplace_back(exists, &each, each.cell.loadFromOtherGang(emit, at(part, each.start)));
+      }
+      for (const auto &[exists, each, value] : loaded)
+        emit.ifThen(exists, [&] { each->cell.accumulate(emit, at(record, each->start), value); });
+    };
+    emit.forRange(emit.CreateSelect(emit.CreateICmpULT(row, rows), row, slices), slices, emit.CreateMul(rows, emit.getInt64(batch)), gatherBatch, emit.unroll(1));
+combineRows();
   }
 
   /// The outer body, which takes the totals in a record in place of computing them.

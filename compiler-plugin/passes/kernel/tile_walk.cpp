@@ -9,25 +9,12 @@
 #include "passes/schedule/shared_addresses.h"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 
 using namespace llvm;
 
 namespace offramp {
 namespace {
-
-/// Runs `instruction` only if `condition` holds. Its value is otherwise 0.
-void guard(Instruction &instruction, Value *condition) {
-  BasicBlock *before = instruction.getParent();
-  Instruction *end = SplitBlockAndInsertIfThen(condition, instruction.getIterator(), false);
-  BasicBlock *after = instruction.getParent();
-  instruction.moveBefore(end->getIterator());
-  if (instruction.use_empty()) return;
-  PHINode *result = IRBuilder<>(after, after->begin()).CreatePHI(instruction.getType(), 2);
-  instruction.replaceAllUsesWith(result);
-  result->addIncoming(&instruction, end->getParent());
-  result->addIncoming(Constant::getNullValue(result->getType()), before);
-}
 
 bool mayFail(Instruction &instruction) {
   if (instruction.isIntDivRem()) return !isa<ConstantInt>(instruction.getOperand(1));
@@ -86,7 +73,7 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
     if (original.contains(&instruction) && !staged.contains(&instruction) &&
         variation.varies(&instruction) && mayFail(instruction))
       guarded.push_back(&instruction);
-  for (Instruction *instruction : guarded) guard(*instruction, exists);
+  for (Instruction *instruction : guarded) guardInstructions(instruction, exists, *instruction->getNextNode());
 
   const ArrayRef<unsigned> mapped =
       ArrayRef(walk.schedule.order).take_front(walk.schedule.jams.size());

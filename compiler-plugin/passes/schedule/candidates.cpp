@@ -3,6 +3,7 @@
 #include "contract/stable_sort.h"
 #include "passes/schedule/schedule_check.h"
 #include "passes/schedule/tuning.h"
+#include "passes/schedule/staging_plan.h"
 
 using namespace llvm;
 
@@ -46,19 +47,6 @@ struct Shape {
 
 SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
   const auto run = Jam::ofNeighbours;
-  const Distribution &distribution = tree.nest.distribution;
-  // A `tile` clause gives the iterations of a gang.
-  if (const auto &tile = distribution.tile; tile.size() > 1 && tile[0] != 0 && tile[1] != 0 &&
-                                            order[0] + 1 == order.size() &&
-                                            order[1] + 2 == order.size()) {
-    SmallVector<Shape> shapes;
-    for (const unsigned lanes : {32U, 16U, 8U})
-      for (const unsigned workers : {16U, 8U, 4U})
-        if (tile[0] % lanes == 0 && tile[1] % workers == 0)
-          shapes.push_back({{lanes, workers},
-                            {Jam{static_cast<unsigned>(tile[0] / lanes)}, run(tile[1] / workers)}});
-    return shapes;
-  }
   if (order.size() == 1)
     return {{{128}, {}},       {{256}, {}},      {{64}, {}},        {{32}, {}},
             {{128}, {Jam{2}}}, {{64}, {Jam{4}}}, {{128}, {Jam{4}}}, {{128}, {run(3)}},
@@ -79,6 +67,19 @@ SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
                                          {{16, 16}, {Jam{8, 4}, run(4)}},
                                          {{16, 16}, {Jam{8, 2}, Jam{4, 2}}},
                                          {{16, 16}, {Jam{8, 4}, Jam{8, 4}}}});
+  return shapes;
+}
+
+/// With a `tile` clause, a gang takes one of those tiles or a few whole ones.
+SmallVector<Shape> obeyTile(SmallVector<Shape> shapes, const LoopTree &tree, ArrayRef<unsigned> order) {
+  const auto &tile = tree.nest.distribution.tile;
+  if (tile.size() < 2 || tile[0] == 0 || tile[1] == 0) return shapes;
+  if (order[0] + 1 != order.size() || order[1] + 2 != order.size()) return {};
+  erase_if(shapes, [&](const Shape &shape) {
+    return uint64_t{shape.block.vector} * shape.jams[0].count % tile[0] != 0 || uint64_t{shape.block.workers} * shape.jams[1].count % tile[1] != 0;
+  });
+  if (tile[0] % tuning::warpSize == 0 && tile[1] % 8 == 0)
+    shapes.push_back({{tuning::warpSize, 8}, {Jam{static_cast<unsigned>(tile[0] / tuning::warpSize)}, Jam::ofNeighbours(tile[1] / 8)}});
   return shapes;
 }
 
@@ -134,6 +135,13 @@ SmallVector<unsigned, 3> contiguousOrder(const LoopTree &tree) {
   return order;
 }
 
+bool isStagedWhole(const Schedule &schedule, const LoopTree &tree) {
+  return any_of(schedule.staged, [&](unsigned index) {
+    const ReferenceGroup &group = tree.groups[index];
+    return group.loop && !scopeOf(group, tree) && !tree.loops[*group.loop].count;
+  });
+}
+
 std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanGrid) {
   const LoopTree &tree = model.tree;
   const Distribution &distribution = tree.nest.distribution;
@@ -146,18 +154,18 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
   // Short rows would leave the lanes of a grid idle.
   const bool isGrid =
       maySpanGrid && depth > 1 && loopAt(0).count.value_or(UINT64_MAX) >= tuning::warpSize;
-  const bool isTileFixed =
-      distribution.tile.size() > 1 && distribution.vectorLength != 0 && distribution.workers != 0;
   if (depth == 1 && distribution.gangDimension) plain.widened = widthFor(tree);
 
   const auto factorsAt = [&](size_t position, unsigned most) {
-    return position < depth && tree.canJam() && !isTileFixed ? factorsFor(loopAt(position), most)
+    return position < depth && tree.canJam()  ? factorsFor(loopAt(position), most)
                                                              : SmallVector<unsigned>{1};
   };
   // The lanes of an inner loop have only a few iterations each, and a jam is of use only whole.
   const unsigned mostAlongLine = distribution.gangDimension ? 16 : loopAt(0).count ? 8 : 4;
-  std::vector<NestSchedule> candidates;
-  for (const unsigned lanes : isGrid ? SmallVector<unsigned>{128, 32} : SmallVector<unsigned>{0})
+  SmallVector<unsigned> rowLanes{128, 32};
+  if (distribution.vectorLength != 0) rowLanes = {distribution.vectorLength};
+std::vector<NestSchedule> candidates;
+  for (const unsigned lanes : isGrid ? rowLanes : SmallVector<unsigned>{0})
     for (const unsigned first : factorsAt(0, depth == 1 ? mostAlongLine : isGrid ? 4 : 1))
       for (const unsigned second : factorsAt(1, 16))
         for (const unsigned third : factorsAt(2, 8)) {
@@ -165,7 +173,9 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
           nest.gridLanes = lanes;
           nest.jams = {Jam{first}, Jam::ofNeighbours(second), Jam::ofNeighbours(third)};
           nest.unroll = unrollFor(model, nest);
-          if (nest.jammed() > tuning::warpSize) candidates.pop_back();
+          // A launch has a thread for each wide access, which a jam must not leave idle.
+          const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened || !tree.nest.reductions.empty();
+          if (nest.jammed() > tuning::warpSize || !fitsLaunch) candidates.pop_back();
         }
   stableSort(candidates,
              [](const NestSchedule &a, const NestSchedule &b) { return a.jammed() < b.jammed(); });
@@ -177,7 +187,7 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
   const LoopTree &tree = model.tree;
   std::vector<Schedule> candidates;
   for (const auto &order : ordersFor(tree))
-    for (const Shape &shape : shapesFor(tree, order)) {
+    for (const Shape &shape : obeyTile(shapesFor(tree, order), tree, order)) {
       Schedule schedule;
       schedule.nests = {NestSchedule{order, shape.jams}};
       schedule.block = shape.block;
@@ -201,7 +211,7 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
         const bool hasChunks = any_of(
             schedule.staged, [&](unsigned index) { return tree.groups[index].loop.has_value(); });
         for (const unsigned chunk :
-             hasChunks ? SmallVector<unsigned>{16, 32, 8, 64} : SmallVector<unsigned>{0}) {
+             hasChunks ? isStagedWhole(schedule, tree) ? SmallVector<unsigned>{32, 64} : SmallVector<unsigned>{16, 32, 8, 64} : SmallVector<unsigned>{0}) {
           candidates.push_back(schedule);
           candidates.back().chunk = chunk;
         }

@@ -8,6 +8,9 @@ namespace offramp {
 /// The nest's loops, the one whose iterations lie closest in memory first.
 llvm::SmallVector<unsigned, 3> contiguousOrder(const LoopTree &tree);
 
+/// Whether the schedule holds all of a loop of unknown length in one chunk, and so may not apply.
+bool isStagedWhole(const Schedule &schedule, const LoopTree &tree);
+
 /// For any block that a launch picks, those with fewer jammed iterations first.
 std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanGrid);
 

@@ -101,11 +101,18 @@ double recordBytes(const ReferenceGroup &group) {
   return static_cast<double>((llvm::unique(fields) - fields.begin()) * group.size);
 }
 
+/// Whether a sequential loop moves a window over elements that the nest's other iterations read too.
+bool slides(const ReferenceGroup &group, unsigned loop, const LoopTree &tree) {
+  return group.strides[loop] && any_of(seq(tree.nest.depth), [&](unsigned own) {
+    return group.strides[own] && std::abs(group.usualStride(own)) == std::abs(group.usualStride(loop));
+  });
+}
+
 /// How often the group reaches new elements in one iteration of the nest.
 double freshRepeats(const ReferenceGroup &group, const LoopTree &tree) {
   double repeats = 1;
   for (auto loop = group.loop; loop; loop = tree.loops[*loop].parent)
-    if (group.movesAlong(*loop)) repeats *= usualCountOf(*loop, tree);
+    if (group.movesAlong(*loop) && !slides(group, *loop, tree)) repeats *= usualCountOf(*loop, tree);
   return repeats;
 }
 
@@ -138,17 +145,18 @@ bool movesAlongNest(const ReferenceGroup &group, const LoopTree &tree) {
   return all_of(seq(tree.nest.depth), [&](unsigned loop) { return group.movesAlong(loop); });
 }
 
-/// The cycles for what must come from memory, or go there, whatever the schedule.
-double memoryCycles(const LoopTree &tree) {
-  double bytes = 0;
+/// Sets the cycles for what must come from memory, or go there, whatever the schedule.
+void addMemory(Estimate &estimate, const LoopTree &tree) {
+  double loaded = 0, stored = 0;
   SmallPtrSet<const Value *, 8> read, written;
   for (const ReferenceGroup &group : tree.groups) {
     if (!movesAlongNest(group, tree)) continue;
-    const int passes = (group.reads() && (!group.loop || read.insert(group.base).second)) +
-                       (group.writes() && (!group.loop || written.insert(group.base).second));
-    bytes += passes * recordBytes(group) * freshRepeats(group, tree);
+    const double bytes = recordBytes(group) * freshRepeats(group, tree);
+    if (group.reads() && (!group.loop || read.insert(group.base).second)) loaded += bytes;
+    if (group.writes() && (!group.loop || written.insert(group.base).second)) stored += bytes;
   }
-  return bytes * warpSize / memoryBytesPerCycle;
+  estimate.memory = (loaded + stored) * warpSize / memoryBytesPerCycle;
+  if (loaded != 0) estimate.loaded = loaded / (loaded + stored);
 }
 
 /// Adds up the cost of one thread's jammed iterations.
@@ -174,9 +182,9 @@ public:
     result.issue = instructions / instructionsPerCycle / jammed;
     result.level1 /= jammed;
     result.level2 *= warpSize / level2BytesPerCycle;
-    result.memory = memoryCycles(tree);
+    addMemory(result, tree);
     result.registers =
-        baseRegisters + model.workload.registers(nest) + std::min(heldWords, 48.0) / 2;
+        baseRegisters + model.workload.registers(nest) + std::max(std::min(heldWords, 48.0) / 2, std::min(stagedWords, 48.0));
     double gangs = std::min({static_cast<double>(residentGangs), 1.0 * residentThreads / gang,
                              registerFile / (result.registers * gang)});
     if (plan.bytes != 0)
@@ -184,6 +192,7 @@ public:
           std::min(gangs, static_cast<double>(sharedMemoryBytes) / static_cast<double>(plan.bytes));
     result.threads = std::max(std::floor(gangs), 1.0) * gang;
     result.bytesInFlight = threadBytes * result.threads;
+    if (nest.gridLanes != 0) result.slowdown += shortRow / (threads[0] * nest.jams[0].count) + threads[0] * nest.jams[0].count / usualRow;
     findOccupied();
     return result;
   }
@@ -199,13 +208,13 @@ private:
     const double merged =
         request.addresses == 1 ? std::min(recordBytes(group), 1.0 * wideAccessBytes) / size : 1;
     instructions += repeats * (loads / merged + stores) * (recordBytes(group) > size ? 1.2 : 2);
-    result.level1 += repeats * (loads / merged + stores) * request.lines;
+    result.level1 += repeats * (loads / merged + stores) * request.lines * cachedLineCost;
     result.level2 += repeats * stores * request.sectors * sectorBytes / warpSize / nest.jammed();
     if (loads == 0) return;
     // The lines that scattered lanes walk along do not stay in the cache from one step to the next.
     const bool thrashes = group.loop && request.lines > warpSize / 2 && model.isStreamed(group);
     result.level2 += footprintOf(group, tree, nest, threads) * (thrashes ? 3 : 1);
-    heldWords += loads * std::max(size / 4, 1.0);
+    if (group.loop || tree.loops.size() == tree.nest.depth) heldWords += loads * std::max(size / 4, 1.0);
     if (movesAlongNest(group, tree) &&
         group.loop.has_value() == (tree.loops.size() > tree.nest.depth))
       threadBytes +=
@@ -243,9 +252,9 @@ private:
         copies * directions * cells * (lines + std::max(1.0, warpSize * size / lineBytes));
     result.level2 +=
         copies * directions * cells * size * (run + sectorBytes - size) / run / nest.jammed();
-    heldWords += cells * size / 4;
+    stagedWords += buffer.loaded.empty() ? 0 : cells * size / 4;
     // A gang that computes, or waits at a barrier, has no loads in flight.
-    if (!buffer.loaded.empty() && movesAlongNest(group, tree)) threadBytes += cells * size / 2;
+    if (!buffer.loaded.empty() && movesAlongNest(group, tree)) threadBytes += cells * size / 3;
   }
 
   /// Only constant counts are known to leave lanes idle.
@@ -265,6 +274,8 @@ private:
     if (tree.nest.distribution.gangDimension || blocks > usualThreads) return;
     const double lanes = std::max(std::exp2(std::floor(std::log2(blocks))), 1.0 * warpSize);
     result.occupied *= blocks / (std::ceil(blocks / lanes) * lanes);
+    // A gang fetches its data and then works on it, so it takes many small gangs to keep memory busy.
+    result.slowdown = std::max(1.0, std::sqrt(blocks * residentGangs / residentThreads));
   }
 
   const CostModel &model;
@@ -276,7 +287,9 @@ private:
   StagingPlan plan;
   Estimate result;
   double instructions = 0;
-  double heldWords = 0;
+  /// Of the values that are loaded ahead of their use, and on their way to a buffer.
+double heldWords = 0;
+double stagedWords = 0;
   double threadBytes = 0;
 };
 
@@ -284,11 +297,11 @@ private:
 
 double Estimate::time() const {
   const double waiting =
-      bytesInFlight > 0 ? std::max(1.0, tuning::bytesInFlight / bytesInFlight) : 1;
+      bytesInFlight > 0 ? std::max(1.0, tuning::bytesInFlight * loaded / bytesInFlight) : 1;
   const double idle = std::max(1.0, busyThreads / threads) / occupied;
   // The resources overlap, but never perfectly.
   const auto cube = [](double cycles) { return cycles * cycles * cycles; };
-  return std::cbrt(cube(issue * idle) + cube(level1 * idle) + cube(level2) +
+  return slowdown * std::cbrt(cube(issue * idle) + cube(level1 * idle) + cube(level2) +
                    cube(memory * waiting));
 }
 
@@ -299,7 +312,7 @@ Estimate CostModel::estimate(const NestSchedule &nest, const Schedule &schedule)
 Estimate CostModel::estimateLanesInside() const {
   Estimate result;
   result.threads = residentThreads;
-  result.memory = memoryCycles(tree);
+  addMemory(result, tree);
   double instructions = workload.instructions({});
   for (const auto [index, each] : enumerate(tree.loops)) {
     if (!each.loop || !each.loop->isInnermost()) continue;

@@ -45,7 +45,7 @@ std::string checkNest(const NestSchedule &nest, const PieceForm::Entry &entry,
   if (nest.gridLanes != 0 && (!isFree || nest.order.size() < 2 || schedule.isTiled()))
     return "only the loops of a single nest can span a grid";
   if (nest.widened > 1 && (!context.target.isGpu() || schedule.block || !entry.tree ||
-                           findStreams(*entry.tree).empty() || !distribution.gangDimension ||
+                           !entry.tree->canJam() || findStreams(*entry.tree).empty() || !distribution.gangDimension ||
                            distribution.hasSiblings || distribution.chunk != 0 ||
                            distribution.split != Split::Threads || !isPowerOf2_32(nest.widened) ||
                            nest.widened > tuning::wideAccessBytes))

@@ -5,6 +5,7 @@
 #include "passes/schedule/candidates.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
+#include "passes/ir/slice.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -24,6 +25,8 @@ struct Weighed {
   Estimate estimate;
 
   double time() const { return estimate.time(); }
+  /// Each doubling of a nest's code must gain a little.
+  double price(size_t nest) const { return time() * (1 + tuning::jamPrice * std::log2(schedule.nests[nest].jammed())); }
 };
 
 class Scheduler {
@@ -126,16 +129,13 @@ private:
         Estimate estimate = model.estimate(nest, schedule);
         // A gang that also waits for barriers, or that must last, has fewer loads in flight.
         if (!form.soleTree() || !entry.nest->reductions.empty()) estimate.bytesInFlight /= 2;
+        // An inner loop of one dimension has no reuse to gain, and one of loaded length is mostly short.
+        const bool isInnerLine = !entry.nest->distribution.gangDimension && nest.order.size() == 1;
+        if (isInnerLine && nest.jammed() > 1 && (estimate.registers > tuning::mostInnerRegisters || !isFunctionOf(entry.call->getArgOperand(0), IsaPred<Argument>))) continue;
         if (fits(model, nest, estimate)) all.push_back({schedule, estimate});
       }
-      const Weighed *chosen = &all.front();
-      for (const Weighed &each : all)
-        if (each.time() < chosen->time() * (each.schedule.nests[index].jammed() >
-                                                    chosen->schedule.nests[index].jammed()
-                                                ? tuning::jamGain
-                                                : 0.99))
-          chosen = &each;
-      const double registers = std::max(best.estimate.registers, chosen->estimate.registers);
+      const auto chosen = std::ranges::min_element(all, {}, [&](const Weighed &each) { return each.price(index); });
+const double registers = std::max(best.estimate.registers, chosen->estimate.registers);
       best = *chosen;
       best.estimate.registers = registers;
       list(all.front());
@@ -174,7 +174,7 @@ private:
       const Estimate estimate = model.estimate(schedule.nests.front(), schedule);
       if (fits(model, schedule.nests.front(), estimate)) all.push_back({schedule, estimate});
     }
-    stableSort(all, [](const Weighed &a, const Weighed &b) { return a.time() < b.time(); });
+    stableSort(all, [](const Weighed &a, const Weighed &b) { return a.price(0) < b.price(0); });
     listBest(all);
     isRequired = !required.empty();
     return all;
@@ -191,6 +191,11 @@ private:
     };
     if (tiled.empty() || !gains(tiled.front())) return;
     take(tiled.front());
+    if (const Schedule &best = tiled.front().schedule; isStagedWhole(best, *forms.find(best.inner)->soleTree())) {
+      const auto *longer = find_if(tiled, [&](const Weighed &each) { return each.schedule.chunk > best.chunk && each.schedule.staged == best.staged; });
+      if (longer != tiled.end() && gains(*longer)) take(*longer);
+      return;
+    }
     const auto *smaller =
         find_if(tiled, [&](const Weighed &each) { return tileOf(each) <= largeTile; });
     if (smaller == tiled.begin() || smaller == tiled.end() || !gains(*smaller)) return;
@@ -282,10 +287,15 @@ private:
       const bool prefersLanes = forms.lanes.nests.front().nest->distribution.prefersLanesBelow;
       const double inLanes = modelOf(*forms.rolled).estimateLanesInside().time();
       if (prefersLanes) {
-        if (inThreads < tuning::stagingGain * inLanes &&
-            modelOf(*forms.thread->soleTree()).workload.privateBytes == 0) {
+        // Neighbouring iterations tend to gather neighbouring elements at the same step.
+        const LoopTree &tree = *forms.thread->soleTree();
+        const bool gathers = any_of(tree.groups, [](const ReferenceGroup &group) { return group.loop && !group.strides[*group.loop]; });
+        const bool gains = inThreads < tuning::threadGain * inLanes;
+        if ((gains || gathers) && modelOf(tree).workload.privateBytes == 0) {
+          const size_t first = result.choices.size();
           takeTiled(tiled, general.time(), isCached);
-          if (general.time() < inLanes) {
+          for (Choice &choice : drop_begin(result.choices, first)) choice.hasLanesSibling = true;
+          if (gains && general.time() < inLanes) {
             take(general);
             result.choices.back().hasLanesSibling = true;
           }

@@ -16,8 +16,17 @@ inline constexpr double instructionsPerCycle = 4;
 /// 3.0 TB/s and 5.5 TB/s, over 132 multiprocessors at 1.75 GHz.
 inline constexpr double memoryBytesPerCycle = 13;
 inline constexpr double level2BytesPerCycle = 24;
-/// The loads that must be on their way for memory to run at that rate.
-inline constexpr double bytesInFlight = 32 << 10;
+/// The loads that must be on their way for memory to run at that rate, if nothing is stored. With
+/// 16 KiB, a float saxpy took 1.48 of its floor, and with 32 KiB 1.15.
+inline constexpr double bytesInFlight = 38 << 10;
+/// What a line of the first-level cache costs, in accesses to shared memory. A 7 x 7 convolution
+/// took 311 us from the cache and 260 us from a staged tile.
+inline constexpr double cachedLineCost = 1.4;
+/// A gang that takes `n` neighbours in a row is slower by `shortRow / n + n / usualRow`: memory
+/// likes long runs, and a row's last gang is ragged. Four 3-D stencils were 5 to 8% faster with 128
+/// lanes than with 32.
+inline constexpr double shortRow = 2.5;
+inline constexpr double usualRow = 4096;
 inline constexpr unsigned registerFile = 64 << 10;
 inline constexpr unsigned residentThreads = 2048;
 inline constexpr unsigned residentGangs = 32;
@@ -28,7 +37,7 @@ inline constexpr double busyThreads = 384;
 // ---- What is assumed where the code does not say ----
 
 inline constexpr double usualSize = 1009;
-inline constexpr double usualTripCount = 256;
+inline constexpr double usualTripCount = 1000;
 inline constexpr double usualNestedTripCount = 32;
 /// The bytes between the elements that neighbouring lanes gather.
 inline constexpr double usualGatherStride = 48;
@@ -64,9 +73,15 @@ inline constexpr uint64_t mostSharedPrivateBytes = 1536;
 
 // ---- The choice ----
 
-/// A schedule with more code must promise at most this share of a simpler one's time.
-inline constexpr double jamGain = 0.96;
-inline constexpr double stagingGain = 0.85;
+/// The share of the time that each doubling of a jam must save.
+inline constexpr double jamPrice = 0.015;
+/// Staging must promise at most this share of the time without it.
+inline constexpr double stagingGain = 0.94;
+/// Inner loops leave their lanes only for this share of the time.
+inline constexpr double threadGain = 0.85;
+/// The lanes of an inner loop jam no further than this. Pair forces took 277 us with 38 registers
+/// and 310 us with 85.
+inline constexpr unsigned mostInnerRegisters = 48;
 /// A launch jams iterations only if each multiprocessor then still has this many threads.
 inline constexpr uint64_t leastJammedThreads = 512;
 inline constexpr uint64_t leastThreadsInPlaceOfLanes = 256;

@@ -142,6 +142,9 @@ void Workload::findPeak(const LoopTree &tree, ArrayRef<Instruction *> order,
     change[life.end] -= weight;
   }
   std::partial_sum(change.begin(), change.end(), change.begin());
+  // What follows the loops can take its values one after another.
+  for (const auto [index, instruction] : enumerate(order))
+    if (!loopEnd.empty() && !tree.facts().loopOf(*instruction)) change[index] = 0;
   const size_t peak = max_element(change) - change.begin();
   for (const Life &life : lives)
     if (life.begin <= peak && peak < life.end) live[life.variation] += life.words;
