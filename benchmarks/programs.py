@@ -10,6 +10,12 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CLANG = "clang-22"
 BESIDE = "-Wl,-rpath,$ORIGIN/lib"
+# The OpenACC source of each set, and its CUDA version if it has one.
+SETS = {"yardstick": ("yardstick/openacc.c", "yardstick/cuda.cu"),
+        "expert": ("yardstick/expert_openacc.c", "yardstick/expert_cuda.cu"),
+        "streams": ("kinds/streams.c", ""), "sums": ("kinds/sums.c", ""),
+        "layouts": ("kinds/layouts.c", ""),
+        "start": ("start_up/first_kernel.c", "start_up/first_kernel.cu")}
 
 
 def openmp_twin(source: str) -> str:
@@ -24,6 +30,15 @@ def openmp_twin(source: str) -> str:
             clauses = re.findall(r"(?:collapse|reduction)\([^)]*\)", text)
             return " ".join(["#pragma omp parallel for", *clauses])
         return ""
+
+    def each_loop(region: re.Match[str]) -> str:
+        lines = []
+        for line in region[1].splitlines():
+            sums = [f"reduction(+:{name})" for name in re.findall(r"(\w+) \+=", line)]
+            lines += [" ".join(["#pragma omp parallel for", *sums]), line]
+        return "\n".join(lines)
+
+    source = re.sub(r"#pragma acc kernels\n *{\n((?: *for .*;\n)+) *}", each_loop, source)
     return re.sub(r"#pragma acc (.*)", translate, source.replace("\\\n", ""))
 
 
@@ -36,27 +51,26 @@ class Programs:
     architecture: str
 
     def recipe(self, name: str) -> list[str | Path]:
+        """A name is that of a set and of a compiler, as in expert_cuda."""
         assert self.build
-        yardstick = HERE / "yardstick"
-        acc, twin = yardstick / "openacc.c", self.folder / "openmp.c"
-        offramp = self.build / "bin" / "offramp-cc"
+        suite, compiler = name.split("_", 1)
+        acc, cuda = (HERE / source for source in SETS[suite])
+        twin = self.folder / f"{suite}_openmp.c"
         nvcc = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
-        cuda: list[str | Path] = [nvcc, "-O3", f"-arch={self.architecture}", "-std=c++17"]
-        openmp: list[str | Path] = [CLANG, "-O3", "-fopenmp", "-I", yardstick, twin, BESIDE, "-lm"]
-        if name.startswith("openmp"):
+        openmp: list[str | Path] = [CLANG, "-O3", "-fopenmp", "-I", acc.parent, twin, BESIDE, "-lm"]
+        if compiler.startswith("openmp"):
             twin.write_text(openmp_twin(acc.read_text()))
         recipes: dict[str, list[str | Path]] = {
-            "offramp": [offramp, "-O3", acc, BESIDE, "-lm"],
+            "offramp": [self.build / "bin" / "offramp-cc", "-O3", acc, BESIDE, "-lm"],
             "serial": [CLANG, "-O3", acc, "-lm"],
-            "cuda": [*cuda, yardstick / "cuda.cu"],
+            "cuda": [nvcc, "-O3", f"-arch={self.architecture}", "-std=c++17", cuda,
+                     *["-lcublas"] * (suite == "expert")],
             "openmp": openmp,
             "openmp_v3": [*openmp, "-march=x86-64-v3"],
             "gcc": ["gcc", "-O3", "-fopenacc", "-no-pie", "-foffload-options=-lm",
                     "-foffload-options=nvptx-none=-misa=sm_80", acc, "-lm"],
-            "start_offramp": [offramp, "-O3", HERE / "start_up" / "first_kernel.c", BESIDE],
-            "start_cuda": [*cuda, HERE / "start_up" / "first_kernel.cu"],
         }
-        return recipes[name]
+        return recipes[compiler]
 
     def get(self, name: str) -> Path | None:
         program = self.folder / name
@@ -86,7 +100,7 @@ class Programs:
             if program := self.get(name):
                 shutil.copy(program, destination)
         libraries = list((self.build / "lib").glob("lib*.so.1"))
-        if any(name.startswith("openmp") for name in names):
+        if any("openmp" in name for name in names):
             libraries.append(Path(subprocess.check_output(
                 [CLANG, "-print-file-name=libomp.so.5"], text=True).strip()))
         for library in libraries:

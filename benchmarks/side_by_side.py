@@ -2,12 +2,13 @@
 """Prints Offramp's times beside its peers', and fails if a result differs from theirs.
 
 tables: gpu      nvidia against hand-written CUDA, and opencl against nvidia
+        kinds    nvidia and opencl against the time that CUDA's triad takes for as many bytes
         cpu      multicore against the same loops under Clang's OpenMP
         gcc      one GCC-built program on Offramp against libgomp
         digests  every device type against the serial program
         start    from the start of a process to the end of its first kernel
         compile  offramp-c++ against plain Clang
-The default is gpu, cpu and start where there is an NVIDIA GPU, and otherwise cpu.
+The default is gpu, kinds, cpu and start where there is an NVIDIA GPU, and otherwise cpu.
 """
 
 import argparse
@@ -17,13 +18,17 @@ import statistics
 import subprocess
 import sys
 import time
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from programs import CLANG, HERE, Programs  # noqa: E402
+from programs import CLANG, HERE, SETS, Programs  # noqa: E402
 
-DIGEST_TOLERANCE = 1e-9
+# The other sets compute in float, and their sums may be taken in any order.
+TOLERANCES = {"yardstick": 1e-9}
+LOOSE_TOLERANCE = 1e-5
+TRIAD_BYTES = {"large": 24 << 27, "small": 24 << 22}
 
 
 @dataclass
@@ -34,6 +39,7 @@ class Column:
     peers: tuple[str, ...] = ()
     preload: str = ""
     times: dict[str, float] = field(default_factory=dict)
+    moved: dict[str, float] = field(default_factory=dict)
     digests: dict[str, list[float]] = field(default_factory=dict)
 
 
@@ -44,17 +50,26 @@ def ours(device: str, *peers: str) -> Column:
 # The first column's digests are the reference.
 TABLES = {
     "gpu": [Column("cuda", "cuda"), ours("nvidia", "cuda"), ours("opencl", "nvidia")],
+    "kinds": [ours("nvidia", "floor"), ours("opencl", "nvidia")],
     "cpu": [Column("openmp", "openmp"), Column("openmp_v3", "openmp_v3"),
             ours("multicore", "openmp", "openmp_v3")],
     "gcc": [Column("libgomp", "gcc", "nvidia"),
             Column("offramp", "gcc", "nvidia", ("libgomp",), "libofframp-gomp.so.1")],
     "digests": [Column("serial", "serial"),
-                *map(ours, ["host", "multicore", "emulated", "opencl"])],
+                *map(ours, ["host", "multicore", "emulated", "opencl", "nvidia"])],
 }
+KINDS = ["streams", "sums", "layouts"]
+# The sets of each table. Those in one list share their rows and their mean.
+GROUPS = {"gpu": [["yardstick"], ["expert"]], "kinds": [KINDS], "cpu": [["yardstick"], ["expert"]],
+          "gcc": [["yardstick"]], "digests": [["yardstick"], ["expert"], KINDS]}
 WORKLOADS = ["triad", "dot", "jacobi", "jacobi_kernels", "stencil3d", "spmv", "nbody", "matmul",
              "histogram", "launch_sync", "launch_async", "reduce_tiny", "scratch", "round_trip"]
 SERIAL_IN_GCC = "jacobi_kernels"
-NEEDS = {name: [column.program for column in columns] for name, columns in TABLES.items()}
+# Its launches, and not its kernels, decide its time.
+OUTSIDE_MEAN = "time_steps"
+NEEDS = {name: [f"{suite}_{column.program}" for column in columns for group in GROUPS[name]
+                for suite in group] for name, columns in TABLES.items()}
+NEEDS["kinds"].append("yardstick_cuda")
 NEEDS.update(start=["start_cuda", "start_offramp"], compile=[])
 
 
@@ -65,7 +80,9 @@ def measure(column: Column, command: list[str], programs: Programs, timeout: flo
         settings["LD_PRELOAD"] = str(programs.library(column.preload))
     run = subprocess.run(["timeout", str(timeout), *command], env=os.environ | settings,
                          stdout=subprocess.PIPE, text=True)
-    for name, microseconds, digest in map(str.split, run.stdout.splitlines()):
+    for name, microseconds, digest, *moved in map(str.split, run.stdout.splitlines()):
+        if moved and float(moved[0]):
+            column.moved[name] = float(moved[0])
         column.times[name] = min(float(microseconds), column.times.get(name, math.inf))
         column.digests.setdefault(name, []).append(float(digest))
     if run.returncode:
@@ -79,7 +96,7 @@ def print_rows(rows: list[list[str]]) -> None:
         print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
 
 
-def print_table(columns: list[Column]) -> bool:
+def print_table(columns: list[Column], tolerance: float) -> bool:
     """Returns whether all digests agree."""
     by_title = {column.title: column for column in columns}
     pairs = [(column, by_title[peer]) for column in columns for peer in column.peers
@@ -92,33 +109,56 @@ def print_table(columns: list[Column]) -> bool:
         found = [(column.title, digest) for column in columns
                  for digest in column.digests.get(name, [])]
         wrong = {title for title, digest in found
-                 if not math.isclose(digest, found[0][1], rel_tol=DIGEST_TOLERANCE)}
+                 if not math.isclose(digest, found[0][1], rel_tol=tolerance)}
         agree &= not wrong
-        verdict = "ok" if sum(name in column.times for column in columns) > 1 else "unchecked"
+        verdict = "ok" if sum(name in column.digests for column in columns) > 1 else "unchecked"
         rows.append([name, *(f"{c.times[name]:,.2f}" if name in c.times else "-" for c in columns),
                      *(f"{ratio[name]:.2f}" if name in ratio else "-" for ratio in ratios),
                      "WRONG: " + ", ".join(sorted(wrong)) if wrong else verdict])
     if pairs:
+        counted = [[value for name, value in r.items() if name != OUTSIDE_MEAN] for r in ratios]
         rows.append(["geometric mean", *[""] * len(columns), *(
-            f"{statistics.geometric_mean(r.values()):.2f}" if r else "-" for r in ratios), ""])
+            f"{statistics.geometric_mean(each):.2f}" if each else "-" for each in counted), ""])
     print_rows(rows)
     return agree
 
 
-def yardstick(table: str, programs: Programs, options: argparse.Namespace) -> bool:
-    size = options.size or ("large" if table in ("gpu", "gcc") else "small")
-    print(f"\n{table}: {size} sizes, microseconds per operation", flush=True)
-    wanted = [column for column in TABLES[table] if column.title not in options.without]
-    paths = {name: programs.get(name) for name in dict.fromkeys(c.program for c in wanted)}
-    columns = [column for column in wanted if paths[column.program]]
+def floor_of(column: Column, size: str, programs: Programs, timeout: float) -> Column:
+    """The time that each workload's bytes take at the bandwidth of CUDA's triad."""
+    triad, floor = Column("cuda", "cuda"), Column("floor", "")
+    program = programs.get("yardstick_cuda")
+    if program and measure(triad, [str(program), size, "triad"], programs, timeout):
+        floor.times = {name: moved / TRIAD_BYTES[size] * triad.times["triad"]
+                       for name, moved in column.moved.items()}
+    return floor
+
+
+def compare(table: str, suites: list[str], programs: Programs, options: argparse.Namespace) -> bool:
+    size = options.size or ("large" if table in ("gpu", "kinds", "gcc") else "small")
+    print(f"\n{table}, {', '.join(suites)}: {size} sizes, microseconds per operation", flush=True)
+    columns = [deepcopy(column) for column in TABLES[table] if column.title not in options.without]
     runs = [[size, *options.workloads]]
     if table == "gcc" and not options.workloads:
         print(f"{SERIAL_IN_GCC} is small, as GCC runs it on one thread")
         runs = [[size, *(name for name in WORKLOADS if name != SERIAL_IN_GCC)],
                 ["small", SERIAL_IN_GCC]]
-    ran = [measure(column, [str(paths[column.program]), *run], programs, options.timeout)
-           for _ in range(options.repeat) for run in runs for column in columns]
-    return print_table(columns) and all(ran) and bool(ran)
+    ran = []
+    for suite in suites:
+        paths = {name: programs.get(f"{suite}_{name}")
+                 for name in dict.fromkeys(column.program for column in columns)}
+        ran += [measure(column, [str(paths[column.program]), *run], programs, options.timeout)
+                for _ in range(options.repeat) for run in runs for column in columns
+                if paths[column.program]]
+    if table == "kinds" and columns:
+        columns.append(floor_of(columns[0], size, programs, options.timeout))
+    measured = [column for column in columns if column.times]
+    return (print_table(measured, TOLERANCES.get(suites[0], LOOSE_TOLERANCE)) and all(ran)
+            and bool(ran))
+
+
+def workloads(table: str, programs: Programs, options: argparse.Namespace) -> bool:
+    groups = [[suite for suite in group if suite in options.sets] for group in GROUPS[table]]
+    return all([compare(table, group, programs, options) for group in groups if group])
 
 
 def start_up(programs: Programs, has_gpu: bool) -> bool:
@@ -165,6 +205,7 @@ def parse_options() -> argparse.Namespace:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tables", nargs="*", metavar="table")
     parser.add_argument("--build", type=Path, default=HERE.parent / "build", help="Offramp's build")
+    parser.add_argument("--sets", type=words, default=list(SETS), help="only these, as in expert")
     parser.add_argument("--workloads", type=words, default=[], help="only these, as in dot,spmv")
     parser.add_argument("--without", type=words, default=[], help="columns to leave out")
     parser.add_argument("--size", choices=["small", "large"])
@@ -176,6 +217,8 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if unknown := set(options.tables) - set(NEEDS):
         parser.error(f"no table is called {min(unknown)}; the tables are {', '.join(NEEDS)}")
+    if unknown := set(options.sets) - set(SETS):
+        parser.error(f"no set is called {min(unknown)}; the sets are {', '.join(SETS)}")
     return options
 
 
@@ -191,13 +234,16 @@ def main() -> int:
         sys.exit(f"there is no offramp-cc in {build}; run scripts/demo, or give --build")
 
     has_gpu = os.path.exists("/dev/nvidiactl")
-    tables = options.tables or (["gpu", "cpu", "start"] if has_gpu or options.pack else ["cpu"])
+    tables = options.tables or (
+        ["gpu", "kinds", "cpu", "start"] if has_gpu or options.pack else ["cpu"])
+    if not has_gpu and "digests" in tables:
+        options.without.append("nvidia")
     if options.pack:
         programs.pack(sorted({name for table in tables for name in NEEDS[table]}), options.pack)
         return 0
     return not all([start_up(programs, has_gpu) if table == "start" else
                     compile_time(build) if table == "compile" else
-                    yardstick(table, programs, options) for table in tables])
+                    workloads(table, programs, options) for table in tables])
 
 
 if __name__ == "__main__":

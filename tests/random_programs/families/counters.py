@@ -14,7 +14,6 @@ class Counters(Case):
                 for _ in self.several(1, 2):
                     self.update()
 
-
     @part
     def update(self) -> None:
         with self.block(self.pick(["", "", "if (x[i] > 9)", "if (i % 64 < 40)", "if (x[i] > 99)"])):
