@@ -21,7 +21,9 @@ LaunchShape shapeOfShortLoop(bool warps, bool fixedBlock = false) {
                      .fixedWorkers = fixedBlock ? 4U : 0,
                      .maxGrid = {65535, 65535, 65535}};
   traits.residentBlocks.fill(64);
-  return chooseShape(kernel, {request, {}, 0}, traits, 1 << 20);
+  offramp_variant_request whole{};
+ whole.launch = request;
+ return chooseShape(kernel, whole, traits, 1 << 20);
 }
 
 TEST(LaunchShape, AShortLoopGetsOneGangThatIsPolledOnlyWhereItCanSignal) {

@@ -79,6 +79,19 @@ void restoreNames(Function &function) {
   }
 }
 
+/// LICM would turn `(j + y) - 2` into `y + (j - 2)`, and forget that the sum does not overflow. A
+/// `freeze` between the two steps keeps them as they are. The caller takes those out again.
+SmallVector<WeakVH> shieldArithmetic(Function &function) {
+  SmallVector<WeakVH> shields;
+  for (Instruction &outer : instructions(function)) {
+    if (!isa<OverflowingBinaryOperator>(outer) || !outer.hasNoSignedWrap() || !outer.isAssociative()) continue;
+    for (Use &operand : outer.operands())
+      if (auto *inner = dyn_cast<Instruction>(operand); inner && inner->getOpcode() == outer.getOpcode())
+        operand = shields.emplace_back(new FreezeInst(inner, "", outer.getIterator()));
+  }
+  return shields;
+}
+
 bool inlineCalls(Function &function, const SmallPtrSetImpl<Function *> &inlinable) {
   SmallVector<CallInst *> calls;
   for (Instruction &instruction : instructions(function))
@@ -142,7 +155,13 @@ void Optimiser::simplify(Function &function) {
     forgetOldValues(function);
     passes->run(function, freshAnalyses());
   }
+  const SmallVector<WeakVH> shields = shieldArithmetic(function);
   hoisting.run(function, managers->functions);
+  for (Value *each : shields)
+    if (auto *shield = cast_or_null<Instruction>(each)) {
+      shield->replaceAllUsesWith(shield->getOperand(0));
+      shield->eraseFromParent();
+    }
   settling.run(function, freshAnalyses());
 }
 

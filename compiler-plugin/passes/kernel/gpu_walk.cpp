@@ -55,6 +55,8 @@ public:
       });
     }
     hint(blocks());
+    if (const auto *few = dyn_cast<ConstantInt>(blocks()); few && jammed && !distribution.gangDimension && distribution.vectorLength == 0 && few->getZExtValue() <= tuning::usualGangThreads)
+      return inOnePass(thread, width, few->getZExtValue());
     walk.forChunks(blocks(), [&](Value *begin, Value *end) {
       collapsed(emit.CreateAdd(begin, thread), end, width);
     });
@@ -69,13 +71,7 @@ public:
   }
 
 private:
-  /// Of a loop over a thread's blocks. With mostly one pass, hoisting from it only takes registers.
-  SmallVector<Metadata *> passProperties() {
-    if (!jammed || (distribution.gangDimension && (options.fewGangs || !options.computeUnits))) return {emit.unroll(1)};
-    return {emit.unroll(1), emit.loopOption("llvm.licm.disable", 1)};
-  }
-
-/// The iterations that a thread takes at once along a loop, in this launch.
+  /// The iterations that a thread takes at once along a loop, in this launch.
   Value *jamAt(size_t position) {
     const unsigned count = position < schedule.jams.size() ? schedule.jams[position].count : 1;
     return count == 1 ? emit.getInt64(1)
@@ -118,7 +114,7 @@ private:
     };
     Value *isWhole =
         startsInside ? emit.getTrue() : emit.CreateICmpULT(first[order[0]], ends[order[0]]);
-    if (!jammed) return emit.ifThen(isWhole, [&] { iterations.visit(first); });
+    if (schedule.jammed() == 1) return emit.ifThen(isWhole, [&] { iterations.visit(first); });
     for (const auto [position, jam] : enumerate(schedule.jams))
       if (jam.count > 1)
         isWhole = emit.CreateAnd(
@@ -137,30 +133,39 @@ private:
       }
       emit.ifThen(isInside, [&] { iterations.visit(point); });
     };
-    emit.ifThen(
-        emit.CreateAnd(isJammed, isWhole), [&] { iterations.visitWith(*jammed, first, spacing); },
-        [&] {
-          Value *members =
-              emit.CreateSelect(isJammed, emit.getInt32(schedule.jammed()), emit.getInt32(1));
-          emit.forRange(emit.getInt32(0), members, emit.getInt32(1), visitMember, emit.unroll(1));
-        });
+    const auto oneByOne = [&] {
+      Value *members = emit.CreateSelect(isJammed, emit.getInt32(schedule.jammed()), emit.getInt32(1));
+      emit.forRange(emit.getInt32(0), members, emit.getInt32(1), visitMember, emit.unroll(1));
+    };
+    if (!jammed) return oneByOne();
+    emit.ifThen(emit.CreateAnd(isJammed, isWhole), [&] { iterations.visitWith(*jammed, first, spacing); }, oneByOne);
   }
 
-  Iterations::Point counts() const {
+Iterations::Point counts() const {
     return map_to_vector<3>(seq(iterations.nest.depth),
                             [&](unsigned loop) { return iterations.count(loop); });
   }
 
-  void collapsed(Value *first, Value *end, Value *step) {
-    const auto visit = [&](Value *block) {
-      Iterations::Point point = iterations.origin();
-      decode(block, 0, point);
-      visitJam(point, counts(), emit.getInt64(1));
-    };
-    emit.forRange(first, end, step, visit, passProperties());
+  void visitBlock(Value *block) {
+    Iterations::Point point = iterations.origin();
+    decode(block, 0, point);
+    visitJam(point, counts(), emit.getInt64(1));
   }
 
-  void hint(Value *extent) {
+  void collapsed(Value *first, Value *end, Value *step) {
+    emit.forRange(first, end, step, [&](Value *block) { visitBlock(block); }, emit.unroll(1));
+  }
+
+/// Asks for a lane for each block. Out of a loop around the jammed body, ptxas would hoist more
+  /// loads than it has registers for.
+  void inOnePass(Value *thread, Value *width, unsigned count) {
+    hints.vector = std::max(hints.vector, bit_ceil(count));
+    emit.ifThen(emit.CreateICmpULT(thread, blocks()), [&] { visitBlock(thread); });
+    jammed = nullptr;
+    collapsed(emit.CreateAdd(thread, width), blocks(), width);
+  }
+
+void hint(Value *extent) {
     if (!distribution.gangDimension) {
       if (distribution.split != Split::Threads) return;
       // A lane should have a few iterations for each time that the lanes combine their results. A
@@ -260,7 +265,7 @@ Value *groups =
       }
       more.set(emit.CreateNot(carries));
     };
-    emit.whileLoop([&] { return more.get(); }, visitAndAdvance, passProperties());
+    emit.whileLoop([&] { return more.get(); }, visitAndAdvance, emit.unroll(1));
   }
 
   /// Idle lanes to put before a row that starts at, say, 1, so that warps start at multiples of 32

@@ -117,14 +117,16 @@ private:
 
   /// Left to itself, ptxas keeps to 32 registers, and so has few loads in flight.
   void grantRegisters() {
-    constexpr unsigned unasked = 32, usualBlockFrom = 48;
-    if (choice.registers <= unasked ||
-        all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; }))
+    constexpr unsigned unasked = 32, usualBlockFrom = 48, twoGangs = 128;
+    // The loops around inner nests have values of their own.
+    const unsigned outer = form.nests.size() > 1 ? 16 : 0;
+    if (choice.registers <= unasked + outer || all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; }))
       return;
+    unsigned granted = choice.registers + choice.registers / 8 + outer;
+    if (choice.registers <= twoGangs) granted = std::min(granted, twoGangs);
+    
     const unsigned gang = schedule.block ? schedule.block->threads() : options.target->gangThreads;
-    kernel.requirements.minResidentGangs =
-        std::clamp(tuning::registerFile / (gang * (choice.registers + choice.registers / 8)), 1U,
-                   tuning::residentGangs);
+    kernel.requirements.minResidentGangs = std::clamp(tuning::registerFile / (gang * granted), 1U, tuning::residentGangs);
     kernel.wantsUsualBlock = choice.registers > usualBlockFrom;
   }
 

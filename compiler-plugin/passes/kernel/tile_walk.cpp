@@ -8,6 +8,7 @@
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/shared_addresses.h"
 
+
 #include <llvm/IR/InstIterator.h>
 
 
@@ -143,6 +144,7 @@ void walkInTiles(const Walk &walk, const TileWalkOptions &options,
   const auto visit = [&](Value *tile) {
     Iterations::Point corner = iterations.origin();
     SmallVector<Value *> extents(order.size()), places(order.size(), emit.getInt32(0));
+
     for (const auto [position, loop] : enumerate(order)) {
       Value *along = emit.CreateTrunc(tilesAlong[position], tile->getType());
       Value *own = position + 1 == order.size() ? tile : emit.CreateURem(tile, along);
@@ -153,10 +155,8 @@ void walkInTiles(const Walk &walk, const TileWalkOptions &options,
           emit.getInt32Ty());
       if (position > 1) continue;
       const Block block = *options.schedule.block;
-      Value *thread = position == 0 ? walk.threads.index(emit, Team::Thread, Team::Worker)
-                                    : walk.threads.index(emit, Team::Worker, Team::Gang);
-      thread = emit.CreateAnd(emit.CreateTrunc(thread, emit.getInt32Ty()),
-                              (position == 0 ? block.vector : block.workers) - 1);
+      Value *thread = position == 0 ? walk.threads.index(emit, Team::Thread, Team::Worker) : walk.threads.index(emit, Team::Worker, Team::Gang);
+      thread = emit.CreateAnd(emit.CreateTrunc(thread, emit.getInt32Ty()), (position == 0 ? block.vector : block.workers) - 1);
       places[loop] = emit.CreateMul(thread, emit.getInt32(walk.schedule.jams[position].run));
     }
     append_range(extents, places);

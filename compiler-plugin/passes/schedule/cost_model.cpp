@@ -13,7 +13,7 @@ namespace {
 
 using namespace tuning;
 
-constexpr unsigned usualThreads = 256;
+
 
 /// The threads along each of the first three loops of the order.
 using Threads = std::array<unsigned, 3>;
@@ -21,9 +21,9 @@ using Threads = std::array<unsigned, 3>;
 Threads threadsOf(const LoopTree &tree, const NestSchedule &nest, const Schedule &schedule) {
   if (schedule.isTiled()) return {schedule.block->vector, schedule.block->workers, 1};
   if (nest.gridLanes != 0)
-    return {nest.gridLanes, usualThreads / std::min(nest.gridLanes, usualThreads), 1};
+    return {nest.gridLanes, usualGangThreads / std::min(nest.gridLanes, usualGangThreads), 1};
   Threads threads{1, 1, 1};
-  unsigned left = usualThreads;
+  unsigned left = usualGangThreads;
   for (const auto [loop, jam, along] : zip(nest.order, nest.jams, threads)) {
     along = std::clamp(static_cast<unsigned>(std::min(usualCountOf(loop, tree), 1e6)) / jam.count,
                        1U, left);
@@ -165,7 +165,7 @@ public:
   Estimator(const CostModel &model, const NestSchedule &nest, const Schedule &schedule)
       : model(model), tree(model.tree), nest(nest), schedule(schedule),
         threads(threadsOf(tree, nest, schedule)),
-        gang(schedule.block ? schedule.block->threads() : usualThreads) {
+        gang(schedule.block ? schedule.block->threads() : usualGangThreads) {
     if (schedule.isTiled()) plan = planStaging(tree, schedule);
   }
 
@@ -192,8 +192,9 @@ public:
           std::min(gangs, static_cast<double>(sharedMemoryBytes) / static_cast<double>(plan.bytes));
     result.threads = std::max(std::floor(gangs), 1.0) * gang;
     result.bytesInFlight = threadBytes * result.threads;
-    if (nest.gridLanes != 0) result.slowdown += shortRow / (threads[0] * nest.jams[0].count) + threads[0] * nest.jams[0].count / usualRow;
     findOccupied();
+if (nest.gridLanes != 0 || (schedule.isTiled() && nest.order.size() > 1 && nest.order.size() == tree.loops.size())) result.slowdown += shortRow / (threads[0] * nest.jams[0].count) + threads[0] * nest.jams[0].count / usualRow;
+    result.slowdown *= 1 + (jamPrice + branchJamPrice * model.workload.branches) * std::log2(jammed);
     return result;
   }
 
@@ -271,9 +272,8 @@ private:
         result.occupied *= static_cast<double>(*count) / static_cast<double>(alignTo(*count, step));
       blocks *= std::ceil(usualCountOf(loop, tree) / static_cast<double>(step));
     }
-    if (tree.nest.distribution.gangDimension || blocks > usualThreads) return;
-    const double lanes = std::max(std::exp2(std::floor(std::log2(blocks))), 1.0 * warpSize);
-    result.occupied *= blocks / (std::ceil(blocks / lanes) * lanes);
+    if (tree.nest.distribution.gangDimension || blocks > usualGangThreads) return;
+    result.occupied *= blocks / std::max(std::exp2(std::ceil(std::log2(blocks))), 1.0 * warpSize);
     // A gang fetches its data and then works on it, so it takes many small gangs to keep memory busy.
     result.slowdown = std::max(1.0, std::sqrt(blocks * residentGangs / residentThreads));
   }

@@ -21,7 +21,7 @@ struct Estimate {
   double bytesInFlight = 0;
 /// The share of the memory's traffic that is loads.
 double loaded = 1;
-/// What the shape of a gang adds.
+/// What the shape of a gang, and the length of the code, add.
 double slowdown = 1;
   /// The share of the lanes that have an iteration.
   double occupied = 1;

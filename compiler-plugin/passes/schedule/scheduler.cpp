@@ -25,9 +25,7 @@ struct Weighed {
   Estimate estimate;
 
   double time() const { return estimate.time(); }
-  /// Each doubling of a nest's code must gain a little.
-  double price(size_t nest) const { return time() * (1 + tuning::jamPrice * std::log2(schedule.nests[nest].jammed())); }
-};
+  };
 
 class Scheduler {
 public:
@@ -134,7 +132,7 @@ private:
         if (isInnerLine && nest.jammed() > 1 && (estimate.registers > tuning::mostInnerRegisters || !isFunctionOf(entry.call->getArgOperand(0), IsaPred<Argument>))) continue;
         if (fits(model, nest, estimate)) all.push_back({schedule, estimate});
       }
-      const auto chosen = std::ranges::min_element(all, {}, [&](const Weighed &each) { return each.price(index); });
+      const auto chosen = std::ranges::min_element(all, {}, &Weighed::time);
 const double registers = std::max(best.estimate.registers, chosen->estimate.registers);
       best = *chosen;
       best.estimate.registers = registers;
@@ -174,7 +172,7 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
       const Estimate estimate = model.estimate(schedule.nests.front(), schedule);
       if (fits(model, schedule.nests.front(), estimate)) all.push_back({schedule, estimate});
     }
-    stableSort(all, [](const Weighed &a, const Weighed &b) { return a.price(0) < b.price(0); });
+    stableSort(all, [](const Weighed &a, const Weighed &b) { return a.time() < b.time(); });
     listBest(all);
     isRequired = !required.empty();
     return all;
@@ -245,9 +243,11 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
       }
       takeIfLegal(special);
     }
+    // The back end unrolls short loops, and then keeps small arrays in registers.
+    const bool mayUnroll = all_of(tree->loops, [](const TreeLoop &each) { return !each.loop || !each.loop->isInnermost() || each.count.value_or(UINT64_MAX) <= tuning::mostUnrolledIterations; });
+    const uint64_t leastShared = tuning::leastSharedPrivateBytes * (mayUnroll ? 2 : 1);
     if (const auto bytes = modelOf(*tree).workload.privateBytes;
-        !bytes ||
-        (*bytes >= tuning::leastSharedPrivateBytes && *bytes <= tuning::mostSharedPrivateBytes)) {
+        !bytes || (*bytes >= leastShared && *bytes <= tuning::mostSharedPrivateBytes)) {
       special = {general.schedule, {}};
       special.schedule.nests.front().gridLanes = 0;
       special.schedule.sharesPrivates = true;
@@ -343,9 +343,12 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
         if (nest.order.empty()) nest.order = usual.order;
     }
     if (const std::string reason = checkSchedule(schedule, context); !reason.empty())
-      result.remarks.push_back("the forced schedule is not legal here: " + reason);
-    else
-      result.choices.insert(result.choices.begin(), {schedule, 0, true, false, {}});
+      return result.remarks.push_back("the forced schedule is not legal here: " + reason);
+    Choice choice{schedule, 0, true, false, {}};
+    for (const auto [nest, entry] : zip(schedule.nests, forms.find(schedule.inner)->nests))
+      if (entry.tree && context.target.isGpu() && !schedule.isSplit())
+        choice.registers = std::max(choice.registers, static_cast<unsigned>(modelOf(*entry.tree).estimate(nest, schedule).registers));
+    result.choices.insert(result.choices.begin(), choice);
   }
 
   const SchedulingRequest &request;

@@ -9,6 +9,7 @@ namespace offramp::tuning {
 // ---- The machine ----
 
 inline constexpr unsigned warpSize = 32;
+inline constexpr unsigned usualGangThreads = 256;
 inline constexpr int64_t sectorBytes = 32;
 inline constexpr int64_t lineBytes = 128;
 inline constexpr int64_t wideAccessBytes = 16;
@@ -75,6 +76,9 @@ inline constexpr uint64_t mostSharedPrivateBytes = 1536;
 
 /// The share of the time that each doubling of a jam must save.
 inline constexpr double jamPrice = 0.015;
+/// The same for each branch, as jammed iterations do not overlap across one. A body with twelve
+/// divisions took 433 us alone and 570 us jammed by 2.
+inline constexpr double branchJamPrice = 0.02;
 /// Staging must promise at most this share of the time without it.
 inline constexpr double stagingGain = 0.94;
 /// Inner loops leave their lanes only for this share of the time.

@@ -63,9 +63,9 @@ class Affine(Case):
         return Grid(table, kind, list(extents), fields, True)
 
     def set_rows(self, first: int) -> None:
-        """Puts the regions that fill the tables of row pointers before line `first`."""
-        for line in self.rows:
-            self.lines[first:first] = ["#pragma acc serial", f"  {line}"]
+        """Puts the lines from `first` on into a block that first fills the row pointers."""
+        fills = [text for line in self.rows for text in ("#pragma acc serial", f"  {line}")]
+        self.lines[first:] = ["  {", *fills, *self.lines[first:], "  }"]
 
     def header(self, variable: str, extent: str, may_fall: bool = True) -> str:
         if may_fall and self.index in ("int", "long") and self.chance(0.15):

@@ -28,6 +28,7 @@ class Grids(Affine):
                 self.emit(f"{total} += (long)v;")
             for _ in self.several(1, 2):
                 self.result()
+            loops.close()
             self.set_rows(first)
 
     def some_order(self, names: list[str]) -> list[str]:
