@@ -7,6 +7,7 @@ set(OFFRAMP_CUDA AUTO CACHE STRING "Build the CUDA back end and PTX output: AUTO
 option(OFFRAMP_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(OFFRAMP_BENCHMARKS "Offer the `benchmarks` target" ${PROJECT_IS_TOP_LEVEL})
 option(OFFRAMP_WERROR "Treat warnings as errors" OFF)
+option(OFFRAMP_ASSERTS "Make the compiler check its own invariants" OFF)
 set(OFFRAMP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)

@@ -19,6 +19,17 @@ function(offramp_add_subdirectories)
   endforeach()
 endfunction()
 
+# Compiles the sources of each folder as one unit, so that its headers are parsed once.
+function(offramp_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Makes a shared library public: versioned, limited to the symbols of its version script,
 # installed, and known to other projects as Offramp::<target>.
 function(offramp_public_library target version_script)

@@ -7,12 +7,18 @@ target_include_directories(offramp_llvm INTERFACE
 target_link_libraries(offramp_llvm INTERFACE offramp-llvm-headers
   $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${OFFRAMP_LLVM_LIBRARY}>)
 
+# The checks are those of the compiler's own invariants. Most of a compilation's time is LLVM's.
+if(OFFRAMP_ASSERTS)
+  target_compile_options(offramp_llvm INTERFACE -UNDEBUG -O1)
+endif()
+
 # The passes and the targets know nothing of Clang. A main.cpp belongs to a program of its own.
 file(GLOB_RECURSE pass_sources CONFIGURE_DEPENDS
   contract/*.cpp passes/*.cpp targets/*.cpp pipeline/*.cpp)
 list(FILTER pass_sources EXCLUDE REGEX "/main\\.cpp$|/targets/support/[^/]*$")
 add_library(offramp_passes STATIC ${pass_sources})
 target_link_libraries(offramp_passes PUBLIC offramp_llvm)
+offramp_compile_by_folder(offramp_passes)
 target_precompile_headers(offramp_passes PRIVATE
   <llvm/Analysis/LoopInfo.h>
   <llvm/Analysis/ScalarEvolution.h>
@@ -45,6 +51,7 @@ file(GLOB_RECURSE frontend_sources CONFIGURE_DEPENDS frontend/clang/*.cpp)
 add_library(offramp_plugin MODULE ${frontend_sources})
 set_target_properties(offramp_plugin PROPERTIES OUTPUT_NAME offramp-plugin PREFIX "")
 target_link_libraries(offramp_plugin PRIVATE offramp_passes)
+offramp_compile_by_folder(offramp_plugin)
 target_link_options(offramp_plugin PRIVATE LINKER:--undefined=llvmGetPassPluginInfo LINKER:-z,lazy)
 target_precompile_headers(offramp_plugin PRIVATE
   <clang/AST/ASTContext.h>

@@ -163,5 +163,6 @@ Expected<Description> readDescription(const CallBase &marker, Provenance provena
   template Expected<Description> fromJson(const json::Value &, Provenance);                        \
   template Expected<Description> readDescription(const CallBase &, Provenance);
 OFFRAMP_FOR_EACH_DESCRIPTION(OFFRAMP_INSTANTIATE)
+#undef OFFRAMP_INSTANTIATE
 
 } // namespace offramp

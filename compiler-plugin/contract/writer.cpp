@@ -54,5 +54,6 @@ template <class Description> json::Object toJson(const Description &description)
 
 #define OFFRAMP_INSTANTIATE(Description) template json::Object toJson(const Description &);
 OFFRAMP_FOR_EACH_DESCRIPTION(OFFRAMP_INSTANTIATE)
+#undef OFFRAMP_INSTANTIATE
 
 } // namespace offramp

@@ -4,9 +4,9 @@
 #include "openacc.h"
 #include "targets/gpu/aligned_path.h"
 #include "targets/gpu/early_loads.h"
-#include "targets/ptx/cuda_toolkit.h"
-#include "targets/target.h"
+
 #include "targets/gpu/shared_alignment.h"
+#include "targets/target.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -137,8 +137,9 @@ void runPipeline(Module &module, TargetMachine *machine, StringRef pipeline) {
   builder.registerPipelineParsingCallback([](StringRef name, FunctionPassManager &passes, auto) {
     if (name == "aligned-path")
       passes.addPass(AlignedPathPass());
-    else if (name == "shared-alignment") passes.addPass(SharedAlignmentPass());
-else if (name == "early-loads")
+    else if (name == "shared-alignment")
+      passes.addPass(SharedAlignmentPass());
+    else if (name == "early-loads")
       passes.addPass(EarlyLoadsPass());
     else
       return false;

@@ -12,6 +12,9 @@ class TargetMachine;
 
 namespace offramp {
 
+/// The compute capability that PTX is written for.
+inline constexpr unsigned oldestArchitecture = 75;
+
 llvm::SmallVector<llvm::Function *> kernelsOf(llvm::Module &module);
 
 /// Of the arrays in shared memory that a GPU kernel names.

@@ -193,7 +193,8 @@ private:
       return 1;
     // An H100 starts a gang every 1.2 ns at most, which is slower than short ones end.
     constexpr uint64_t mostRounds = 24;
-    if (!fewGangs) return kernel.vector_dimension == OFFRAMP_NO_DIMENSION ? mostRounds * resident() : UINT32_MAX;
+    if (!fewGangs)
+      return kernel.vector_dimension == OFFRAMP_NO_DIMENSION ? mostRounds * resident() : UINT32_MAX;
     // Each lane's array is filled and folded, which more gangs only add to.
     if (request.lane_scratch != 0 && !(request.flags & OFFRAMP_LAUNCH_PRIVATE_SCRATCH))
       return traits.computeUnits;

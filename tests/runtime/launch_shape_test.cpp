@@ -22,8 +22,8 @@ LaunchShape shapeOfShortLoop(bool warps, bool fixedBlock = false) {
                      .maxGrid = {65535, 65535, 65535}};
   traits.residentBlocks.fill(64);
   offramp_variant_request whole{};
- whole.launch = request;
- return chooseShape(kernel, whole, traits, 1 << 20);
+  whole.launch = request;
+  return chooseShape(kernel, whole, traits, 1 << 20);
 }
 
 TEST(LaunchShape, AShortLoopGetsOneGangThatIsPolledOnlyWhereItCanSignal) {

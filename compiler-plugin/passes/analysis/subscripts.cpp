@@ -130,8 +130,34 @@ std::optional<Exact> Subscripts::arithmetic(Instruction &instruction, bool isSig
   case Instruction::SExt: mayWrap = !isSigned; return integer(instruction.getOperand(0), true);
   case Instruction::ZExt: return integer(instruction.getOperand(0), instruction.hasNonNeg());
   case Instruction::Trunc: return operand(0);
-  default: return std::nullopt;
+  default: return wrapping == Wrapping::Guess ? guess(instruction, isSigned) : std::nullopt;
   }
+}
+
+bool Subscripts::hasCounter(const Polynomial &polynomial) const {
+  return any_of(polynomial.symbols(), [&](Polynomial::Symbol symbol) {
+    return meanings[symbol].loop || is_contained(outerCounters, meanings[symbol].value);
+  });
+}
+
+std::optional<Exact> Subscripts::guess(Instruction &instruction, bool isSigned) {
+  SmallVector<Value *, 2> choices;
+  if (isa<SelectInst>(instruction))
+    choices = {instruction.getOperand(1), instruction.getOperand(2)};
+  else if (isa<MinMaxIntrinsic>(instruction))
+    choices = {instruction.getOperand(0), instruction.getOperand(1)};
+  else if (const unsigned opcode = instruction.getOpcode();
+           opcode == Instruction::SRem || opcode == Instruction::URem || opcode == Instruction::And)
+    choices = {instruction.getOperand(0)};
+  for (Value *choice : choices) {
+    const Exact own = integer(choice, isSigned);
+    if (!hasCounter(own.value)) continue;
+    if (!instruction.isIntDivRem()) return own;
+    // As in `(i - 1 + n) % n`.
+    const Polynomial less = own.value - integer(instruction.getOperand(1), isSigned).value;
+    return less.terms().size() < own.value.terms().size() ? Exact{less, {}} : own;
+  }
+  return std::nullopt;
 }
 
 Exact Subscripts::integer(Value *value, bool isSigned) {
@@ -157,10 +183,7 @@ Exact Subscripts::integer(Value *value, bool isSigned) {
   if (result && mayWrap && bits < 64 && wrapping == Wrapping::Symbol) {
     result = Exact{Polynomial::symbol(symbolForWrapped(value, isSigned)), {}};
   } else if (result && mayWrap && bits < 64) {
-    const auto isCounter = [&](Polynomial::Symbol symbol) {
-      return meanings[symbol].loop || is_contained(outerCounters, meanings[symbol].value);
-    };
-    if (any_of(result->value.symbols(), isCounter)) {
+    if (hasCounter(result->value)) {
       result->provisos.push_back(result->value - (isSigned ? minIntN(bits) : 0));
       result->provisos.push_back(Polynomial(maxIntN(isSigned ? bits : bits + 1)) - result->value);
     } else {

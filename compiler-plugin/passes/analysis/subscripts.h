@@ -32,8 +32,9 @@ public:
   };
 
   /// What becomes of arithmetic that may wrap: it is read as if it did not, with provisos; or it is
-  /// a symbol, which is the same for all the expressions that give the same bits.
-  enum class Wrapping : uint8_t { Proviso, Symbol };
+  /// a symbol, which is the same for all the expressions that give the same bits. A guess also
+  /// reads clamps and remainders as if they did nothing, and so is good only for estimating costs.
+  enum class Wrapping : uint8_t { Proviso, Symbol, Guess };
 
   explicit Subscripts(Loops &loops, Wrapping wrapping = Wrapping::Proviso)
       : loopFacts(loops), wrapping(wrapping) {}
@@ -43,6 +44,13 @@ public:
   /// And `value` is an induction of that loop. As a symbol, it then stands for its start.
   void declareInduction(llvm::Value &value, llvm::Value &iteration, llvm::Value &step,
                         bool noSignedWrap);
+
+  /// A copy with the same counters that guesses. No address may have been asked for yet.
+  Subscripts guessing() const {
+    Subscripts copy = *this;
+    copy.wrapping = Wrapping::Guess;
+    return copy;
+  }
 
   Loops &loops() const { return loopFacts; }
   Meaning meaning(Polynomial::Symbol symbol) const { return meanings[symbol]; }
@@ -66,6 +74,8 @@ public:
                     llvm::function_ref<llvm::Value *(const Meaning &)> valueOf) const;
 
 private:
+  bool hasCounter(const Polynomial &polynomial) const;
+  std::optional<Exact> guess(llvm::Instruction &instruction, bool isSigned);
   Polynomial::Symbol symbolFor(const Meaning &meaning);
   Exact integer(llvm::Value *value, bool isSigned);
   std::optional<Exact> arithmetic(llvm::Instruction &instruction, bool isSigned, bool &mayWrap);
@@ -82,7 +92,7 @@ private:
   };
 
   Loops &loopFacts;
-  const Wrapping wrapping;
+  Wrapping wrapping;
   llvm::SmallVector<llvm::Value *, 3> outerCounters;
   llvm::DenseMap<llvm::Value *, OuterInduction> outerInductions;
   std::vector<std::pair<Polynomial, llvm::Value *>> wrapped;

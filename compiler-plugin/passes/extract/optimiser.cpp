@@ -84,9 +84,12 @@ void restoreNames(Function &function) {
 SmallVector<WeakVH> shieldArithmetic(Function &function) {
   SmallVector<WeakVH> shields;
   for (Instruction &outer : instructions(function)) {
-    if (!isa<OverflowingBinaryOperator>(outer) || !outer.hasNoSignedWrap() || !outer.isAssociative()) continue;
+    if (!isa<OverflowingBinaryOperator>(outer) || !outer.hasNoSignedWrap() ||
+        !outer.isAssociative())
+      continue;
     for (Use &operand : outer.operands())
-      if (auto *inner = dyn_cast<Instruction>(operand); inner && inner->getOpcode() == outer.getOpcode())
+      if (auto *inner = dyn_cast<Instruction>(operand);
+          inner && inner->getOpcode() == outer.getOpcode())
         operand = shields.emplace_back(new FreezeInst(inner, "", outer.getIterator()));
   }
   return shields;

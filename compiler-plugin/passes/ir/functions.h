@@ -32,6 +32,7 @@ void compileQuickly(llvm::Function &function);
 
 /// Moves instructions that do not use each other to before `position`, where they run only if
 /// `condition` holds. Their values are otherwise 0.
-void guardInstructions(llvm::ArrayRef<llvm::Instruction *> guarded, llvm::Value *condition, llvm::Instruction &position);
+void guardInstructions(llvm::ArrayRef<llvm::Instruction *> guarded, llvm::Value *condition,
+                       llvm::Instruction &position);
 
 } // namespace offramp

@@ -6,6 +6,7 @@
 #include "passes/schedule/prefix.h"
 #include "passes/schedule/tuning.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -84,7 +85,9 @@ void combineRuns(Function &kernel, Threads &threads, unsigned threadRun) {
   for (const auto &updates : runs) combine(updates, threads);
 }
 
-void captureOncePerGang(AtomicRMWInst &counter, Instruction &start, Threads &threads) {
+/// `point` is the counter's copy in a prefix of the body.
+static CallInst *capture(AtomicRMWInst &counter, AtomicRMWInst &point, Instruction &start,
+                         Threads &threads) {
   Function &body = *counter.getFunction();
   Type *type = counter.getType();
   Emitter emit(start.getNextNode());
@@ -93,7 +96,6 @@ void captureOncePerGang(AtomicRMWInst &counter, Instruction &start, Threads &thr
         *first = emit.shared(type, 1);
   const SyncScope::ID gang = emit.getContext().getOrInsertSyncScopeID("block");
 
-  auto &point = cast<AtomicRMWInst>(buildPrefix(counter, emit.getPtrTy()));
   Function &prefix = *point.getFunction();
   Emitter inPrefix(&point);
   inPrefix.CreateStore(inPrefix.CreateAtomicRMW(AtomicRMWInst::Add, taken,
@@ -129,8 +131,18 @@ void captureOncePerGang(AtomicRMWInst &counter, Instruction &start, Threads &thr
   counter.replaceAllUsesWith(
       emit.CreateAdd(emit.CreateLoad(type, first), emit.CreateLoad(type, own)));
   counter.eraseFromParent();
-  InlineFunctionInfo inlined;
-  InlineFunction(*call, inlined, false, nullptr, false);
+  return call;
+}
+
+void captureOncePerGang(ArrayRef<AtomicRMWInst *> counters, Instruction &start, Threads &threads) {
+  // Each prefix is cut from the body as the user wrote it.
+  const auto points = map_to_vector(counters, [](AtomicRMWInst *counter) {
+    return cast<AtomicRMWInst>(&buildPrefix(*counter, counter->getPointerOperand()->getType()));
+  });
+  for (const auto [counter, point] : zip(counters, points)) {
+    InlineFunctionInfo inlined;
+    InlineFunction(*capture(*counter, *point, start, threads), inlined, false, nullptr, false);
+  }
 }
 
 } // namespace offramp

@@ -22,6 +22,7 @@ void combineRuns(llvm::Function &kernel, Threads &threads, unsigned threadRun);
 ///     if (p) slot = atomic n++;   ->   if (p) own = atomic taken++;  (in shared memory)
 ///                                      barrier;  first = atomic n += taken;  barrier;
 ///                                      if (p) slot = first + own;
-void captureOncePerGang(llvm::AtomicRMWInst &counter, llvm::Instruction &start, Threads &threads);
+void captureOncePerGang(llvm::ArrayRef<llvm::AtomicRMWInst *> counters, llvm::Instruction &start,
+                        Threads &threads);
 
 } // namespace offramp

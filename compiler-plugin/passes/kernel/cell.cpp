@@ -181,8 +181,10 @@ void Cell::accumulateAtomically(Emitter &emit, Value *element, const Parts &part
   Type *type = slots.front().type;
   Type *bits = emit.getIntNTy(type->getScalarSizeInBits());
   Value *address = emit.CreatePtrAdd(element, emit.getInt64(slots.front().offset));
-  if (op == Operator::Add && slots.size() == 1 && (type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(32) || type->isIntegerTy(64))) {
-    emit.CreateAtomicRMW(type->isIntegerTy() ? AtomicRMWInst::Add : AtomicRMWInst::FAdd, address, parts.front(), std::nullopt, AtomicOrdering::Monotonic);
+  if (op == Operator::Add && slots.size() == 1 &&
+      (type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(32) || type->isIntegerTy(64))) {
+    emit.CreateAtomicRMW(type->isIntegerTy() ? AtomicRMWInst::Add : AtomicRMWInst::FAdd, address,
+                         parts.front(), std::nullopt, AtomicOrdering::Monotonic);
     return;
   }
   const Emitter::Variable expected(emit,

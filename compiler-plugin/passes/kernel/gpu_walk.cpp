@@ -37,6 +37,7 @@ public:
                                               emit.getInt64(uint64_t{jam.count} *
                                                             (jam.run == 1 ? tuning::warpSize : 1))),
                            isJammed);
+    if (options.isWorthJamming) *options.isWorthJamming = std::exchange(isJammed, emit.getTrue());
   }
 
   void run() {
@@ -55,7 +56,9 @@ public:
       });
     }
     hint(blocks());
-    if (const auto *few = dyn_cast<ConstantInt>(blocks()); few && jammed && !distribution.gangDimension && distribution.vectorLength == 0 && few->getZExtValue() <= tuning::usualGangThreads)
+    if (const auto *few = dyn_cast<ConstantInt>(blocks());
+        few && jammed && !distribution.gangDimension && distribution.vectorLength == 0 &&
+        few->getZExtValue() <= tuning::usualGangThreads)
       return inOnePass(thread, width, few->getZExtValue());
     walk.forChunks(blocks(), [&](Value *begin, Value *end) {
       collapsed(emit.CreateAdd(begin, thread), end, width);
@@ -134,14 +137,17 @@ private:
       emit.ifThen(isInside, [&] { iterations.visit(point); });
     };
     const auto oneByOne = [&] {
-      Value *members = emit.CreateSelect(isJammed, emit.getInt32(schedule.jammed()), emit.getInt32(1));
+      Value *members =
+          emit.CreateSelect(isJammed, emit.getInt32(schedule.jammed()), emit.getInt32(1));
       emit.forRange(emit.getInt32(0), members, emit.getInt32(1), visitMember, emit.unroll(1));
     };
     if (!jammed) return oneByOne();
-    emit.ifThen(emit.CreateAnd(isJammed, isWhole), [&] { iterations.visitWith(*jammed, first, spacing); }, oneByOne);
+    emit.ifThen(
+        emit.CreateAnd(isJammed, isWhole), [&] { iterations.visitWith(*jammed, first, spacing); },
+        oneByOne);
   }
 
-Iterations::Point counts() const {
+  Iterations::Point counts() const {
     return map_to_vector<3>(seq(iterations.nest.depth),
                             [&](unsigned loop) { return iterations.count(loop); });
   }
@@ -156,7 +162,7 @@ Iterations::Point counts() const {
     emit.forRange(first, end, step, [&](Value *block) { visitBlock(block); }, emit.unroll(1));
   }
 
-/// Asks for a lane for each block. Out of a loop around the jammed body, ptxas would hoist more
+  /// Asks for a lane for each block. Out of a loop around the jammed body, ptxas would hoist more
   /// loads than it has registers for.
   void inOnePass(Value *thread, Value *width, unsigned count) {
     hints.vector = std::max(hints.vector, bit_ceil(count));
@@ -165,7 +171,7 @@ Iterations::Point counts() const {
     collapsed(emit.CreateAdd(thread, width), blocks(), width);
   }
 
-void hint(Value *extent) {
+  void hint(Value *extent) {
     if (!distribution.gangDimension) {
       if (distribution.split != Split::Threads) return;
       // A lane should have a few iterations for each time that the lanes combine their results. A
@@ -213,8 +219,10 @@ void hint(Value *extent) {
       isAligned =
           emit.CreateAnd(emit.CreateIsNull(emit.CreateAnd(number, wanted.value() - 1)), isAligned);
     }
-    Function &wide = buildJammedBody(walk.tree->body, iterations.nest, {schedule.order, {Jam::ofNeighbours(schedule.widened)}}, walk.optimiser, alignments);
-Value *groups =
+    Function &wide = buildJammedBody(walk.tree->body, iterations.nest,
+                                     {schedule.order, {Jam::ofNeighbours(schedule.widened)}},
+                                     walk.optimiser, alignments);
+    Value *groups =
         emit.CreateSelect(isAligned, emit.CreateUDiv(iterations.count(0), group), emit.getInt64(0));
     const Emitter::Variable position(emit, first);
     for (unsigned atOnce = options.fewGangs ? 2 : 1; atOnce > 0; --atOnce) {

@@ -34,8 +34,8 @@ public:
                 Emitter::Properties properties = {});
   /// Calls a function that takes the operands of `point` and then `more`.
   void visitWith(llvm::Function &callee, const Point &point, llvm::ArrayRef<llvm::Value *> more);
-  
-/// Ends the work on the nest.
+
+  /// Ends the work on the nest.
   void inlineCalls();
 
 private:

@@ -2,8 +2,8 @@
 
 #include "passes/ir/functions.h"
 #include "passes/kernel/cell.h"
-#include "passes/schedule/shared_addresses.h"
 #include "passes/schedule/prefix.h"
+#include "passes/schedule/shared_addresses.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -73,9 +73,11 @@ void unrollInnerLoops(Function &body, unsigned count) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
 }
 
-Function &buildJammedBody(Function &plain, const Nest &nest, const NestSchedule &schedule, Optimiser &optimiser, ArrayRef<FirstAlignment> alignments) {
+Function &buildJammedBody(Function &plain, const Nest &nest, const NestSchedule &schedule,
+                          Optimiser &optimiser, ArrayRef<FirstAlignment> alignments) {
   Function &body = *cloneWithParameters(plain, Type::getInt64Ty(plain.getContext()));
-  const auto aligned = map_to_vector(alignments, [&](const FirstAlignment &each) { return &counterpartOf(*each.first, body); });
+  const auto aligned = map_to_vector(
+      alignments, [&](const FirstAlignment &each) { return &counterpartOf(*each.first, body); });
   const IterationCopies copies(body, nest);
   const auto parameters = to_vector_of<Value *>(make_pointer_range(body.args()));
   SmallVector<std::pair<unsigned, size_t>> moving;
@@ -96,8 +98,9 @@ Function &buildJammedBody(Function &plain, const Nest &nest, const NestSchedule 
         return member == 0 ? parameters[operand]
                            : nest.advanced(builder, parameters, operand, distance);
       });
-  for (const auto [access, each] : zip(aligned, alignments)) setLoadStoreAlignment(access, each.second);
-copies.merge(jammed, ConstantInt::getTrue(body.getContext()));
+  for (const auto [access, each] : zip(aligned, alignments))
+    setLoadStoreAlignment(access, each.second);
+  copies.merge(jammed, ConstantInt::getTrue(body.getContext()));
   optimiser.tidy(body);
   shareAddresses(body, ArrayRef(parameters).take_front(nest.stepAt(0)), optimiser);
   return body;

@@ -33,6 +33,7 @@ using FirstAlignment = std::pair<llvm::Instruction *, llvm::Align>;
 /// It takes the operands of its first iteration, and then the i64 distance between the runs along
 /// the first loop of the order. `plain` is a copy of the nest's body.
 llvm::Function &buildJammedBody(llvm::Function &plain, const Nest &nest,
-                                const NestSchedule &schedule, Optimiser &optimiser, llvm::ArrayRef<FirstAlignment> alignments = {});
+                                const NestSchedule &schedule, Optimiser &optimiser,
+                                llvm::ArrayRef<FirstAlignment> alignments = {});
 
 } // namespace offramp

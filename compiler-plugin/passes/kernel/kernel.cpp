@@ -2,6 +2,8 @@
 
 #include "passes/analysis/pointer_uses.h"
 #include "passes/ir/functions.h"
+#include "passes/ir/slice.h"
+#include "passes/kernel/alias_scopes.h"
 #include "passes/kernel/atomic_combining.h"
 #include "passes/kernel/histogram.h"
 #include "passes/kernel/reducer.h"
@@ -13,7 +15,6 @@
 #include "passes/schedule/prefix.h"
 #include "passes/schedule/tuning.h"
 #include "passes/schedule/workload.h"
-#include "passes/kernel/alias_scopes.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -119,14 +120,16 @@ private:
   void grantRegisters() {
     constexpr unsigned unasked = 32, usualBlockFrom = 48, twoGangs = 128;
     // The loops around inner nests have values of their own.
-    const unsigned outer = form.nests.size() > 1 ? 16 : 0;
-    if (choice.registers <= unasked + outer || all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; }))
-      return;
+    const unsigned outer = form.nests.size() > 1 && !schedule.isSplit() ? 16 : 0;
+    const bool isPlain =
+        all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; });
+    if (choice.registers <= unasked + outer || (isPlain && !schedule.isSplit())) return;
     unsigned granted = choice.registers + choice.registers / 8 + outer;
     if (choice.registers <= twoGangs) granted = std::min(granted, twoGangs);
-    
+
     const unsigned gang = schedule.block ? schedule.block->threads() : options.target->gangThreads;
-    kernel.requirements.minResidentGangs = std::clamp(tuning::registerFile / (gang * granted), 1U, tuning::residentGangs);
+    kernel.requirements.minResidentGangs =
+        std::clamp(tuning::registerFile / (gang * granted), 1U, tuning::residentGangs);
     kernel.wantsUsualBlock = choice.registers > usualBlockFrom;
   }
 
@@ -212,9 +215,11 @@ private:
       const bool isExact = !kernel.wantsFewGangs && all_of(counts, [&](Value *count) {
         return options.hostCanCompute(count, kernel.signature);
       });
-      Value *leastTiles = choice.hasSmallerSibling ? emit.CreateMul(units, emit.getInt64(2))
-                                                   : emit.CreateUDiv(units, emit.getInt64(4));
-      walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate}, kernel.requirements);
+      Value *leastTiles = choice.demand == Choice::Demand::ManyTiles
+                              ? emit.CreateMul(units, emit.getInt64(2))
+                              : emit.CreateUDiv(units, emit.getInt64(4));
+      walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate},
+                  kernel.requirements);
       return demandThreads(walk, units);
     }
     if (schedule.atomics == Schedule::Atomics::Runs && walk.tree &&
@@ -225,21 +230,32 @@ private:
     const bool isKnown = all_of(counts, canEstimate);
     const bool adapts =
         isKnown && !choice.isForced && index == 0 && iterations.nest.distribution.gangDimension;
-    walkOnGpu(walk,
-              {own.gridLanes != 0 && isKnown, kernel.wantsFewGangs, adapts ? units : nullptr});
+    walkOnGpu(walk, {own.gridLanes != 0 && isKnown, kernel.wantsFewGangs, adapts ? units : nullptr,
+                     choice.demand == Choice::Demand::WholeJams ? &kernel.requirements.preference
+                                                                : nullptr});
     demandThreads(walk, units);
   }
 
   /// One thread for each iteration is too few if the iterations are.
   void demandThreads(const Walk &walk, Value *units) {
-    if (!choice.hasLanesSibling) return;
+    if (choice.demand != Choice::Demand::ManyIterations &&
+        choice.demand != Choice::Demand::ShortLoops)
+      return;
     Emitter &emit = walk.emit;
     Value *&preference = kernel.requirements.preference;
-    Value *enough = emit.CreateICmpUGE(walk.iterations.total(walk.schedule.order), emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
+    Value *enough = emit.CreateICmpUGE(
+        walk.iterations.total(walk.schedule.order),
+        emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
+    if (choice.demand == Choice::Demand::ShortLoops) {
+      Value *terms = recomputeFrom(walk.tree->facts().counted(*walk.tree->loops.back().loop)->count,
+                                   emit, walk.iterations.firstOperands());
+      enough = emit.CreateAnd(emit.CreateICmpULE(terms, emit.getInt64(tuning::mostTermsInThread)),
+                              enough);
+    }
     preference = preference ? emit.CreateAnd(preference, enough) : enough;
   }
 
-/// What printf prints arrives only when the host waits for the queue itself.
+  /// What printf prints arrives only when the host waits for the queue itself.
   bool hasCalls() const {
     return any_of(accessesOf(function), [](const Access &access) {
       return !access.pointer && !cast<CallInst>(access.instruction)
@@ -263,14 +279,14 @@ private:
     });
   }
 
-  
   void markReadOnlyParameters() {
     for (Argument &parameter : function.args()) {
       if (!parameter.hasNoAliasAttr()) continue;
       const PointerUses uses = traceUses(parameter);
       if (!uses.writes())
         parameter.addAttr(Attribute::ReadOnly);
-      else if (threads.hasBarriers()) weakenNoAlias(parameter, uses);
+      else if (threads.hasBarriers())
+        weakenNoAlias(parameter, uses);
     }
   }
 

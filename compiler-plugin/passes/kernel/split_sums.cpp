@@ -12,9 +12,10 @@ namespace {
 
 /// The scratch header has room for this many counters. Tiles beyond them share.
 constexpr uint64_t tickets = OFFRAMP_SCRATCH_HEADER / sizeof(uint32_t);
-constexpr uint64_t gangsPerUnit = 6;
-constexpr uint64_t slotBytes = 16;
+constexpr uint64_t gangsPerUnit = 4;
+constexpr uint64_t cellBytes = 16;
 constexpr size_t partsInFlight = 12;
+constexpr unsigned collapsedTermsInFlight = 8;
 
 class SumSplitter {
 public:
@@ -26,7 +27,7 @@ public:
       starts.push_back(recordBytes);
       for (const Cell &cell : Cell::of(each.reduction, emit.getContext()))
         cells.push_back({cell, recordBytes, static_cast<unsigned>(index)});
-      recordBytes += alignTo(each.reduction.size, slotBytes);
+      recordBytes += alignTo(each.reduction.size, cellBytes);
     }
     results = outer.total(walk.schedule.order);
     // Whole rows of results, so that a gang reads one piece of memory; or else equal parts of them.
@@ -43,7 +44,7 @@ public:
     slices = emit.CreateBinaryIntrinsic(Intrinsic::umax,
                                         emit.CreateUDiv(threads.gangs(emit, 0), tiles), one);
     record = emit.local(ArrayType::get(emit.getInt8Ty(), recordBytes));
-    exchange = emit.shared(ArrayType::get(emit.getInt8Ty(), slotBytes), size);
+    exchange = emit.shared(ArrayType::get(emit.getInt8Ty(), cellBytes), size);
     parts = options.storage.reserve(Team::Gang, emit.getInt64(recordBytes * (isRows ? 1 : size)),
                                     sum.distribution.place);
   }
@@ -147,7 +148,7 @@ private:
     const auto slot = [&](Value *own) {
       return emit.CreatePtrAdd(exchange,
                                emit.CreateMul(emit.CreateAdd(emit.CreateMul(own, columns), column),
-                                              emit.getInt64(slotBytes)));
+                                              emit.getInt64(cellBytes)));
     };
     for (const PlacedCell &each : cells) {
       const Cell moved = each.cell.atStart();
@@ -212,15 +213,18 @@ private:
       for (size_t member = 0; member < batch; ++member) {
         Value *slice = emit.CreateAdd(first, emit.CreateMul(rows, emit.getInt64(member)));
         Value *exists = emit.CreateICmpULT(slice, slices);
-        Value *part = partOf(emit.CreateAdd(emit.CreateMul(emit.CreateSelect(exists, slice, first), tiles), tile));
+        Value *part = partOf(
+            emit.CreateAdd(emit.CreateMul(emit.CreateSelect(exists, slice, first), tiles), tile));
         for (const PlacedCell &each : cells)
-          loaded.emplace_back(exists, &each, each.cell.loadFromOtherGang(emit, at(part, each.start)));
+          loaded.emplace_back(exists, &each,
+                              each.cell.loadFromOtherGang(emit, at(part, each.start)));
       }
       for (const auto &[exists, each, value] : loaded)
         emit.ifThen(exists, [&] { each->cell.accumulate(emit, at(record, each->start), value); });
     };
-    emit.forRange(emit.CreateSelect(emit.CreateICmpULT(row, rows), row, slices), slices, emit.CreateMul(rows, emit.getInt64(batch)), gatherBatch, emit.unroll(1));
-combineRows();
+    emit.forRange(emit.CreateSelect(emit.CreateICmpULT(row, rows), row, slices), slices,
+                  emit.CreateMul(rows, emit.getInt64(batch)), gatherBatch, emit.unroll(1));
+    combineRows();
   }
 
   /// The outer body, which takes the totals in a record in place of computing them.
@@ -245,6 +249,28 @@ combineRows();
     return body;
   }
 
+  /// Takes several terms at a time, with no division between their loads.
+  void walkCollapsed(Emitter &inside, Iterations &terms, ArrayRef<unsigned> order, Value *width) {
+    const Emitter::Variable position(inside, firstTerm);
+    Value *total = terms.total(order);
+    for (const unsigned atOnce : {collapsedTermsInFlight, 1U}) {
+      const auto fit = [&] {
+        return inside.CreateICmpULT(
+            inside.CreateAdd(position.get(), inside.CreateMul(width, inside.getInt64(atOnce - 1))),
+            total);
+      };
+      const auto visit = [&] {
+        SmallVector<Iterations::Point> points(atOnce, terms.origin());
+        for (Iterations::Point &point : points) {
+          terms.decode(position.get(), order, point);
+          position.set(inside.CreateAdd(position.get(), width));
+        }
+        for (const Iterations::Point &point : points) terms.visit(point);
+      };
+      inside.whileLoop(fit, visit, inside.unroll(1));
+    }
+  }
+
   /// The prefix has been inlined, with the call that stands for the sum.
   void expandSum() {
     for (User *user : to_vector(sum.body->users())) {
@@ -261,11 +287,7 @@ combineRows();
             {inside, threads, terms, walk.hints, schedule, options.sum.tree.get(), walk.optimiser},
             firstTerm, terms.count(0), width);
       } else {
-        inside.forRange(firstTerm, terms.total(schedule.order), width, [&](Value *position) {
-          Iterations::Point point = terms.origin();
-          terms.decode(position, schedule.order, point);
-          terms.visit(point);
-        });
+        walkCollapsed(inside, terms, schedule.order, width);
       }
       terms.inlineCalls();
       call->eraseFromParent();

@@ -67,7 +67,7 @@ public:
                                          *tree.facts().counted(loop),
                                          {from_range, loop.blocks()}});
         if (buffer.scope && loop.isInnermost() && hasUnrollTransformation(&loop) == TM_Unspecified)
-          addStringMetadataToLoop(&loop, "llvm.loop.unroll.count",  chunkUnroll);
+          addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", chunkUnroll);
       }
     }
   }

@@ -8,9 +8,7 @@
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/shared_addresses.h"
 
-
 #include <llvm/IR/InstIterator.h>
-
 
 using namespace llvm;
 
@@ -39,13 +37,14 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
                   options.isExact};
 
   const LoopTree tree(body, nest, call);
-  AtomicRMWInst *counter =
-      schedule.atomics == Schedule::Atomics::Counter ? findCounter(tree) : nullptr;
+  const auto counters = schedule.atomics == Schedule::Atomics::Counter
+                            ? findCounters(tree)
+                            : SmallVector<AtomicRMWInst *>();
   Emitter emit(&body.getEntryBlock().front());
   Value *exists = emit.getTrue();
   for (const auto [place, extent] : zip(tile.places, tile.extents))
     exists = emit.CreateAnd(emit.CreateICmpULT(place, extent), exists);
-  if (counter) captureOncePerGang(*counter, *cast<Instruction>(exists), walk.threads);
+  if (!counters.empty()) captureOncePerGang(counters, *cast<Instruction>(exists), walk.threads);
   const SmallPtrSet<const Instruction *, 32> original(from_range,
                                                       make_pointer_range(instructions(body)));
   SmallPtrSet<const Instruction *, 32> staged;
@@ -74,7 +73,8 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
     if (original.contains(&instruction) && !staged.contains(&instruction) &&
         variation.varies(&instruction) && mayFail(instruction))
       guarded.push_back(&instruction);
-  for (Instruction *instruction : guarded) guardInstructions(instruction, exists, *instruction->getNextNode());
+  for (Instruction *instruction : guarded)
+    guardInstructions(instruction, exists, *instruction->getNextNode());
 
   const ArrayRef<unsigned> mapped =
       ArrayRef(walk.schedule.order).take_front(walk.schedule.jams.size());
@@ -155,8 +155,10 @@ void walkInTiles(const Walk &walk, const TileWalkOptions &options,
           emit.getInt32Ty());
       if (position > 1) continue;
       const Block block = *options.schedule.block;
-      Value *thread = position == 0 ? walk.threads.index(emit, Team::Thread, Team::Worker) : walk.threads.index(emit, Team::Worker, Team::Gang);
-      thread = emit.CreateAnd(emit.CreateTrunc(thread, emit.getInt32Ty()), (position == 0 ? block.vector : block.workers) - 1);
+      Value *thread = position == 0 ? walk.threads.index(emit, Team::Thread, Team::Worker)
+                                    : walk.threads.index(emit, Team::Worker, Team::Gang);
+      thread = emit.CreateAnd(emit.CreateTrunc(thread, emit.getInt32Ty()),
+                              (position == 0 ? block.vector : block.workers) - 1);
       places[loop] = emit.CreateMul(thread, emit.getInt32(walk.schedule.jams[position].run));
     }
     append_range(extents, places);

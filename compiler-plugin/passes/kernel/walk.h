@@ -53,6 +53,8 @@ struct GpuWalkOptions {
   /// If set, the kernel jams iterations only where that leaves these multiprocessors enough
   /// threads.
   llvm::Value *computeUnits = nullptr;
+  /// If this is set too, the kernel always jams, and this receives whether that is worth it.
+  llvm::Value **isWorthJamming = nullptr;
 };
 
 void walkOnGpu(const Walk &walk, const GpuWalkOptions &options);

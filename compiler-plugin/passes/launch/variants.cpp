@@ -43,6 +43,7 @@ uint32_t flagsOf(const Kernel &kernel, const TargetTraits &target) {
 }
 
 std::string nameOf(const Choice &choice, size_t index, const Options &options) {
+  if (choice.demand == Choice::Demand::WholeJams) return "jammed";
   if (!choice.isForced) return choice.schedule.strategy().str();
   return options.schedule == "all" ? std::to_string(index) : "forced";
 }

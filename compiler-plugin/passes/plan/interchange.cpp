@@ -11,7 +11,7 @@ namespace offramp {
 namespace {
 
 /// A parallel loop shorter than this is better left where it is, to be unrolled.
-constexpr uint64_t shortLoop = 9;
+constexpr uint64_t shortestMoved = 9;
 
 /// What makes a loop count, apart from the blocks in which it does so.
 struct Control {
@@ -71,7 +71,7 @@ private:
     const LoopDirective directive = directiveOf(inner).value();
     Hoister hoister(outer, loops, false);
 
-    return (!count || count->getZExtValue() >= shortLoop) && directive.tile.empty() &&
+    return (!count || count->getZExtValue() >= shortestMoved) && directive.tile.empty() &&
            hoister.can(counted.count) && all_of(counted.inductions, [&](const Induction &each) {
              return hoister.can(each.start) && hoister.can(each.step);
            });

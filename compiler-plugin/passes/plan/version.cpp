@@ -1,6 +1,7 @@
 #include "passes/plan/version.h"
 
 #include "passes/ir/functions.h"
+#include "passes/plan/column_sums.h"
 #include "passes/plan/fusion.h"
 #include "passes/plan/interchange.h"
 #include "passes/plan/outline.h"
@@ -115,6 +116,8 @@ bool canSplit(const VersionRequest &request, const Plan &plan) {
          none_of(instructions(request.entry), isDynamic);
 }
 
+constexpr StringLiteral forColumnSums = "each element of the reduced array is a sum of its own";
+
 /// `splitBecause` is empty, or the reason to split a `parallel` region at its nests.
 std::optional<Version> buildVersion(const VersionRequest &request, StringRef deviceType,
                                     Ambition ambition, const std::string &splitBecause = "") {
@@ -137,10 +140,13 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
                  isInPlace    ? Aliasing::WithScalars
                  : isDisjoint ? Aliasing::None
                               : Aliasing::AsDeclared);
+  if (splitBecause == forColumnSums) lowerSerially(function);
   if (!splitBecause.empty())
     for (CallInst *call : callsTo(function, marker::reduction))
       if (reductionOf(*call).ofRegion) lowerSerially(*call);
   request.optimiser.simplify(function);
+  const bool sumsColumns =
+      isFast && !version.isSplit && becomesColumnSums(function, request.optimiser);
 
   Plan plan;
   if (region.construct != OFFRAMP_SERIAL) {
@@ -152,9 +158,10 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
                       version.isSplit},
                      subscripts);
     if (!version.isSplit) gatherRegionReductions(function, plan, region, loops);
-    if (!plan.needsGangBarrier.empty() && canSplit(request, plan)) {
+    if ((sumsColumns || !plan.needsGangBarrier.empty()) && canSplit(request, plan)) {
       for (Function *check : version.checks) check->eraseFromParent();
-      return buildVersion(request, deviceType, ambition, plan.needsGangBarrier);
+      return buildVersion(request, deviceType, ambition,
+                          sumsColumns ? forColumnSums.str() : plan.needsGangBarrier);
     }
     assume(plan.assumptions, subscripts, version, request);
     append_range(plan.remarks, remarks);

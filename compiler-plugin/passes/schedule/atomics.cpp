@@ -70,14 +70,15 @@ SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
   return {};
 }
 
-AtomicRMWInst *findCounter(const LoopTree &tree) {
+SmallVector<AtomicRMWInst *> findCounters(const LoopTree &tree) {
+  SmallVector<AtomicRMWInst *> counters;
   for (const Access &access : accessesOf(tree.body))
     if (isAddition(access) && !isBlindAddition(access) &&
         access.instruction->getType()->isIntegerTy() && isFixedAndAlone(access, tree) &&
         accessesAt(*access.pointer, tree).size() == 1 &&
         canRunPrefixTwice(*access.instruction, tree, LaterWrites::MayOvertake))
-      return cast<AtomicRMWInst>(access.instruction);
-  return nullptr;
+      counters.push_back(cast<AtomicRMWInst>(access.instruction));
+  return counters;
 }
 
 SmallVector<AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop) {

@@ -18,7 +18,7 @@ llvm::Value *createSum(llvm::IRBuilderBase &builder, llvm::Value *a, llvm::Value
 llvm::SmallVector<llvm::AtomicRMWInst *> findAtomicTotal(const LoopTree &tree);
 /// An addition to an integer at a fixed address, whose result is used. An iteration reaches it at
 /// most once, and can tell beforehand whether it will.
-llvm::AtomicRMWInst *findCounter(const LoopTree &tree);
+llvm::SmallVector<llvm::AtomicRMWInst *> findCounters(const LoopTree &tree);
 /// The blind additions whose addresses neighbouring iterations of `loop` may share.
 llvm::SmallVector<llvm::AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop);
 /// A parameter of the piece that aliases nothing, and that it uses only for blind additions.

@@ -2,8 +2,8 @@
 
 #include "contract/stable_sort.h"
 #include "passes/schedule/schedule_check.h"
-#include "passes/schedule/tuning.h"
 #include "passes/schedule/staging_plan.h"
+#include "passes/schedule/tuning.h"
 
 using namespace llvm;
 
@@ -71,15 +71,19 @@ SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
 }
 
 /// With a `tile` clause, a gang takes one of those tiles or a few whole ones.
-SmallVector<Shape> obeyTile(SmallVector<Shape> shapes, const LoopTree &tree, ArrayRef<unsigned> order) {
+SmallVector<Shape> obeyTile(SmallVector<Shape> shapes, const LoopTree &tree,
+                            ArrayRef<unsigned> order) {
   const auto &tile = tree.nest.distribution.tile;
   if (tile.size() < 2 || tile[0] == 0 || tile[1] == 0) return shapes;
   if (order[0] + 1 != order.size() || order[1] + 2 != order.size()) return {};
   erase_if(shapes, [&](const Shape &shape) {
-    return uint64_t{shape.block.vector} * shape.jams[0].count % tile[0] != 0 || uint64_t{shape.block.workers} * shape.jams[1].count % tile[1] != 0;
+    return uint64_t{shape.block.vector} * shape.jams[0].count % tile[0] != 0 ||
+           uint64_t{shape.block.workers} * shape.jams[1].count % tile[1] != 0;
   });
   if (tile[0] % tuning::warpSize == 0 && tile[1] % 8 == 0)
-    shapes.push_back({{tuning::warpSize, 8}, {Jam{static_cast<unsigned>(tile[0] / tuning::warpSize)}, Jam::ofNeighbours(tile[1] / 8)}});
+    shapes.push_back(
+        {{tuning::warpSize, 8},
+         {Jam{static_cast<unsigned>(tile[0] / tuning::warpSize)}, Jam::ofNeighbours(tile[1] / 8)}});
   return shapes;
 }
 
@@ -119,7 +123,7 @@ SmallVector<unsigned, 3> contiguousOrder(const LoopTree &tree) {
     std::pair<double, double> cost;
     for (const ReferenceGroup &group : tree.groups) {
       const double stride =
-          group.strides[loop] ? std::abs(group.usualStride(loop)) : tuning::usualSize;
+          group.usualStrides[loop] ? std::abs(group.usualStride(loop)) : tuning::usualSize;
       const auto accesses = static_cast<double>(group.members.size());
       if (stride > static_cast<double>(group.size))
         cost.first += accesses * (stride <= tuning::sectorBytes ? 1 : 2) * (group.writes() ? 2 : 1);
@@ -157,14 +161,14 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
   if (depth == 1 && distribution.gangDimension) plain.widened = widthFor(tree);
 
   const auto factorsAt = [&](size_t position, unsigned most) {
-    return position < depth && tree.canJam()  ? factorsFor(loopAt(position), most)
-                                                             : SmallVector<unsigned>{1};
+    return position < depth && tree.canJam() ? factorsFor(loopAt(position), most)
+                                             : SmallVector<unsigned>{1};
   };
   // The lanes of an inner loop have only a few iterations each, and a jam is of use only whole.
   const unsigned mostAlongLine = distribution.gangDimension ? 16 : loopAt(0).count ? 8 : 4;
   SmallVector<unsigned> rowLanes{128, 32};
   if (distribution.vectorLength != 0) rowLanes = {distribution.vectorLength};
-std::vector<NestSchedule> candidates;
+  std::vector<NestSchedule> candidates;
   for (const unsigned lanes : isGrid ? rowLanes : SmallVector<unsigned>{0})
     for (const unsigned first : factorsAt(0, depth == 1 ? mostAlongLine : isGrid ? 4 : 1))
       for (const unsigned second : factorsAt(1, 16))
@@ -174,7 +178,8 @@ std::vector<NestSchedule> candidates;
           nest.jams = {Jam{first}, Jam::ofNeighbours(second), Jam::ofNeighbours(third)};
           nest.unroll = unrollFor(model, nest);
           // A launch has a thread for each wide access, which a jam must not leave idle.
-          const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened || !tree.nest.reductions.empty();
+          const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened ||
+                                  !tree.nest.reductions.empty();
           if (nest.jammed() > tuning::warpSize || !fitsLaunch) candidates.pop_back();
         }
   stableSort(candidates,
@@ -210,8 +215,10 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
         tried.push_back(schedule.staged);
         const bool hasChunks = any_of(
             schedule.staged, [&](unsigned index) { return tree.groups[index].loop.has_value(); });
-        for (const unsigned chunk :
-             hasChunks ? isStagedWhole(schedule, tree) ? SmallVector<unsigned>{32, 64} : SmallVector<unsigned>{16, 32, 8, 64} : SmallVector<unsigned>{0}) {
+        for (const unsigned chunk : hasChunks ? isStagedWhole(schedule, tree)
+                                                    ? SmallVector<unsigned>{32, 64}
+                                                    : SmallVector<unsigned>{16, 32, 8, 64}
+                                              : SmallVector<unsigned>{0}) {
           candidates.push_back(schedule);
           candidates.back().chunk = chunk;
         }

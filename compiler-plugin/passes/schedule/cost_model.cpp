@@ -13,8 +13,6 @@ namespace {
 
 using namespace tuning;
 
-
-
 /// The threads along each of the first three loops of the order.
 using Threads = std::array<unsigned, 3>;
 
@@ -69,7 +67,7 @@ double cellsOf(const ReferenceGroup &group, bool Access::*kind, const NestSchedu
                const Threads &threads) {
   constexpr int64_t scale = 4099;
   SmallVector<int64_t, 64> cells;
-  for (const Reference &member : group.members) {
+  for (const Reference &member : group.usualMembers) {
     int64_t cell = member.field;
     for (const int64_t shift : member.shift)
       cell = static_cast<int64_t>(static_cast<uint64_t>(cell) * scale + shift);
@@ -77,9 +75,10 @@ double cellsOf(const ReferenceGroup &group, bool Access::*kind, const NestSchedu
   }
   double copies = 1;
   for (const auto [loop, jam, along] : zip(nest.order, nest.jams, threads)) {
-    if (!group.movesAlong(loop)) continue;
+    if (group.usualStrides[loop] == Polynomial(0)) continue;
     // Loads under a branch cannot be shared.
-    if (!group.strides[loop] || any_of(group.members, std::mem_fn(&Reference::isConditional))) {
+    if (!group.usualStrides[loop] ||
+        any_of(group.usualMembers, std::mem_fn(&Reference::isConditional))) {
       copies *= jam.count;
       continue;
     }
@@ -96,23 +95,26 @@ double cellsOf(const ReferenceGroup &group, bool Access::*kind, const NestSchedu
 }
 
 double recordBytes(const ReferenceGroup &group) {
-  SmallVector<int64_t> fields = map_to_vector(group.members, std::mem_fn(&Reference::field));
+  SmallVector<int64_t> fields = map_to_vector(group.usualMembers, std::mem_fn(&Reference::field));
   sort(fields);
   return static_cast<double>((llvm::unique(fields) - fields.begin()) * group.size);
 }
 
-/// Whether a sequential loop moves a window over elements that the nest's other iterations read too.
+/// Whether a sequential loop moves a window over elements that the nest's other iterations read
+/// too.
 bool slides(const ReferenceGroup &group, unsigned loop, const LoopTree &tree) {
-  return group.strides[loop] && any_of(seq(tree.nest.depth), [&](unsigned own) {
-    return group.strides[own] && std::abs(group.usualStride(own)) == std::abs(group.usualStride(loop));
-  });
+  return group.usualStrides[loop] && any_of(seq(tree.nest.depth), [&](unsigned own) {
+           return group.usualStrides[own] &&
+                  std::abs(group.usualStride(own)) == std::abs(group.usualStride(loop));
+         });
 }
 
 /// How often the group reaches new elements in one iteration of the nest.
 double freshRepeats(const ReferenceGroup &group, const LoopTree &tree) {
   double repeats = 1;
   for (auto loop = group.loop; loop; loop = tree.loops[*loop].parent)
-    if (group.movesAlong(*loop) && !slides(group, *loop, tree)) repeats *= usualCountOf(*loop, tree);
+    if (group.movesAlong(*loop) && !slides(group, *loop, tree))
+      repeats *= usualCountOf(*loop, tree);
   return repeats;
 }
 
@@ -183,8 +185,8 @@ public:
     result.level1 /= jammed;
     result.level2 *= warpSize / level2BytesPerCycle;
     addMemory(result, tree);
-    result.registers =
-        baseRegisters + model.workload.registers(nest) + std::max(std::min(heldWords, 48.0) / 2, std::min(stagedWords, 48.0));
+    result.registers = baseRegisters + model.workload.registers(nest) +
+                       std::max(std::min(heldWords, 48.0) / 2, std::min(stagedWords, 48.0));
     double gangs = std::min({static_cast<double>(residentGangs), 1.0 * residentThreads / gang,
                              registerFile / (result.registers * gang)});
     if (plan.bytes != 0)
@@ -193,8 +195,12 @@ public:
     result.threads = std::max(std::floor(gangs), 1.0) * gang;
     result.bytesInFlight = threadBytes * result.threads;
     findOccupied();
-if (nest.gridLanes != 0 || (schedule.isTiled() && nest.order.size() > 1 && nest.order.size() == tree.loops.size())) result.slowdown += shortRow / (threads[0] * nest.jams[0].count) + threads[0] * nest.jams[0].count / usualRow;
-    result.slowdown *= 1 + (jamPrice + branchJamPrice * model.workload.branches) * std::log2(jammed);
+    if (nest.gridLanes != 0 ||
+        (schedule.isTiled() && nest.order.size() > 1 && nest.order.size() == tree.loops.size()))
+      result.slowdown +=
+          shortRow / (threads[0] * nest.jams[0].count) + threads[0] * nest.jams[0].count / usualRow;
+    result.slowdown *=
+        1 + (jamPrice + branchJamPrice * model.workload.branches) * std::log2(jammed);
     return result;
   }
 
@@ -215,7 +221,8 @@ private:
     // The lines that scattered lanes walk along do not stay in the cache from one step to the next.
     const bool thrashes = group.loop && request.lines > warpSize / 2 && model.isStreamed(group);
     result.level2 += footprintOf(group, tree, nest, threads) * (thrashes ? 3 : 1);
-    if (group.loop || tree.loops.size() == tree.nest.depth) heldWords += loads * std::max(size / 4, 1.0);
+    if (group.loop || tree.loops.size() == tree.nest.depth)
+      heldWords += loads * std::max(size / 4, 1.0);
     if (movesAlongNest(group, tree) &&
         group.loop.has_value() == (tree.loops.size() > tree.nest.depth))
       threadBytes +=
@@ -254,6 +261,8 @@ private:
     result.level2 +=
         copies * directions * cells * size * (run + sectorBytes - size) / run / nest.jammed();
     stagedWords += buffer.loaded.empty() ? 0 : cells * size / 4;
+    if (buffer.scope && group.writes())
+      result.slowdown = std::max(result.slowdown, 1 + shortStoredRun / run);
     // A gang that computes, or waits at a barrier, has no loads in flight.
     if (!buffer.loaded.empty() && movesAlongNest(group, tree)) threadBytes += cells * size / 3;
   }
@@ -274,7 +283,8 @@ private:
     }
     if (tree.nest.distribution.gangDimension || blocks > usualGangThreads) return;
     result.occupied *= blocks / std::max(std::exp2(std::ceil(std::log2(blocks))), 1.0 * warpSize);
-    // A gang fetches its data and then works on it, so it takes many small gangs to keep memory busy.
+    // A gang fetches its data and then works on it, so it takes many small gangs to keep memory
+    // busy.
     result.slowdown = std::max(1.0, std::sqrt(blocks * residentGangs / residentThreads));
   }
 
@@ -288,8 +298,8 @@ private:
   Estimate result;
   double instructions = 0;
   /// Of the values that are loaded ahead of their use, and on their way to a buffer.
-double heldWords = 0;
-double stagedWords = 0;
+  double heldWords = 0;
+  double stagedWords = 0;
   double threadBytes = 0;
 };
 
@@ -301,8 +311,9 @@ double Estimate::time() const {
   const double idle = std::max(1.0, busyThreads / threads) / occupied;
   // The resources overlap, but never perfectly.
   const auto cube = [](double cycles) { return cycles * cycles * cycles; };
-  return slowdown * std::cbrt(cube(issue * idle) + cube(level1 * idle) + cube(level2) +
-                   cube(memory * waiting));
+  return slowdown *
+         std::cbrt(cube(issue * idle) + cube(level1 * std::sqrt(idle) / std::sqrt(occupied)) +
+                   cube(level2) + cube(memory * waiting));
 }
 
 Estimate CostModel::estimate(const NestSchedule &nest, const Schedule &schedule) const {
@@ -328,7 +339,7 @@ Estimate CostModel::estimateLanesInside() const {
         accesses * std::clamp(stride * warpSize / lineBytes + 0.5, 1.0, 1.0 * warpSize);
     const bool isShared =
         none_of(seq(tree.nest.depth), [&](unsigned loop) { return group.movesAlong(loop); });
-    if (!isShared)
+    if (!isShared && !group.usualMembers.empty())
       result.level2 += freshRepeats(group, tree) *
                        std::clamp(stride, size, std::max(recordBytes(group), 1.0 * sectorBytes)) *
                        warpSize / level2BytesPerCycle;

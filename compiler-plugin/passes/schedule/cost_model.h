@@ -19,10 +19,10 @@ struct Estimate {
   double registers = 0;
   double threads = 0;
   double bytesInFlight = 0;
-/// The share of the memory's traffic that is loads.
-double loaded = 1;
-/// What the shape of a gang, and the length of the code, add.
-double slowdown = 1;
+  /// The share of the memory's traffic that is loads.
+  double loaded = 1;
+  /// What the shape of a gang, and the length of the code, add.
+  double slowdown = 1;
   /// The share of the lanes that have an iteration.
   double occupied = 1;
 

@@ -54,6 +54,11 @@ void decompose(Polynomial offset, ReferenceGroup &group, Reference &reference) {
   group.rest = offset - reference.field;
 }
 
+bool areAlike(const ReferenceGroup &a, const ReferenceGroup &b) {
+  return std::tie(a.base, a.hasRowPointers, a.size, a.loop, a.strides, a.rest) ==
+         std::tie(b.base, b.hasRowPointers, b.size, b.loop, b.strides, b.rest);
+}
+
 } // namespace
 
 bool ReferenceGroup::reads() const {
@@ -65,7 +70,7 @@ bool ReferenceGroup::writes() const {
 }
 
 double ReferenceGroup::usualStride(unsigned each) const {
-  const std::optional<Polynomial> &stride = strides[each];
+  const std::optional<Polynomial> &stride = usualStrides[each];
   return stride ? stride->evaluate([](auto) { return tuning::usualSize; })
                 : tuning::usualGatherStride;
 }
@@ -94,6 +99,7 @@ LoopTree::LoopTree(Function &body, const Nest &nest, const CallInst &call)
   loopFacts = std::make_unique<Loops>(body, analyses);
   addresses = std::make_unique<Subscripts>(*loopFacts);
   addLoops(call);
+  const Subscripts guesses = addresses->guessing();
 
   SmallVector<Access, 0> accesses;
   for (BasicBlock *block : ReversePostOrderTraversal(&body))
@@ -107,6 +113,7 @@ LoopTree::LoopTree(Function &body, const Nest &nest, const CallInst &call)
     if (access.writes) writes.push_back(access);
     if (!isLocal(access) && access.size) addReference(access);
   }
+  guessStrides(guesses);
   isJammable &= all_of(nest.reductions, [](const NestReduction &each) { return each.isSmall; });
 }
 
@@ -186,13 +193,13 @@ bool LoopTree::changesAlong(Value *value, unsigned loop) const {
   return !loopFacts->isInvariant(value, *loops[loop].loop);
 }
 
-std::optional<Polynomial> LoopTree::strideOf(const Address &address, unsigned loop,
-                                             const Access &access) const {
+std::optional<Polynomial> LoopTree::strideOf(const Address &address, const Subscripts &subscripts,
+                                             unsigned loop, const Access &access) const {
   const std::optional<Polynomial> slope = address.offset.value.slope(loops[loop].counter);
   if (const Loop *own = loops[loop].loop; own && !own->contains(access.instruction))
     return slope == Polynomial(0) ? slope : std::nullopt;
   const auto changes = [&](Polynomial::Symbol symbol) {
-    Value *value = addresses->meaning(symbol).value;
+    Value *value = subscripts.meaning(symbol).value;
     return value && changesAlong(value, loop);
   };
   const auto isCounter = [&](Polynomial::Symbol symbol) {
@@ -204,13 +211,13 @@ std::optional<Polynomial> LoopTree::strideOf(const Address &address, unsigned lo
   return slope;
 }
 
-void LoopTree::addReference(const Access &access) {
-  Address address = addresses->address(*access.pointer);
+ReferenceGroup LoopTree::groupOf(const Access &access, Subscripts &subscripts) const {
+  Address address = subscripts.address(*access.pointer);
   ReferenceGroup group;
   group.size = access.size.value_or(0);
   group.loop = loopAround(*access.instruction);
   while (auto *row = dyn_cast<LoadInst>(address.base)) {
-    const Address table = addresses->address(row->getPointerOperand());
+    const Address table = subscripts.address(row->getPointerOperand());
     if (variationOf(row) == 0 && !loopFacts->loopOf(*row)) break;
     // Each level must outweigh those below it.
     address.offset.value =
@@ -222,7 +229,8 @@ void LoopTree::addReference(const Access &access) {
   }
   group.base = address.base;
   for (unsigned loop = 0; loop < loops.size(); ++loop)
-    group.strides.push_back(strideOf(address, loop, access));
+    group.strides.push_back(strideOf(address, subscripts, loop, access));
+  group.usualStrides = group.strides;
   Reference reference{
       access,
       {},
@@ -230,15 +238,37 @@ void LoopTree::addReference(const Access &access) {
       isConditional(*access.instruction->getParent(), loopFacts->loopOf(*access.instruction))};
   decompose(address.offset.value, group, reference);
 
-  auto same = find_if(groups, [&](const ReferenceGroup &other) {
-    return std::tie(other.base, other.hasRowPointers, other.size, other.loop, other.strides,
-                    other.rest) == std::tie(group.base, group.hasRowPointers, group.size,
-                                            group.loop, group.strides, group.rest);
-  });
-  if (same == groups.end()) same = groups.insert(same, std::move(group));
-  same->members.push_back(std::move(reference));
-  for (const Polynomial &proviso : address.offset.provisos)
+  group.members.push_back(std::move(reference));
+  group.provisos.assign(address.offset.provisos.begin(), address.offset.provisos.end());
+  return group;
+}
+
+void LoopTree::addReference(const Access &access) {
+  const ReferenceGroup group = groupOf(access, *addresses);
+  const auto same =
+      find_if(groups, [&](const ReferenceGroup &other) { return areAlike(other, group); });
+  if (same == groups.end()) return groups.push_back(group);
+  same->members.push_back(group.members.front());
+  for (const Polynomial &proviso : group.provisos)
     if (!is_contained(same->provisos, proviso)) same->provisos.push_back(proviso);
+}
+
+void LoopTree::guessStrides(Subscripts guesses) {
+  std::vector<ReferenceGroup> guessed;
+  for (ReferenceGroup &group : groups) {
+    if (!is_contained(group.strides, std::nullopt)) {
+      group.usualMembers = group.members;
+      guessed.push_back(groupOf(group.members.front().access, guesses));
+      continue;
+    }
+    const ReferenceGroup own = guessed.emplace_back(groupOf(group.members.front().access, guesses));
+    group.usualStrides = own.strides;
+    ReferenceGroup &first =
+        groups[find_if(guessed, [&](const ReferenceGroup &other) { return areAlike(other, own); }) -
+               guessed.begin()];
+    for (const Reference &member : group.members)
+      first.usualMembers.push_back(groupOf(member.access, guesses).members.front());
+  }
 }
 
 } // namespace offramp

@@ -47,6 +47,10 @@ struct ReferenceGroup {
   std::optional<unsigned> loop;
   /// Bytes from one iteration of each loop to the next; nothing where that is irregular.
   llvm::SmallVector<std::optional<Polynomial>, 4> strides;
+  /// The same where subscripts are not clamped and do not wrap around.
+  llvm::SmallVector<std::optional<Polynomial>, 4> usualStrides;
+  /// Its members there, with those of later groups that then become part of it and so have none.
+  llvm::SmallVector<Reference, 0> usualMembers;
   Polynomial rest;
   llvm::SmallVector<Reference, 0> members;
   llvm::SmallVector<Polynomial, 0> provisos;
@@ -87,8 +91,11 @@ private:
   void addLoops(const llvm::CallInst &call);
   bool isConditional(const llvm::BasicBlock &block, const llvm::Loop *around) const;
   bool changesAlong(llvm::Value *value, unsigned loop) const;
-  std::optional<Polynomial> strideOf(const Address &address, unsigned loop,
-                                     const Access &access) const;
+  std::optional<Polynomial> strideOf(const Address &address, const Subscripts &subscripts,
+                                     unsigned loop, const Access &access) const;
+  /// A group with the access as its only member.
+  ReferenceGroup groupOf(const Access &access, Subscripts &subscripts) const;
+  void guessStrides(Subscripts guesses);
   void addReference(const Access &access);
 
   llvm::FunctionAnalysisManager analyses;

@@ -45,10 +45,10 @@ std::string checkNest(const NestSchedule &nest, const PieceForm::Entry &entry,
   if (nest.gridLanes != 0 && (!isFree || nest.order.size() < 2 || schedule.isTiled()))
     return "only the loops of a single nest can span a grid";
   if (nest.widened > 1 && (!context.target.isGpu() || schedule.block || !entry.tree ||
-                           !entry.tree->canJam() || findStreams(*entry.tree).empty() || !distribution.gangDimension ||
-                           distribution.hasSiblings || distribution.chunk != 0 ||
-                           distribution.split != Split::Threads || !isPowerOf2_32(nest.widened) ||
-                           nest.widened > tuning::wideAccessBytes))
+                           !entry.tree->canJam() || findStreams(*entry.tree).empty() ||
+                           !distribution.gangDimension || distribution.hasSiblings ||
+                           distribution.chunk != 0 || distribution.split != Split::Threads ||
+                           !isPowerOf2_32(nest.widened) || nest.widened > tuning::wideAccessBytes))
     return "the loop is no plain stream";
   return checkJams(nest, entry, schedule, context);
 }
@@ -59,7 +59,8 @@ std::string checkTile(const Schedule &schedule, const LoopTree &tree) {
   if (tree.nest.depth == 1 && schedule.block->workers != 1) return "a single loop has no workers";
   if (!Workload(tree).privateBytes) return "an iteration has an array of run-time size";
   if (schedule.atomics == Schedule::Atomics::Counter)
-    return schedule.staged.empty() && findCounter(tree) ? "" : "there is no counter to share";
+    return schedule.staged.empty() && !findCounters(tree).empty() ? ""
+                                                                  : "there is no counter to share";
   SmallVector<const Loop *> scopes;
   for (const unsigned index : schedule.staged) {
     if (index >= tree.groups.size() || count(schedule.staged, index) > 1)

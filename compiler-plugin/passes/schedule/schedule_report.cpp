@@ -86,7 +86,8 @@ StringRef conditionOf(const Choice &choice) {
   if (choice.schedule.isSplit()) return "for few results";
   if (choice.schedule.atomics == Schedule::Atomics::Histogram || choice.schedule.sharesPrivates)
     return "if they fit";
-  return choice.hasSmallerSibling ? "for the largest counts" : "for large counts";
+  if (choice.demand == Choice::Demand::ShortLoops) return "for short inner loops";
+  return choice.demand == Choice::Demand::ManyTiles ? "for the largest counts" : "for large counts";
 }
 
 } // namespace

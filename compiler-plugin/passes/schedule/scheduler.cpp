@@ -1,11 +1,11 @@
 #include "passes/schedule/scheduler.h"
 
 #include "contract/stable_sort.h"
+#include "passes/ir/slice.h"
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/candidates.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
-#include "passes/ir/slice.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -16,6 +16,7 @@ namespace {
 
 using Inner = Schedule::Inner;
 using Atomics = Schedule::Atomics;
+using Demand = Choice::Demand;
 
 /// Of each kind, for --offramp-schedule=all.
 constexpr size_t mostListed = 8;
@@ -25,7 +26,7 @@ struct Weighed {
   Estimate estimate;
 
   double time() const { return estimate.time(); }
-  };
+};
 
 class Scheduler {
 public:
@@ -65,7 +66,7 @@ private:
 
   static Choice choiceOf(const Weighed &weighed) {
     const Estimate &e = weighed.estimate;
-    Choice choice{weighed.schedule, static_cast<unsigned>(e.registers), false, false, {}};
+    Choice choice{weighed.schedule, static_cast<unsigned>(e.registers), false, Demand::None, {}};
     if (e.threads != 0)
       choice.estimate = formatv(
           "{0:f1} cycles: issue {1:f1}, level 1 {2:f1}, level 2 {3:f1}, memory {4:f1}; {5:f0} "
@@ -90,10 +91,10 @@ private:
       list(all[index]);
   }
 
-  void take(const Weighed &weighed) {
+  void take(const Weighed &weighed, Demand demand = Demand::None) {
     assert(isLegal(weighed.schedule));
     list(weighed);
-    result.choices.push_back(choiceOf(weighed));
+    result.choices.emplace_back(choiceOf(weighed)).demand = demand;
   }
 
   void takeIfLegal(const Weighed &weighed) {
@@ -111,7 +112,7 @@ private:
   }
 
   /// The best schedule of a form for any block.
-  Weighed bestJammed(Inner inner) {
+  Weighed bestJammed(Inner inner, unsigned mostRegisters = tuning::mostRegisters) {
     const PieceForm &form = *forms.find(inner);
     Weighed best{plain(inner), {}};
     for (const auto [index, entry] : enumerate(form.nests)) {
@@ -127,13 +128,19 @@ private:
         Estimate estimate = model.estimate(nest, schedule);
         // A gang that also waits for barriers, or that must last, has fewer loads in flight.
         if (!form.soleTree() || !entry.nest->reductions.empty()) estimate.bytesInFlight /= 2;
-        // An inner loop of one dimension has no reuse to gain, and one of loaded length is mostly short.
+        // An inner loop of one dimension has no reuse to gain, and one of loaded length is mostly
+        // short.
         const bool isInnerLine = !entry.nest->distribution.gangDimension && nest.order.size() == 1;
-        if (isInnerLine && nest.jammed() > 1 && (estimate.registers > tuning::mostInnerRegisters || !isFunctionOf(entry.call->getArgOperand(0), IsaPred<Argument>))) continue;
-        if (fits(model, nest, estimate)) all.push_back({schedule, estimate});
+        if (isInnerLine && nest.jammed() > 1 &&
+            (estimate.registers > tuning::mostInnerRegisters ||
+             !isFunctionOf(entry.call->getArgOperand(0), IsaPred<Argument>)))
+          continue;
+        const bool isModest = mostRegisters == tuning::mostRegisters || nest.jammed() == 1 ||
+                              (estimate.registers <= mostRegisters && nest.jams[0].count == 1);
+        if (isModest && fits(model, nest, estimate)) all.push_back({schedule, estimate});
       }
       const auto chosen = std::ranges::min_element(all, {}, &Weighed::time);
-const double registers = std::max(best.estimate.registers, chosen->estimate.registers);
+      const double registers = std::max(best.estimate.registers, chosen->estimate.registers);
       best = *chosen;
       best.estimate.registers = registers;
       list(all.front());
@@ -189,21 +196,24 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
     };
     if (tiled.empty() || !gains(tiled.front())) return;
     take(tiled.front());
-    if (const Schedule &best = tiled.front().schedule; isStagedWhole(best, *forms.find(best.inner)->soleTree())) {
-      const auto *longer = find_if(tiled, [&](const Weighed &each) { return each.schedule.chunk > best.chunk && each.schedule.staged == best.staged; });
+    if (const Schedule &best = tiled.front().schedule;
+        isStagedWhole(best, *forms.find(best.inner)->soleTree())) {
+      const auto *longer = find_if(tiled, [&](const Weighed &each) {
+        return each.schedule.chunk > best.chunk && each.schedule.staged == best.staged;
+      });
       if (longer != tiled.end() && gains(*longer)) take(*longer);
       return;
     }
     const auto *smaller =
         find_if(tiled, [&](const Weighed &each) { return tileOf(each) <= largeTile; });
     if (smaller == tiled.begin() || smaller == tiled.end() || !gains(*smaller)) return;
-    result.choices.back().hasSmallerSibling = true;
+    result.choices.back().demand = Demand::ManyTiles;
     take(*smaller);
   }
 
   void takeSplit() {
     if (!forms.split) return;
-    constexpr unsigned termsInFlight = 8;
+    constexpr unsigned termsInFlight = 16, registers = 56;
     Weighed split{plain(forms.lanes.nests.front().nest->distribution.prefersLanesBelow
                             ? Inner::SplitRows
                             : Inner::SplitColumns),
@@ -218,8 +228,9 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
     for (unsigned count = termsInFlight;
          terms.order.size() == 1 && terms.jammed() == 1 && count > 1; count /= 2) {
       terms.jams[0] = {count};
-      if (modelOf(tree).estimate(terms, {}).registers > 48) terms.jams[0] = {};
+      if (modelOf(tree).estimate(terms, {}).registers > registers) terms.jams[0] = {};
     }
+    split.estimate.registers = registers;
     takeIfLegal(split);
   }
 
@@ -233,7 +244,7 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
     }
     if (!tree || !request.isHot) return;
     const NestSchedule nest = general.schedule.nests.front();
-    if (findCounter(*tree)) {
+    if (!findCounters(*tree).empty()) {
       special = {plain(general.schedule.inner), {}};
       special.schedule.atomics = Atomics::Counter;
       special.schedule.block = nest.order.size() == 1 ? Block{256} : Block{32, 8};
@@ -244,7 +255,10 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
       takeIfLegal(special);
     }
     // The back end unrolls short loops, and then keeps small arrays in registers.
-    const bool mayUnroll = all_of(tree->loops, [](const TreeLoop &each) { return !each.loop || !each.loop->isInnermost() || each.count.value_or(UINT64_MAX) <= tuning::mostUnrolledIterations; });
+    const bool mayUnroll = all_of(tree->loops, [](const TreeLoop &each) {
+      return !each.loop || !each.loop->isInnermost() ||
+             each.count.value_or(UINT64_MAX) <= tuning::mostUnrolledIterations;
+    });
     const uint64_t leastShared = tuning::leastSharedPrivateBytes * (mayUnroll ? 2 : 1);
     if (const auto bytes = modelOf(*tree).workload.privateBytes;
         !bytes || (*bytes >= leastShared && *bytes <= tuning::mostSharedPrivateBytes)) {
@@ -259,19 +273,48 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
 
   void combineRuns(Weighed &general, const LoopTree &tree) {
     constexpr unsigned threadRun = 4;
-    constexpr double shortBody = 40;
+    constexpr double shortBody = 64, longestBody = 160;
     list(general);
     general.schedule.atomics = Atomics::Runs;
     list(general);
     Weighed inRuns = general;
     NestSchedule &nest = inRuns.schedule.nests.front();
-    if (nest.order.size() != 1 || modelOf(tree).workload.codeSize({}) > shortBody) return;
+    const double size = modelOf(tree).workload.codeSize({});
+    if (nest.order.size() != 1 || size > longestBody) return;
     nest.widened = 1;
     for (const unsigned count : {2 * threadRun, threadRun}) {
       nest.jams[0] = Jam::ofNeighbours(count);
       list(inRuns);
     }
+    // Each addition costs a warp its shuffles once for a run.
+    if (size <= shortBody && findRuns(tree, nest.order.front()).size() > 1)
+      nest.jams[0] = Jam::ofNeighbours(2 * threadRun);
     if (isLegal(inRuns.schedule)) general = inRuns;
+  }
+
+  /// The schedules that keep the inner loops in one thread, although their accesses suit lanes.
+  void takeInThreads(const Weighed &direct, ArrayRef<Weighed> tiled, bool isCached) {
+    const LoopTree &tree = *forms.thread->soleTree();
+    if (modelOf(tree).workload.privateBytes != 0) return;
+    const double inThreads =
+        std::min(direct.time(), tiled.empty() ? HUGE_VAL : tiled.front().time());
+    const double inLanes = modelOf(*forms.rolled).estimateLanesInside().time();
+    const bool gains = inThreads < tuning::threadGain * inLanes;
+    const bool isShort = all_of(drop_begin(tree.loops, tree.nest.depth), [&](const TreeLoop &each) {
+      return !each.parent && !each.count && each.isUniform &&
+             isFunctionOf(tree.facts().counted(*each.loop)->count, IsaPred<Argument>);
+    });
+    if (isShort && tree.loops.size() == tree.nest.depth + 1 && !gains)
+      take({plain(Inner::Thread), {}}, Demand::ShortLoops);
+    // Neighbouring iterations tend to gather neighbouring elements at the same step.
+    const bool gathers = any_of(tree.groups, [](const ReferenceGroup &group) {
+      return group.loop && !group.usualStrides[*group.loop];
+    });
+    const size_t first = result.choices.size();
+    if (gains || gathers) takeTiled(tiled, direct.time(), isCached);
+    if (gains && direct.time() < inLanes) take(direct);
+    for (Choice &choice : drop_begin(result.choices, first))
+      if (choice.demand == Demand::None) choice.demand = Demand::ManyIterations;
   }
 
   void chooseForGpu() {
@@ -280,34 +323,22 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
     bool isCached = false;
     const std::vector<Weighed> tiled = bestTiled(inner, isCached);
     takeSplit();
-    if (forms.thread) {
-      const Weighed lanes = bestJammed(Inner::Lanes);
-      const double inThreads =
-          std::min(general.time(), tiled.empty() ? HUGE_VAL : tiled.front().time());
-      const bool prefersLanes = forms.lanes.nests.front().nest->distribution.prefersLanesBelow;
-      const double inLanes = modelOf(*forms.rolled).estimateLanesInside().time();
-      if (prefersLanes) {
-        // Neighbouring iterations tend to gather neighbouring elements at the same step.
-        const LoopTree &tree = *forms.thread->soleTree();
-        const bool gathers = any_of(tree.groups, [](const ReferenceGroup &group) { return group.loop && !group.strides[*group.loop]; });
-        const bool gains = inThreads < tuning::threadGain * inLanes;
-        if ((gains || gathers) && modelOf(tree).workload.privateBytes == 0) {
-          const size_t first = result.choices.size();
-          takeTiled(tiled, general.time(), isCached);
-          for (Choice &choice : drop_begin(result.choices, first)) choice.hasLanesSibling = true;
-          if (gains && general.time() < inLanes) {
-            take(general);
-            result.choices.back().hasLanesSibling = true;
-          }
-        }
-        result.remarks.clear();
-        general = lanes;
-        takeSpecial(general);
-        return take(general);
-      }
+    if (forms.thread && forms.lanes.nests.front().nest->distribution.prefersLanesBelow) {
+      takeInThreads(general, tiled, isCached);
+      result.remarks.clear();
+      general = bestJammed(Inner::Lanes);
+    } else {
+      if (forms.thread && listsAll) bestJammed(Inner::Lanes);
+      takeTiled(tiled, general.time(), isCached);
     }
-    takeTiled(tiled, general.time(), isCached);
     takeSpecial(general);
+    if (general.estimate.registers > tuning::mostAdaptiveRegisters &&
+        general.schedule.atomics == Atomics::Plain && !context.hasFixedGangs &&
+        forms.find(general.schedule.inner)->soleTree() &&
+        general.schedule.nests.front().jammed() > 1) {
+      take(general, Demand::WholeJams);
+      general = bestJammed(inner, tuning::mostInnerRegisters);
+    }
     take(general);
   }
 
@@ -344,10 +375,12 @@ const double registers = std::max(best.estimate.registers, chosen->estimate.regi
     }
     if (const std::string reason = checkSchedule(schedule, context); !reason.empty())
       return result.remarks.push_back("the forced schedule is not legal here: " + reason);
-    Choice choice{schedule, 0, true, false, {}};
+    Choice choice{schedule, 0, true, Demand::None, {}};
     for (const auto [nest, entry] : zip(schedule.nests, forms.find(schedule.inner)->nests))
       if (entry.tree && context.target.isGpu() && !schedule.isSplit())
-        choice.registers = std::max(choice.registers, static_cast<unsigned>(modelOf(*entry.tree).estimate(nest, schedule).registers));
+        choice.registers = std::max(
+            choice.registers,
+            static_cast<unsigned>(modelOf(*entry.tree).estimate(nest, schedule).registers));
     result.choices.insert(result.choices.begin(), choice);
   }
 

@@ -11,13 +11,21 @@ struct Choice {
   unsigned registers = 0;
   /// A launch takes it wherever it is right, whatever the trip counts.
   bool isForced = false;
-  /// A later choice has smaller tiles, so this one is for launches that it can fill the device
-  /// with.
-  bool hasSmallerSibling = false;
+  /// What a launch should offer, if a later choice serves the others better.
+  enum class Demand : uint8_t {
+    None,
+    /// Two tiles for each multiprocessor, as a later choice has smaller ones.
+    ManyTiles,
+    /// Enough iterations for its jams, as a later choice has smaller ones.
+    WholeJams,
+    /// Enough iterations to fill the device, as a later choice gives the inner loops lanes.
+    ManyIterations,
+    /// The same, and only a few iterations of the inner loops.
+    ShortLoops
+  };
+  Demand demand = Demand::None;
   /// For the report of every candidate.
   std::string estimate;
-  /// A later choice gives the inner loops lanes, so this one is for launches with many iterations.
-  bool hasLanesSibling = false;
 };
 
 struct SchedulingRequest {

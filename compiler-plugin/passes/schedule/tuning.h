@@ -28,6 +28,9 @@ inline constexpr double cachedLineCost = 1.4;
 /// lanes than with 32.
 inline constexpr double shortRow = 2.5;
 inline constexpr double usualRow = 4096;
+/// Stores in runs of `n` bytes are slower by this over `n`. A tridiagonal solver took 1,950, 1,266
+/// and 1,044 us with runs of 128, 256 and 512.
+inline constexpr double shortStoredRun = 128;
 inline constexpr unsigned registerFile = 64 << 10;
 inline constexpr unsigned residentThreads = 2048;
 inline constexpr unsigned residentGangs = 32;
@@ -89,6 +92,10 @@ inline constexpr unsigned mostInnerRegisters = 48;
 /// A launch jams iterations only if each multiprocessor then still has this many threads.
 inline constexpr uint64_t leastJammedThreads = 512;
 inline constexpr uint64_t leastThreadsInPlaceOfLanes = 256;
+/// A sum of up to this many terms stays in one thread. Six floats took 167 us so, and 342 in lanes.
+inline constexpr uint64_t mostTermsInThread = 10;
+/// A jam that needs more registers gets a variant of its own, as they would slow other launches.
+inline constexpr unsigned mostAdaptiveRegisters = 64;
 /// Sums are split among gangs if they would otherwise give a multiprocessor fewer threads.
 inline constexpr uint64_t leastThreadsForColumns = 1024;
 inline constexpr uint64_t leastGangsForRows = 4;

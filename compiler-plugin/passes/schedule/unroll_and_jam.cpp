@@ -3,10 +3,10 @@
 #include "passes/analysis/variation.h"
 #include "passes/ir/functions.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -57,25 +57,32 @@ void separateLoads(BranchInst &branch, BasicBlock &arm) {
   SmallVector<Instruction *> loads;
   const std::function<bool(Value *)> isReady = [&](Value *value) {
     auto *instruction = dyn_cast<Instruction>(value);
-    if (!instruction || instruction->getParent() != &arm || moved.contains(instruction)) return true;
-    return !instruction->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(instruction) && all_of(instruction->operands(), isReady) && moved.insert(instruction);
+    if (!instruction || instruction->getParent() != &arm || moved.contains(instruction))
+      return true;
+    return !instruction->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(instruction) &&
+           all_of(instruction->operands(), isReady) && moved.insert(instruction);
   };
   for (Instruction &instruction : arm) {
     if (instruction.mayHaveSideEffects() || loads.size() == mostLoads) break;
-    if (isa<LoadInst>(instruction) && isReady(instruction.getOperand(0))) loads.push_back(&instruction);
+    if (isa<LoadInst>(instruction) && isReady(instruction.getOperand(0)))
+      loads.push_back(&instruction);
   }
   if (loads.empty()) return;
   for (Instruction *each : moved) each->moveBefore(branch.getIterator());
   Value *condition = branch.getCondition();
-  guardInstructions(loads, branch.getSuccessor(0) == &arm ? condition : IRBuilder<>(&branch).CreateNot(condition), branch);
+  guardInstructions(
+      loads, branch.getSuccessor(0) == &arm ? condition : IRBuilder<>(&branch).CreateNot(condition),
+      branch);
 }
 
 void separateLoads(Function &body, ArrayRef<Value *> seeds) {
   const Variation variation(body, seeds);
   for (const Variation::Region &region : variation.regions())
-    if (auto *branch = dyn_cast<BranchInst>(region.entry->getTerminator()); branch && branch->isConditional())
+    if (auto *branch = dyn_cast<BranchInst>(region.entry->getTerminator());
+        branch && branch->isConditional())
       for (BasicBlock *arm : successors(branch))
-        if (arm->getSinglePredecessor() && region.blocks.contains(arm)) separateLoads(*branch, *arm);
+        if (arm->getSinglePredecessor() && region.blocks.contains(arm))
+          separateLoads(*branch, *arm);
 }
 
 } // namespace
@@ -85,7 +92,7 @@ JammedCopies unrollAndJam(Function &body, ArrayRef<Value *> seeds, unsigned iter
   JammedCopies copies(iterations - 1);
   if (copies.empty()) return copies;
   separateLoads(body, seeds);
-const Variation variation(body, seeds);
+  const Variation variation(body, seeds);
   assert(variation.isStructured() && "checkSchedule refuses such a body");
   SmallVector<Instruction *> interleaved;
   for (Instruction &instruction : instructions(body))

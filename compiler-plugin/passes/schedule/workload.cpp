@@ -6,8 +6,8 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <numeric>
 #include <llvm/IR/ProfDataUtils.h>
+#include <numeric>
 
 using namespace llvm;
 
@@ -30,10 +30,13 @@ unsigned costOf(const Instruction &instruction) {
 /// Whether the block lies behind a branch that is hardly ever taken, as in a complex product.
 bool isRare(const BasicBlock &block, const LoopTree &tree) {
   constexpr uint64_t rarely = 1000;
-  for (const DomTreeNode *node = tree.facts().dominators().getNode(&block); node; node = node->getIDom()) {
+  for (const DomTreeNode *node = tree.facts().dominators().getNode(&block); node;
+       node = node->getIDom()) {
     const BasicBlock *before = node->getBlock()->getSinglePredecessor();
     uint64_t taken = 0, other = 0;
-    if (!before || !isa<BranchInst>(before->getTerminator()) || !extractBranchWeights(*before->getTerminator(), taken, other)) continue;
+    if (!before || !isa<BranchInst>(before->getTerminator()) ||
+        !extractBranchWeights(*before->getTerminator(), taken, other))
+      continue;
     if (before->getTerminator()->getSuccessor(0) != node->getBlock()) std::swap(taken, other);
     if (taken * rarely < other) return true;
   }
@@ -108,7 +111,9 @@ Workload::Workload(const LoopTree &tree) {
       continue;
     written[variation] += costOf(*instruction);
     if (isRare(*instruction->getParent(), tree)) continue;
-    if (variation != 0 && (branch || costOf(*instruction) > 1)) ++branches;
+    if (variation != 0 &&
+        (branch || (costOf(*instruction) > 1 && !instruction->getType()->isIntegerTy(32))))
+      ++branches;
     if (isa<LoadInst, StoreInst>(instruction)) continue;
     // There are half as many units for doubles.
     executed[variation] += costOf(*instruction) * (instruction->getType()->isDoubleTy() ? 2 : 1) *

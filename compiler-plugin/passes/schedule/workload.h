@@ -17,8 +17,8 @@ double usualCountOf(unsigned loop, const LoopTree &tree);
 /// along its loop.
 class Workload {
 public:
-/// The branches that differ between iterations, with divisions and calls, which have some inside.
-unsigned branches = 0;
+  /// The branches that differ between iterations, with divisions and calls, which have some inside.
+  unsigned branches = 0;
 
   explicit Workload(const LoopTree &tree);
 

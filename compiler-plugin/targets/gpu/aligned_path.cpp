@@ -2,7 +2,6 @@
 
 #include "contract/attributes.h"
 #include "passes/ir/functions.h"
-#include "targets/target.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -50,7 +49,8 @@ bool pays(const Gain &gain, ScalarEvolution &evolution, const LoopInfo &loops) {
   if (size > getLoadStoreAlignment(&access).value()) return true;
   // A kernel with a block of its own mostly has no loop over its gangs' iterations.
   const unsigned innerDepth = access.getFunction()->hasFnAttribute(blockAttribute) ? 1 : 2;
-  if (size >= gain.alignment.value() || loops.getLoopDepth(access.getParent()) < innerDepth) return false;
+  if (size >= gain.alignment.value() || loops.getLoopDepth(access.getParent()) < innerDepth)
+    return false;
   const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
   if (evolution.isLoopInvariant(address, loops.getLoopFor(access.getParent()))) return false;
   return any_of(*access.getParent(), [&](Instruction &other) {

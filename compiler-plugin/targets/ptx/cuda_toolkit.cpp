@@ -11,6 +11,7 @@
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/IPO/Internalize.h>
@@ -20,9 +21,29 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-constexpr StringLiteral libdevicePath =
+constexpr StringLiteral builtWithLibdevice =
 #include "cuda_toolkit.inc"
     ;
+
+std::string findLibdevice() {
+  SmallVector<std::string> roots;
+  for (const char *name : {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"})
+    if (const auto root = sys::Process::GetEnv(name); root && !root->empty())
+      roots.push_back(*root);
+  SmallString<128> ptxas;
+  if (const auto found = sys::findProgramByName("ptxas");
+      found && !sys::fs::real_path(*found, ptxas))
+    roots.emplace_back(sys::path::parent_path(sys::path::parent_path(ptxas)));
+  for (const std::string &root : roots)
+    if (std::string path = root + "/nvvm/libdevice/libdevice.10.bc"; sys::fs::exists(path))
+      return path;
+  return builtWithLibdevice.str();
+}
+
+StringRef libdevicePath() {
+  static const std::string path = findLibdevice();
+  return path;
+}
 
 bool isInstruction(Intrinsic::ID id) {
   return is_contained({Intrinsic::ceil, Intrinsic::copysign, Intrinsic::fabs, Intrinsic::floor,
@@ -104,7 +125,7 @@ std::string raiseArchitecture(StringRef ptx, unsigned architecture) {
 }
 
 Expected<std::string> runPtxas(StringRef ptx, unsigned architecture) {
-  SmallString<128> folder(libdevicePath);
+  SmallString<128> folder(libdevicePath());
   for (int level = 0; level < 3; ++level) sys::path::remove_filename(folder);
   sys::path::append(folder, "bin");
   ErrorOr<std::string> program = sys::findProgramByName("ptxas", {folder});
@@ -136,7 +157,7 @@ Expected<std::string> runPtxas(StringRef ptx, unsigned architecture) {
 
 } // namespace
 
-bool hasCudaToolkit() { return !libdevicePath.empty(); }
+bool hasCudaToolkit() { return !libdevicePath().empty(); }
 
 bool linkLibdevice(Module &module) {
   bool isNeeded = false;
@@ -156,9 +177,9 @@ bool linkLibdevice(Module &module) {
 
   SMDiagnostic problem;
   std::unique_ptr<Module> library =
-      getLazyIRFileModule(libdevicePath, problem, module.getContext());
+      getLazyIRFileModule(libdevicePath(), problem, module.getContext());
   if (!library) {
-    module.getContext().emitError("maths functions for NVIDIA GPUs come from " + libdevicePath +
+    module.getContext().emitError("maths functions for NVIDIA GPUs come from " + libdevicePath() +
                                   ", which cannot be read: " + problem.getMessage());
     return false;
   }

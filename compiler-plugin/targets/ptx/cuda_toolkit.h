@@ -12,7 +12,8 @@ class Module;
 
 namespace offramp {
 
-/// Whether Offramp was built with a toolkit.
+/// The toolkit is that of CUDA_HOME, CUDA_PATH or CUDAToolkit_ROOT, else that of the ptxas on the
+/// PATH, else the one that Offramp was built with.
 bool hasCudaToolkit();
 
 /// Replaces the maths that is no PTX instruction by libdevice's. False after reporting an error.
@@ -23,6 +24,5 @@ std::string assemblePtx(llvm::StringRef ptx, unsigned architecture, llvm::LLVMCo
 
 /// Starts a line of PTX that counts only from sm_90 on; see OFFRAMP_CODE_SELF_ORDERING.
 inline constexpr llvm::StringLiteral sm90Prefix = "//@sm_90 ";
-inline constexpr unsigned oldestArchitecture = 75;
 
 } // namespace offramp

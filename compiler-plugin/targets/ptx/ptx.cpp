@@ -290,7 +290,8 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   }
   if (!linkLibdevice(module)) return {};
 
-  runPipeline(module, machine.get(), "function(aligned-path),default<O3>,function(shared-alignment,early-loads)");
+  runPipeline(module, machine.get(),
+              "function(aligned-path),default<O3>,function(shared-alignment,early-loads)");
   for (Function *kernel : kernelsOf(module)) markLoadedPointersGlobal(*kernel);
   for (Function &function : module) keepOrderedLoadsCoherent(function);
   if (options.lineTables) keepOnlyLineDirectives(module);
