@@ -198,9 +198,10 @@ private:
     // Each lane's array is filled and folded, which more gangs only add to.
     if (request.lane_scratch != 0 && !(request.flags & OFFRAMP_LAUNCH_PRIVATE_SCRATCH))
       return traits.computeUnits;
-    // Strips of a grid take unequal times, which a few more gangs than fit at once even out.
-    return resident() *
-           (kernel.strip_dimension == OFFRAMP_NO_DIMENSION && whole.row_lanes == 0 ? 1 : 4);
+    if (kernel.strip_dimension == OFFRAMP_NO_DIMENSION && whole.row_lanes == 0) return resident();
+    // The tiles of a grid take unequal times, which more gangs than fit at once even out.
+    constexpr uint64_t leastRounds = 6;
+    return std::clamp(whole.row_lanes != 0 ? allTiles() / leastRounds : 0, 4 * resident(), 16 * resident());
   }
 
   uint64_t cpuGangs() const {

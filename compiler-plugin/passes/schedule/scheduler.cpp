@@ -127,7 +127,7 @@ private:
         if (!isLegal(schedule)) continue;
         Estimate estimate = model.estimate(nest, schedule);
         // A gang that also waits for barriers, or that must last, has fewer loads in flight.
-        if (!form.soleTree() || !entry.nest->reductions.empty()) estimate.bytesInFlight /= 2;
+        if (!form.soleTree() || !entry.nest->reductions.empty()) estimate.bytesInFlight /= form.soleTree() ? 3 : 2;
         // An inner loop of one dimension has no reuse to gain, and one of loaded length is mostly
         // short.
         const bool isInnerLine = !entry.nest->distribution.gangDimension && nest.order.size() == 1;
@@ -273,7 +273,7 @@ private:
 
   void combineRuns(Weighed &general, const LoopTree &tree) {
     constexpr unsigned threadRun = 4;
-    constexpr double shortBody = 64, longestBody = 160;
+    constexpr double longestBody = 160;
     list(general);
     general.schedule.atomics = Atomics::Runs;
     list(general);
@@ -286,9 +286,6 @@ private:
       nest.jams[0] = Jam::ofNeighbours(count);
       list(inRuns);
     }
-    // Each addition costs a warp its shuffles once for a run.
-    if (size <= shortBody && findRuns(tree, nest.order.front()).size() > 1)
-      nest.jams[0] = Jam::ofNeighbours(2 * threadRun);
     if (isLegal(inRuns.schedule)) general = inRuns;
   }
 
