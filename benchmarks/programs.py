@@ -14,7 +14,7 @@ BESIDE = "-Wl,-rpath,$ORIGIN/lib"
 SETS = {"yardstick": ("yardstick/openacc.c", "yardstick/cuda.cu"),
         "expert": ("yardstick/expert_openacc.c", "yardstick/expert_cuda.cu"),
         "streams": ("kinds/streams.c", ""), "sums": ("kinds/sums.c", ""),
-        "layouts": ("kinds/layouts.c", ""),
+        "layouts": ("kinds/layouts.c", ""), "forms": ("kinds/forms.c", ""),
         "start": ("start_up/first_kernel.c", "start_up/first_kernel.cu")}
 
 

@@ -58,7 +58,7 @@ TABLES = {
     "digests": [Column("serial", "serial"),
                 *map(ours, ["host", "multicore", "emulated", "opencl", "nvidia"])],
 }
-KINDS = ["streams", "sums", "layouts"]
+KINDS = ["streams", "sums", "layouts", "forms"]
 # The sets of each table. Those in one list share their rows and their mean.
 GROUPS = {"gpu": [["yardstick"], ["expert"]], "kinds": [KINDS], "cpu": [["yardstick"], ["expert"]],
           "gcc": [["yardstick"]], "digests": [["yardstick"], ["expert"], KINDS]}

@@ -201,7 +201,8 @@ private:
     if (kernel.strip_dimension == OFFRAMP_NO_DIMENSION && whole.row_lanes == 0) return resident();
     // The tiles of a grid take unequal times, which more gangs than fit at once even out.
     constexpr uint64_t leastRounds = 6;
-    return std::clamp(whole.row_lanes != 0 ? allTiles() / leastRounds : 0, 4 * resident(), 16 * resident());
+    return std::clamp(whole.row_lanes != 0 ? allTiles() / leastRounds : 0, 4 * resident(),
+                      16 * resident());
   }
 
   uint64_t cpuGangs() const {

@@ -56,9 +56,7 @@ Stmt *Lowering::note(SourceLocation location, const Twine &message) {
 
 static Stmt *lowerCache(Lowering &lowering, OpenACCCacheConstruct &construct) {
   AstBuilder &builder = lowering.builder;
-  CacheDescription cache;
-  for (const Expr *variable : construct.getVarList())
-    cache.variables.push_back(builder.text(variable));
+  const CacheDescription cache{lowering.unit.filter.cachedNames(construct.getDirectiveLoc())};
   return builder.call(marker::cache, builder.context.VoidTy, {builder.describe(cache)});
 }
 

@@ -34,7 +34,8 @@ PragmaFilter::PragmaFilter(Preprocessor &preprocessor)
            diag::err_acc_loop_variable, diag::err_acc_loop_variable_type,
            diag::err_acc_loop_not_monotonic, diag::err_acc_loop_terminating_condition,
            diag::warn_acc_deprecated_alias_name, diag::ext_acc_array_section_use_device_declare,
-           diag::warn_acc_var_referenced_lacks_op, diag::warn_acc_var_referenced_non_const_array})
+           diag::warn_acc_cache_var_not_outside_loop, diag::warn_acc_var_referenced_lacks_op,
+           diag::warn_acc_var_referenced_non_const_array})
     preprocessor.getDiagnostics().setSeverity(ignored, diag::Severity::Ignored, {});
 }
 
@@ -110,6 +111,19 @@ static size_t clauseLength(ArrayRef<Token> tokens) {
   return tokens.size();
 }
 
+/// Of each variable in a clause's list, the last name ahead of its subscripts.
+static std::vector<std::string> listedNames(ArrayRef<Token> clause) {
+  std::vector<std::string> names(1);
+  int depth = 0;
+  for (const Token &token : clause) {
+    depth +=
+        token.isOneOf(tok::l_paren, tok::l_square) - token.isOneOf(tok::r_paren, tok::r_square);
+    if (depth == 1 && token.is(tok::identifier)) names.back() = nameOf(token);
+    if (depth == 1 && token.is(tok::comma)) names.emplace_back();
+  }
+  return names;
+}
+
 static bool isReduction(ArrayRef<Token> clause) {
   return nameOf(clause[0]) == "reduction" && clause.size() > 5 && clause[3].is(tok::colon) &&
          (isOneOf(clause[2], {"max", "min"}) ||
@@ -146,6 +160,7 @@ void PragmaFilter::adaptClauses(Tokens &tokens) {
     }
     llvm::append_range(adapted, clause);
   }
+  if (nameOf(directive) == "cache") cached[directive.getLocation()] = listedNames(tokens);
   if (nameOf(directive) == "routine" && clauseLength(tokens) == 4)
     routineNames[directive.getLocation()] = nameOf(tokens[2]);
   if (nameOf(directive) == "routine" && !hasLevel)

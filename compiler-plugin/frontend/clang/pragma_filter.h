@@ -43,6 +43,11 @@ public:
     return routineNames.lookup(directive);
   }
 
+  /// The arrays of a `cache` directive. Under a combined construct Sema drops them all.
+  std::vector<std::string> cachedNames(clang::SourceLocation directive) const {
+    return cached.lookup(directive);
+  }
+
   void HandlePragma(clang::Preprocessor &, clang::PragmaIntroducer introducer,
                     clang::Token &first) override;
 
@@ -59,6 +64,7 @@ private:
   clang::Preprocessor &preprocessor;
   llvm::DenseMap<clang::SourceLocation, std::vector<WrittenLevel>> levels;
   llvm::DenseMap<clang::SourceLocation, llvm::StringRef> routineNames;
+  llvm::DenseMap<clang::SourceLocation, std::vector<std::string>> cached;
   bool seen = false;
 };
 

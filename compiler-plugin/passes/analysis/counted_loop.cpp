@@ -165,10 +165,16 @@ std::optional<CountedLoop> analyseCountedLoop(Loop &loop) {
     if (const auto induction = matchInduction(phi, loop, preheader))
       counted.inductions.push_back(*induction);
 
+  // InstCombine turns `k < (runs ? n : 0)` into `runs && k < n`.
+  Value *condition = branch->getCondition(), *runs = nullptr, *rest = nullptr;
+  if (!exitsIfTrue && match(condition, m_LogicalAnd(m_Value(runs), m_Value(rest)))) {
+    if (loop.isLoopInvariant(rest) && isa<BinaryOperator>(condition)) std::swap(runs, rest);
+    if (loop.isLoopInvariant(runs)) condition = rest;
+  }
   if (const CallInst *call = loopMarker(loop)) {
     counted.count = call->getArgOperand(marker::loopCount);
     if (!loop.isLoopInvariant(counted.count)) return std::nullopt;
-  } else if (auto *test = dyn_cast<ICmpInst>(branch->getCondition())) {
+  } else if (auto *test = dyn_cast<ICmpInst>(condition)) {
     const auto predicate = exitsIfTrue ? test->getInversePredicate() : test->getPredicate();
     Value *left = test->getOperand(0);
     Value *right = test->getOperand(1);
@@ -177,6 +183,8 @@ std::optional<CountedLoop> analyseCountedLoop(Loop &loop) {
     else if (loop.isLoopInvariant(left))
       counted.count =
           countOf(CmpInst::getSwappedPredicate(predicate), right, left, counted, preheader);
+    if (counted.count && condition != branch->getCondition())
+      counted.count = preheader.CreateSelect(runs, counted.count, preheader.getInt64(0));
   }
   if (!counted.count) return std::nullopt;
   return counted;

@@ -4,18 +4,20 @@
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
+
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <map>
 
 using namespace llvm;
 
@@ -62,20 +64,22 @@ void forgetOldValues(Function &function) {
   }
 }
 
-/// LLVM numbers the second local of one name, and a report should say `i`, not `i27`. The numbers
-/// count all clashes of a function, so a small one is more likely the user's own.
+/// LLVM numbers the second value of one name, and a report should say `i`, not `i27`. One counter
+/// serves the whole function, so a number is the user's own if it occurs twice, or stands alone.
 void restoreNames(Function &function) {
-  constexpr unsigned smallestClash = 4;
-  StringSet<> names;
-  for (Instruction &instruction : function.getEntryBlock()) {
-    if (!isa<AllocaInst>(instruction)) continue;
-    const std::string name = instruction.getName().str();
-    const StringRef stem = StringRef(name).rtrim("0123456789");
+  const ValueSymbolTable &names = *function.getValueSymbolTable();
+  const auto split = [&](StringRef name) {
+    const StringRef stem = name.rtrim("0123456789");
     unsigned number = 0;
-    if (to_integer(name.substr(stem.size()), number, 10) && number >= smallestClash &&
-        names.contains(stem))
-      instruction.setName(stem + ".");
-    names.insert(name);
+    return std::pair(stem, to_integer(name.substr(stem.size()), number, 10) ? number : 0);
+  };
+  std::map<unsigned, unsigned> uses;
+  for (const auto &entry : names) ++uses[split(entry.getKey()).second];
+  for (Instruction &instruction : function.getEntryBlock()) {
+    const auto [stem, number] = split(instruction.getName());
+    if (isa<AllocaInst>(instruction) && number != 0 && names.lookup(stem) && uses[number] == 1 &&
+        (uses.upper_bound(number) != uses.end() || (number > 1 && uses.contains(number - 1))))
+      instruction.setName(stem.str() + ".");
   }
 }
 

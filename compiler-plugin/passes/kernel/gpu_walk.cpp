@@ -262,8 +262,9 @@ private:
     const auto visitAndAdvance = [&] {
       const Corner current = map_to_vector<3>(corner, [](auto &each) { return each.get(); });
       visit(current);
- // Warps that drift apart break the gang's rows into short runs, which cost a seventh more.
-      if (options.fewGangs && !iterations.nest.reductions.empty()) threads.barrier(emit, Team::Gang);
+      // Warps that drift apart break the gang's rows into short runs, which cost a seventh more.
+      if (options.fewGangs && !iterations.nest.reductions.empty())
+        threads.barrier(emit, Team::Gang);
       Value *carries = emit.getTrue();
       for (const auto [dimension, extent] : enumerate(extents)) {
         Value *step = emit.CreateNUWMul(threads.gangs(emit, dimension), tile[dimension]);

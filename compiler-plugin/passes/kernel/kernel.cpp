@@ -135,7 +135,8 @@ private:
 
   Threads chooseThreads() {
     kernel.wantsFewGangs = schedule.atomics == Schedule::Atomics::Histogram;
-    for (Function *body : drop_begin(nests.tree(*form.piece))) {
+    const auto functions = nests.tree(*form.piece);
+    for (Function *body : drop_begin(functions)) {
       kernel.joinsGangs |= nests.ofBody(body)->joinsGangs;
       kernel.wantsFewGangs |= nests.ofBody(body)->wantsFewGangs || kernel.joinsGangs;
     }

@@ -68,6 +68,14 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
   const auto canEstimate = [&](Value *value, const Signature &kernel) {
     return hostCanEstimate(value, kernel, request);
   };
+  if (!version.isFallback && !version.hasSerialLoop && region.construct != OFFRAMP_SERIAL &&
+      all_of(version.pieces.calls, [&](CallInst *call) {
+        return request.nests.callsIn(*call->getCalledFunction()).empty();
+      }))
+    report(request.entry, {region.file, region.line, region.column},
+           version.pieces.calls.empty() ? "the region has no effect, and makes no kernel"
+                                        : "the region has no loop to run in parallel",
+           request.options);
   std::vector<Dispatch> dispatches;
   for (CallInst *call : version.pieces.calls) {
     Function &piece = *call->getCalledFunction();

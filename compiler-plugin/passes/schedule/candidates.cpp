@@ -60,6 +60,9 @@ SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
                             {{32, 8}, {Jam{2}, Jam{4}}},
                             {{32, 4}, {run(3), run(8)}},
                             {{32, 4}, {run(3), run(4)}}};
+  if (order.size() > 2)
+    append_range(shapes, ArrayRef<Shape>{{{32, 8}, {Jam{}, Jam{}, run(8)}},
+                                         {{32, 4}, {Jam{}, run(4), run(4)}}});
   if (tree.loops.size() > order.size())
     append_range(shapes, ArrayRef<Shape>{{{16, 16}, {run(2), run(2)}},
                                          {{16, 16}, {run(4), run(4)}},
@@ -161,8 +164,9 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
   if (depth == 1 && distribution.gangDimension) plain.widened = widthFor(tree);
 
   const auto factorsAt = [&](size_t position, unsigned most) {
-    return position < depth && tree.canJam() ? factorsFor(loopAt(position), most)
-                                             : SmallVector<unsigned>{1};
+    return position < depth && tree.canJam() && !tree.groups.empty()
+               ? factorsFor(loopAt(position), most)
+               : SmallVector<unsigned>{1};
   };
   // The lanes of an inner loop have only a few iterations each, and a jam is of use only whole.
   const unsigned mostAlongLine = distribution.gangDimension ? 16 : loopAt(0).count ? 8 : 4;
@@ -179,7 +183,7 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
           nest.unroll = unrollFor(model, nest);
           // A launch has a thread for each wide access, which a jam must not leave idle.
           const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened ||
-                                  !tree.nest.reductions.empty();
+                                  (!tree.nest.reductions.empty() && first <= 2 * nest.widened);
           if (nest.jammed() > tuning::warpSize || !fitsLaunch) candidates.pop_back();
         }
   stableSort(candidates,

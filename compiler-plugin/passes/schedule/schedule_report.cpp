@@ -19,6 +19,12 @@ std::string levelsOf(const Nest &nest, const NestSchedule &schedule, unsigned lo
            (shared.split == Split::Threads && !shared.gangDimension))
     words.emplace_back("worker");
   if (nest.depth > 1) words.push_back("collapse(" + utostr(nest.depth) + ")");
+  if (loop == 0 && !shared.tile.empty())
+    words.push_back(
+        "tile(" +
+        join(map_range(shared.tile, [](auto size) { return size == 0 ? "*" : utostr(size); }),
+             ",") +
+        ")");
   for (const NestReduction &each :
        loop == 0 ? ArrayRef(nest.reductions) : ArrayRef<NestReduction>()) {
     const Reduction &reduction = each.reduction;

@@ -8,6 +8,7 @@
 #include "passes/schedule/tuning.h"
 
 #include <llvm/Support/FormatVariadic.h>
+#include <set>
 
 using namespace llvm;
 
@@ -127,7 +128,8 @@ private:
         if (!isLegal(schedule)) continue;
         Estimate estimate = model.estimate(nest, schedule);
         // A gang that also waits for barriers, or that must last, has fewer loads in flight.
-        if (!form.soleTree() || !entry.nest->reductions.empty()) estimate.bytesInFlight /= form.soleTree() ? 3 : 2;
+        if (!form.soleTree() || !entry.nest->reductions.empty())
+          estimate.bytesInFlight /= form.soleTree() ? 3 : 2;
         // An inner loop of one dimension has no reuse to gain, and one of loaded length is mostly
         // short.
         const bool isInnerLine = !entry.nest->distribution.gangDimension && nest.order.size() == 1;
@@ -166,8 +168,10 @@ private:
       const bool isCached = is_contained(request.cached, name);
       if (obstacle.empty()) stageable.push_back(index);
       if (obstacle.empty() && isCached) required.push_back(index);
-      if (!obstacle.empty() && (isCached || (group.strides[direct.nests[0].order[0]] &&
-                                             model.isScattered(group, direct.nests[0], direct))))
+      if (!obstacle.empty() && isCached) obstacles[name] = obstacle;
+      if (!obstacle.empty() && !isCached &&
+          ((group.strides[direct.nests[0].order[0]] &&
+            model.isScattered(group, direct.nests[0], direct))))
         result.remarks.push_back("'" + name + "' is not staged in shared memory, because " +
                                  obstacle);
     }
@@ -182,6 +186,9 @@ private:
     stableSort(all, [](const Weighed &a, const Weighed &b) { return a.time() < b.time(); });
     listBest(all);
     isRequired = !required.empty();
+    for (const unsigned index : required)
+      obstacles.try_emplace(sourceName(*tree->groups[index].base),
+                            "staging it would be much slower");
     return all;
   }
 
@@ -192,7 +199,7 @@ private:
   void takeTiled(ArrayRef<Weighed> tiled, double directTime, bool isRequired) {
     constexpr uint64_t largeTile = 4096;
     const auto gains = [&](const Weighed &each) {
-      return isRequired || each.time() < tuning::stagingGain * directTime;
+      return each.time() < (isRequired ? tuning::cacheLoss : tuning::stagingGain) * directTime;
     };
     if (tiled.empty() || !gains(tiled.front())) return;
     take(tiled.front());
@@ -337,6 +344,28 @@ private:
       general = bestJammed(inner, tuning::mostInnerRegisters);
     }
     take(general);
+    tellOfCache();
+  }
+
+  /// Says which of the arrays that `cache` names pass through no shared memory.
+  void tellOfCache() {
+    std::set<std::string> unstaged;
+    for (const PieceForm::Entry &entry : forms.lanes.nests)
+      for (const ReferenceGroup &group :
+           entry.tree ? ArrayRef(entry.tree->groups) : ArrayRef<ReferenceGroup>())
+        if (const std::string name = sourceName(*group.base); is_contained(request.cached, name))
+          unstaged.insert(name);
+    for (const Choice &choice : result.choices)
+      for (const unsigned group : choice.schedule.staged)
+        unstaged.erase(
+            sourceName(*forms.find(choice.schedule.inner)->soleTree()->groups[group].base));
+    for (const std::string &name : unstaged)
+      result.remarks.push_back(
+          "'cache' leaves '" + name + "' where it is, because " +
+          obstacles
+              .try_emplace(name,
+                           "only a nest that gives each iteration one thread has tiles to stage")
+              .first->second);
   }
 
   void chooseForCpu() {
@@ -387,6 +416,8 @@ private:
   const bool listsAll;
   std::map<const LoopTree *, CostModel> models;
   std::vector<Choice> listed;
+  /// Of the arrays that `cache` names.
+  std::map<std::string, std::string> obstacles;
   Choices result;
 };
 

@@ -84,6 +84,8 @@ inline constexpr double jamPrice = 0.015;
 inline constexpr double branchJamPrice = 0.02;
 /// Staging must promise at most this share of the time without it.
 inline constexpr double stagingGain = 0.94;
+/// A `cache` directive is obeyed up to this multiple of the time.
+inline constexpr double cacheLoss = 1.6;
 /// Inner loops leave their lanes only for this share of the time.
 inline constexpr double threadGain = 0.85;
 /// The lanes of an inner loop jam no further than this. Pair forces took 277 us with 38 registers

@@ -118,7 +118,8 @@ private:
   void visit(Instruction &instruction) {
     auto *load = dyn_cast<LoadInst>(&instruction);
     if (obstacle && load && load->isSimple()) return hoist(*load);
-    if (!obstacle && (becomesBranch(instruction) || isa<StoreInst>(instruction) || (hasRegisters && usesLoad(instruction))))
+    if (!obstacle && (becomesBranch(instruction) || isa<StoreInst>(instruction) ||
+                      (hasRegisters && usesLoad(instruction))))
       obstacle = &instruction;
     if (obstacle) pass(instruction);
   }

@@ -10,6 +10,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include <charconv>
+#include <llvm/IR/Operator.h>
 #include <map>
 
 using namespace llvm;
@@ -113,6 +114,9 @@ std::string Values::constant(const Constant &value, unsigned leaf) {
     }
   } else if (isa<UndefValue>(value)) {
     return constant(*Constant::getNullValue(type), 0);
+  } else if (const auto *address = dyn_cast<PtrToIntOperator>(&value);
+             address && type->isIntegerTy(64)) {
+    return get(*address->getPointerOperand());
   } else if (const auto *integer = dyn_cast<ConstantInt>(&value)) {
     return integerLiteral(integer->getValue());
   } else if (const auto *real = dyn_cast<ConstantFP>(&value)) {

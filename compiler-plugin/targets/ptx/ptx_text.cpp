@@ -54,6 +54,10 @@ std::string finishPtx(StringRef ptx) {
   std::string result;
   bool isInHeader = false;
   for (const StringRef line : split(ptx.rtrim(), '\n')) {
+    // Older cards hold fewer gangs, and would warn of a wish for more.
+    if (StringRef rest = line;
+        rest.consume_front(".minnctapersm ") && (rest.size() > 1 || rest > "4"))
+      result += sm90Prefix;
     if (line.starts_with("\tst."))
       result += narrowBeforeStore(line);
     else

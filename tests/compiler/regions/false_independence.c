@@ -1,5 +1,7 @@
 // Code that plainly contradicts its directive gets a warning, and the serial result.
-// RUN: %cc -O2 -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %cc -O2 -Minfo=accel -c %s -o %t.o 2> %t
+// RUN: FileCheck %s < %t
+// RUN: FileCheck %s --check-prefix=REPORT < %t
 
 void delay(double *a, int n) {
   double before = 0;
@@ -16,7 +18,7 @@ double shares(double *a, int n) {
   double total = 0;
 #pragma acc parallel copy(total)
   {
-    // CHECK: each loop of the region is a kernel of its own, because {{.*}} 'total'
+    // REPORT: each loop of the region is a kernel of its own, because {{.*}} 'total'
 #pragma acc loop reduction(+ : total)
     for (int i = 0; i < n; i++) total += a[i];
 #pragma acc loop
@@ -38,7 +40,7 @@ void normalise(double *a, int n) {
 #pragma acc parallel
   {
     double total = 0;
-    // CHECK: each loop of the region is a kernel of its own, because {{.*}} 'total'
+    // REPORT: each loop of the region is a kernel of its own, because {{.*}} 'total'
 #pragma acc loop reduction(+ : total)
     for (int i = 0; i < n; i++) total += a[i];
 #pragma acc loop

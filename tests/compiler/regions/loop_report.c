@@ -5,6 +5,7 @@
 
 double sweep(double *u, double *v, int n) {
   double change = 0;
+  // CHECK: :[[@LINE+1]]: a second version runs if the arrays may overlap
 #pragma acc kernels
   // CHECK: :[[@LINE+1]]: loop over 'j': gang, collapse(2), implicit reduction(max:change)
   for (int j = 1; j < n - 1; j++)
@@ -13,7 +14,6 @@ double sweep(double *u, double *v, int n) {
       v[j * n + i] = u[(j - 1) * n + i] + u[(j + 1) * n + i];
       change = fmax(change, fabs(v[j * n + i] - u[j * n + i]));
     }
-  // CHECK: a second version runs if the arrays may overlap
   return change;
 }
 
@@ -67,25 +67,25 @@ double old[40][50][60], next[40][50][60];
 
 double relax_fixed_grid(void) {
   double error = 0;
+  // CHECK-NOT: a second version
 #pragma acc parallel loop reduction(max : error)
   // CHECK: loop over 'j': gang, collapse(2), reduction(max:error)
   for (int j = 1; j < 49; j++)
-    // CHECK-NEXT: loop over 'i': gang, vector, collapse(2)
+    // CHECK: loop over 'i': gang, vector, collapse(2)
     for (int i = 1; i < 59; i++) {
       next[0][j][i] = old[0][j - 1][i] + old[0][j + 1][i];
       error = fmax(error, fabs(next[0][j][i] - old[0][j][i]));
     }
-  // CHECK-NOT: a second version
   return error;
 }
 
 void part_of_fixed_grid(int planes, int rows, int columns) {
+  // CHECK: :[[@LINE+1]]: a second version runs if the sizes let iterations meet
 #pragma acc kernels
   // CHECK: loop over 'k': gang, collapse(3)
   for (int k = 0; k < planes; k++)
     for (int j = 0; j < rows; j++)
       for (int i = 0; i < columns; i++) next[k][j][i] += old[k][j][i];
-  // CHECK: a second version runs if the sizes let iterations meet
 }
 
 void forward_substitution(const int *start, const int *column, const double *value, double *x,

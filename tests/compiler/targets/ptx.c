@@ -96,7 +96,7 @@ void exact(float *a) {
   a[0] = sqrtf(a[1]) + a[2] / a[3] + sinf(a[4]);
 }
 
-// Four rows in lockstep share the load from b.
+// Jammed rows share the load from b.
 // CHECK-LABEL: .entry acc_rows_in_step_
 // CHECK: fma.rn.f32 {{%r[0-9]+}}, {{%r[0-9]+}}, [[SHARED:%r[0-9]+]],
 // CHECK-COUNT-3: fma.rn.f32 {{%r[0-9]+}}, {{%r[0-9]+}}, [[SHARED]],
@@ -139,7 +139,7 @@ void packed_records(int n, const struct Atom *restrict atoms, float *restrict ou
   for (int i = 0; i < n; i++) out[i] = atoms[i].x + atoms[i].y + atoms[i].z + atoms[i].charge;
 }
 
-// With many arrays a thread takes one point, not an unrolled strip.
+// With many arrays a thread takes one point, and no jam.
 // CHECK-LABEL: .entry acc_many_arrays_
 // CHECK-NOT: .minnctapersm
 // CHECK: st.global

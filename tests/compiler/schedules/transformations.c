@@ -1,0 +1,150 @@
+// Each transformation is applied to a plain loop: the report names it, and the kernel's IR shows it.
+// RUN: %cc -O2 -Minfo=accel --offramp-targets=opencl --offramp-stages -c %s -o /dev/null 2> %t
+// RUN: FileCheck %s --check-prefix=REPORT < %t
+// RUN: FileCheck %s --check-prefix=IR < %t
+
+// IR-LABEL: define {{.*}}@acc_stream_{{.*}}(
+// IR: load float, ptr {{.*}}, align 16
+// IR-NEXT: getelementptr i8, ptr {{.*}}, i64 4
+void stream(int n, const float *restrict x, float *restrict y) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU: unroll-and-jam 'i' by 4; accesses of 4 elements
+  for (int i = 0; i < n; i++) y[i] += 2 * x[i];
+}
+
+// IR-LABEL: define {{.*}}@acc_rows_{{.*}}(
+// IR-COUNT-4: store double
+void rows(int n, const double *restrict u, double *restrict v) {
+#pragma acc parallel loop collapse(2)
+  // REPORT: :[[@LINE+1]]: on a GPU{{.*}}: unroll-and-jam 'j' by {{4|8|16}} [
+  for (int j = 1; j < n - 1; j++)
+    for (int i = 1; i < n - 1; i++) v[j * n + i] = u[j * n + i - 1] + u[j * n + i + 1] + u[j * n + i - n] + u[j * n + i + n];
+}
+
+// IR-LABEL: define {{.*}}@acc_product_{{.*}}(
+// IR: @shared
+// IR: @__offramp_gpu_gang_barrier()
+// IR-COUNT-64: @llvm.fmuladd.f32
+void product(int n, const float *restrict a, const float *restrict b, float *restrict c) {
+#pragma acc parallel loop collapse(2)
+  // REPORT: :[[@LINE+1]]: on a GPU, for the largest counts: {{.*}}tiles of 128 x 128; 'a' and 'b' staged in shared memory, 16 iterations at a time
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      float sum = 0;
+#pragma acc loop seq
+      for (int k = 0; k < n; k++) sum += a[i * n + k] * b[k * n + j];
+      c[i * n + j] = sum;
+    }
+}
+
+// IR-LABEL: define {{.*}}@acc_transpose_{{.*}}(
+// IR: @shared
+// IR: @__offramp_gpu_gang_barrier()
+void transpose(int n, const double *restrict a, double *restrict b) {
+#pragma acc parallel loop collapse(2)
+  // REPORT: :[[@LINE+1]]: on a GPU, for large counts: tiles of {{.*}}; 'a' staged in shared memory
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) b[j * n + i] = a[i * n + j];
+}
+
+// IR-LABEL: define {{.*}}@acc_recurrence_{{.*}}(
+// IR: chunk
+// IR: @__offramp_gpu_gang_barrier()
+void recurrence(int n, int m, float *restrict a) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, for large counts: tiles of {{.*}}; 'a' staged in shared memory, 64 iterations at a time
+  for (int l = 0; l < n; l++)
+    for (int i = 1; i < m; i++) a[l * m + i] += a[l * m + i - 1] / 2;
+}
+
+// The last gang to take a ticket combines the parts.
+// IR-LABEL: define {{.*}}@acc_column_sums_{{.*}}(
+// IR: atomicrmw add ptr {{.*}}, i32 1
+// IR: load atomic double
+void column_sums(int n, int m, const double *restrict a, double *restrict total) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, for few results: each sum split among gangs
+  for (int c = 0; c < m; c++) {
+    double sum = 0;
+    for (int r = 0; r < n; r++) sum += a[r * m + c];
+    total[c] = sum;
+  }
+}
+
+// IR-LABEL: define {{.*}}@acc_array_reduction_{{.*}}(
+// IR: load atomic double
+void array_reduction(int n, int m, const double *restrict a, double *restrict total) {
+#pragma acc parallel loop reduction(+ : total[0 : m])
+  // REPORT: :[[@LINE+1]]: loop over 'r': moved inside the loop over 'c'
+  for (int r = 0; r < n; r++)
+    // REPORT: :[[@LINE+1]]: on a GPU, for few results: each sum split among gangs
+    for (int c = 0; c < m; c++) total[c] += a[r * m + c];
+}
+
+// The array is in the shared memory that the launch sizes.
+// IR-LABEL: define {{.*}}@acc_columns_{{.*}}(
+// IR-NOT: alloca double
+// IR: ret void
+void columns(int n, int levels, double *restrict x) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, if they fit: {{.*}}private arrays in shared memory
+  for (int i = 0; i < n; i++) {
+    double below[levels], sum = 0;
+    for (int k = 0; k < levels; k++) below[k] = sum = sum / 2 + x[k * n + i];
+    for (int k = levels - 1; k >= 0; k--) x[k * n + i] = sum = sum / 2 + below[k];
+  }
+}
+
+// IR-LABEL: define {{.*}}@acc_deposit_{{.*}}(
+// IR-DAG: atomicrmw fadd {{.*}} syncscope("block")
+// IR-DAG: @__offramp_gpu_ballot(
+void deposit(int n, const int *restrict cell, const double *restrict weight, double *restrict charge) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+2]]: on a GPU, if they fit: {{.*}}counters privatised in each gang
+  // REPORT: :[[@LINE+1]]: on a GPU, otherwise: {{.*}}atomic additions combined within a warp
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic
+    charge[cell[i]] += weight[i];
+  }
+}
+
+// IR-LABEL: define {{.*}}@acc_compact_{{.*}}(
+// IR: atomicrmw add ptr {{.*}}@shared{{.*}} syncscope("block")
+// IR: atomicrmw add ptr %used, {{.*}}!offramp.once
+// IR-NOT: atomicrmw
+// IR: ret void
+void compact(int n, const float *restrict x, float *restrict kept, int *restrict used) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, for large counts: {{.*}}one atomic capture for each gang
+  for (int i = 0; i < n; i++)
+    if (x[i] < 0) {
+      int slot;
+#pragma acc atomic capture
+      slot = used[0]++;
+      kept[slot] = x[i];
+    }
+}
+
+// One nest has both stores.
+// IR-LABEL: define {{.*}}@acc_fused_{{.*}}(
+// IR: fmul float
+// IR-NOT: ret void
+// IR: fsub float
+void fused(int n, float *restrict p, float *restrict q) {
+#pragma acc kernels
+  {
+    for (int i = 0; i < n; i++) q[i] = 3 * p[i];
+    // REPORT: :[[@LINE+1]]: loop over 'i': fused with the loop at line [[@LINE-1]]
+    for (int i = 0; i < n; i++) p[i] -= q[i];
+  }
+}
+
+// The kernel has the loop over the levels.
+// IR-LABEL: define {{.*}}@acc_levels_{{.*}}(
+// IR: %k.{{.*}} = phi i32
+void levels(int n, int m, double *restrict a) {
+#pragma acc kernels
+  // REPORT: :[[@LINE+1]]: loop over 'k': moved inside the loop over 'i'
+  for (int k = 1; k < m; k++)
+    for (int i = 0; i < n; i++) a[k * n + i] += a[(k - 1) * n + i];
+}
