@@ -9,5 +9,6 @@ module = page.split("```llvm\n")[1].split("```")[0].replace("\\22", "'")
 for old, new in zip(sys.argv[1::2], sys.argv[2::2]):
     assert old in module, old
     module = module.replace(old, new)
-module = re.sub(r'\[\d+ x i8\] c"(.*)\\00"', lambda s: f'[{len(s[1]) + 1} x i8] c"{s[1]}\\00"', module)
+module = re.sub(r'\[\d+ x i8\] c"(.*)\\00"',
+                lambda s: f'[{len(s[1]) + 1} x i8] c"{s[1]}\\00"', module)
 print(module.replace("'", "\\22"))
