@@ -72,6 +72,16 @@ function(offramp_add_gtest name)
     LIBRARIES ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   # Optimising the expansions of GoogleTest's macros takes longer than it ever saves.
   target_compile_options(${name} PRIVATE -O0)
+  # Its headers are most of a test's text, so the first test precompiles them for all.
+  get_property(first GLOBAL PROPERTY OFFRAMP_FIRST_GTEST)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # GCC refuses a precompiled header if a target's definitions differ.
+  elseif(first)
+    target_precompile_headers(${name} REUSE_FROM ${first})
+  else()
+    target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <filesystem> <fstream> <random> <thread>)
+    set_property(GLOBAL PROPERTY OFFRAMP_FIRST_GTEST ${name})
+  endif()
   if(arg_LOCAL)
     list(APPEND arg_LABELS local)
   endif()

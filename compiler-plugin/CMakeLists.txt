@@ -42,7 +42,9 @@ target_precompile_headers(offramp_passes PRIVATE
   <llvm/Transforms/Utils/ModuleUtils.h>)
 
 # The passes alone, for a program that has no Clang in it, such as opt.
-add_library(offramp_passes_plugin MODULE pipeline/pass_plugin.cpp)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(offramp_passes_plugin MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_link_options(offramp_passes_plugin PRIVATE LINKER:--undefined=llvmGetPassPluginInfo)
 set_target_properties(offramp_passes_plugin PROPERTIES OUTPUT_NAME offramp-passes PREFIX "")
 target_link_libraries(offramp_passes_plugin PRIVATE offramp_passes)
 

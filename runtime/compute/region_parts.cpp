@@ -14,7 +14,7 @@ namespace {
 constexpr uint64_t largestAssembledAsync = uint64_t{64} << 10;
 
 DataAction rangeOf(const Binding &binding, offramp_reach reach) {
-  return {binding.host + reach.begin, static_cast<uint64_t>(reach.end - reach.begin), binding.text};
+  return {binding.host + reach.begin, static_cast<uint64_t>(reach.end) - reach.begin, binding.text};
 }
 
 void copy(Queue &queue, gpuctx_address to, gpuctx_address from, uint64_t size) {

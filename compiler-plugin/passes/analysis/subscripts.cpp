@@ -150,12 +150,13 @@ std::optional<Exact> Subscripts::guess(Instruction &instruction, bool isSigned) 
            opcode == Instruction::SRem || opcode == Instruction::URem || opcode == Instruction::And)
     choices = {instruction.getOperand(0)};
   for (Value *choice : choices) {
-    const Exact own = integer(choice, isSigned);
+    Exact own = integer(choice, isSigned);
     if (!hasCounter(own.value)) continue;
     if (!instruction.isIntDivRem()) return own;
     // As in `(i - 1 + n) % n`.
     const Polynomial less = own.value - integer(instruction.getOperand(1), isSigned).value;
-    return less.terms().size() < own.value.terms().size() ? Exact{less, {}} : own;
+    if (less.terms().size() < own.value.terms().size()) own.value = less;
+    return own;
   }
   return std::nullopt;
 }

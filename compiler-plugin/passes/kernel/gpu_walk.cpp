@@ -264,7 +264,7 @@ private:
       visit(current);
       // Warps that drift apart break the gang's rows into short runs, which cost a seventh more.
       if (options.fewGangs && !iterations.nest.reductions.empty())
-        threads.barrier(emit, Team::Gang);
+        emit.ifThen(Threads::hasWarps(emit), [&] { threads.barrier(emit, Team::Gang); });
       Value *carries = emit.getTrue();
       for (const auto [dimension, extent] : enumerate(extents)) {
         Value *step = emit.CreateNUWMul(threads.gangs(emit, dimension), tile[dimension]);

@@ -219,7 +219,7 @@ private:
     result.level2 += repeats * stores * request.sectors * sectorBytes / warpSize / nest.jammed();
     if (loads == 0) return;
     // The lines that scattered lanes walk along do not stay in the cache from one step to the next.
-    const bool thrashes = group.loop && request.lines > warpSize / 2 && model.isStreamed(group);
+    const bool thrashes = group.loop && request.lines * 2 > warpSize && model.isStreamed(group);
     result.level2 += footprintOf(group, tree, nest, threads) * (thrashes ? 3 : 1);
     if (group.loop || tree.loops.size() == tree.nest.depth)
       heldWords += loads * std::max(size / 4, 1.0);

@@ -195,7 +195,7 @@ bool LoopTree::changesAlong(Value *value, unsigned loop) const {
 
 std::optional<Polynomial> LoopTree::strideOf(const Address &address, const Subscripts &subscripts,
                                              unsigned loop, const Access &access) const {
-  const std::optional<Polynomial> slope = address.offset.value.slope(loops[loop].counter);
+  std::optional<Polynomial> slope = address.offset.value.slope(loops[loop].counter);
   if (const Loop *own = loops[loop].loop; own && !own->contains(access.instruction))
     return slope == Polynomial(0) ? slope : std::nullopt;
   const auto changes = [&](Polynomial::Symbol symbol) {
