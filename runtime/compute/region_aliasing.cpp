@@ -88,7 +88,9 @@ bool areTwins(Region &region, const Binding &scalar, size_t index) {
 /// would not reach.
 void refuseTwinScalars(Region &region) {
   for (const Binding &scalar : region.bindings) {
-    if (scalar.kind != OFFRAMP_ARGUMENT_SCALAR || !scalar.isUsed()) continue;
+    if (scalar.kind != OFFRAMP_ARGUMENT_SCALAR || !scalar.isUsed() ||
+        (scalar.access & OFFRAMP_ACCESS_EXPOSED))
+      continue;
     for (size_t twin = 0; twin < region.bindings.size(); ++twin)
       if (areTwins(region, scalar, twin))
         throw Error(

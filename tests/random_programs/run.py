@@ -170,7 +170,7 @@ def main() -> int:
         planted: list[Failure] = []
         with suppress(OutOfTime):
             planted = bench.check({MUST_FAIL: make(MUST_FAIL)}, level(MUST_FAIL))
-        if [failure.device for failure in planted if failure.kind == "wrong"] != options.devices:
+        if {each.device for each in planted if each.kind == "wrong"} != set(options.devices):
             print("The case that must give a wrong result did not give one on every device type.",
                   *(f"{f.device}: {f.detail}" for f in planted if f.kind != "wrong"), sep="\n")
             return 2

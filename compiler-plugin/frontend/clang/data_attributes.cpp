@@ -306,6 +306,20 @@ private:
     }
   }
 
+  /// Whether `place` is a local reference that may be bound to a variable of an enclosing clause.
+  bool refersToMapped(Expr *place) const {
+    const auto *reference = dyn_cast_or_null<VarDecl>(variableOf(place));
+    if (!reference || !reference->getType()->isReferenceType() || isa<ParmVarDecl>(reference) ||
+        !reference->hasInit())
+      return false;
+    bool found = false;
+    forEachUse(const_cast<Expr *>(reference->getInit()), [&](Expr *bound, Access access) {
+      found |= access >= Access::ConstEscape && variableOf(bound) != reference &&
+               (findIn(lowering.visible, bound) || refersToMapped(bound));
+    });
+    return found;
+  }
+
   /// Returns false if the variable must be an object in device memory.
   bool describeScalar(Expr *place, Argument &argument) {
     const QualType type = argument.type;
@@ -314,7 +328,7 @@ private:
     if (!reduction && !used.assigned) reduction = findIn(region.gangLocalResults, place);
     const bool isResult = reduction && reduction->section.dimensions.empty();
     if (!(isResult ? fitsInValue(context, type) : type->isScalarType())) return false;
-    if (findIn(lowering.visible, place)) return false;
+    if (findIn(lowering.visible, place) || refersToMapped(place)) return false;
 
     if (const Item *item = ownItem(place)) {
       const bool isPlain = item->flags == 0 && item->section.dimensions.empty();

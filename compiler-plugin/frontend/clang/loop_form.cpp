@@ -322,7 +322,7 @@ Stmt *LoopForm::counted(LoopDescription description, ArrayRef<Stmt *> prologue,
     Expr *signedAmount = builder.value(amount);
     if (signedAmount->getType()->isUnsignedIntegerType() && type->isIntegerType() &&
         builder.context.getTypeSize(signedAmount->getType()) >= builder.context.getTypeSize(type) &&
-        !subtracts &&
+        (!subtracts || (comparison != BO_GT && comparison != BO_GE)) &&
         (builder.context.getTypeSize(type) >= 32 || (comparison != BO_LT && comparison != BO_LE)))
       signedAmount = builder.convert(signedAmount, builder.context.getIntTypeForBitwidth(
                                                        builder.context.getTypeSize(type), 1));

@@ -76,6 +76,12 @@ private:
     return count && count->getZExtValue() < below;
   }
 
+  /// Such an array cannot last from one kernel to the next.
+  static bool hasArrayOfRunTimeSize(const Loop &loop) {
+    return any_of(loop.blocks(),
+                  [](BasicBlock *block) { return any_of(*block, IsaPred<AllocaInst>); });
+  }
+
   /// Whether `loop` only reduces a range that the loop around it looks up, like a sparse row. Such
   /// ranges are short, and the host would have to fetch each before it could launch a kernel.
   bool isSparseRow(Loop &loop) {
@@ -288,7 +294,8 @@ private:
 
     const SmallVector<Loop *> nest = grow(loop, position);
     if (nest.size() == 1 && isShort(loop) && !clauses.namesLevel() &&
-        (isKernels || !position.isOutermost))
+        (isKernels || !position.isOutermost) &&
+        !(position.isOutermost && hasArrayOfRunTimeSize(loop)))
       return false;
     Draft draft;
     Distribution &distribution = draft.distribution;

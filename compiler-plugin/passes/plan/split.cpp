@@ -270,9 +270,9 @@ std::optional<Pieces> splitAtNests(Function &region, NestTable &nests, Optimiser
   for (Instruction &instruction : instructions(region))
     if (auto *local = dyn_cast<AllocaInst>(&instruction); local && !local->isStaticAlloca()) {
       error(region, place,
-            "the variable-length array '" + sourceName(*local) +
-                "' is shared by the loops of a kernels region; declare it before the region and "
-                "name it in a create clause");
+            "a variable-length array is shared by the loops of a kernels region; declare it before "
+            "the region and "
+            "name it in a create clause");
       return std::nullopt;
     }
   return Splitter(region, nests, optimiser).run();
