@@ -57,14 +57,24 @@ template <class Result, class... Arguments> Result refuse([[maybe_unused]] Argum
   }
 }
 
-template <class Result, class... Arguments> void retire(Result (*&function)(Arguments...)) {
-  if (function) function = refuse<Result, Arguments...>;
+template <class Result, class... Arguments> void retire(Entry<Result(Arguments...)> &function) {
+  if (function) function.target = refuse<Result, Arguments...>;
 }
 
 } // namespace
 
-#define GPUCONTEXT_BIND_REQUIRED(symbol) library.bind(api.symbol, #symbol);
-#define GPUCONTEXT_BIND_OPTIONAL(symbol) library.bindIfPresent(api.symbol, #symbol);
+#define GPUCONTEXT_BIND_REQUIRED(symbol)                                                           \
+  {                                                                                                \
+    decltype(&::symbol) found = nullptr;                                                           \
+    library.bind(found, #symbol);                                                                  \
+    api.symbol.target = found;                                                                     \
+  }
+#define GPUCONTEXT_BIND_OPTIONAL(symbol)                                                           \
+  {                                                                                                \
+    decltype(&::symbol) found = nullptr;                                                           \
+    library.bindIfPresent(found, #symbol);                                                         \
+    api.symbol.target = found;                                                                     \
+  }
 
 void loadDriver() {
   const SharedLibrary library({"libOpenCL.so.1"},

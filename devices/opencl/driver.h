@@ -7,6 +7,7 @@
 #include "core/support/error.h"
 #include "core/support/shared_library.h"
 
+#include <atomic>
 #include <memory>
 #include <type_traits>
 #include <vector>
@@ -37,9 +38,19 @@ namespace gpucontext::opencl {
 
 // clang-format on
 
+/// A function of the driver. The program's exit replaces it, while a queue's thread may still call
+/// it.
+template <class Function> struct Entry {
+  std::atomic<Function *> target = nullptr;
+
+  operator Function *() const { return target.load(std::memory_order_relaxed); }
+};
+
+#define GPUCONTEXT_DECLARE_ENTRY(symbol) Entry<decltype(::symbol)> symbol;
+
 struct Driver {
-  GPUCONTEXT_OPENCL_FUNCTIONS(GPUCONTEXT_DECLARE_FUNCTION)
-  GPUCONTEXT_OPENCL_SVM_FUNCTIONS(GPUCONTEXT_DECLARE_FUNCTION)
+  GPUCONTEXT_OPENCL_FUNCTIONS(GPUCONTEXT_DECLARE_ENTRY)
+  GPUCONTEXT_OPENCL_SVM_FUNCTIONS(GPUCONTEXT_DECLARE_ENTRY)
 };
 
 /// Filled in before any device exists, and constant from then on until the program ends.
@@ -100,9 +111,9 @@ std::string queryText(const char *what, Function function, Keys... keys) {
 
 // Each passes the function's name along for messages.
 #define CALL(function, ...) check(api.function(__VA_ARGS__), #function)
-#define CREATE(function, ...) create(#function, api.function, __VA_ARGS__)
-#define QUERY(Value, function, ...) query<Value>(#function, api.function, __VA_ARGS__)
-#define QUERY_LIST(Element, function, ...) queryList<Element>(#function, api.function, __VA_ARGS__)
-#define QUERY_TEXT(function, ...) queryText(#function, api.function, __VA_ARGS__)
+#define CREATE(function, ...) create(#function, +api.function, __VA_ARGS__)
+#define QUERY(Value, function, ...) query<Value>(#function, +api.function, __VA_ARGS__)
+#define QUERY_LIST(Element, function, ...) queryList<Element>(#function, +api.function, __VA_ARGS__)
+#define QUERY_TEXT(function, ...) queryText(#function, +api.function, __VA_ARGS__)
 
 } // namespace gpucontext::opencl

@@ -22,6 +22,7 @@ static void wrapping(size_t n, int down) {
   COUNTS(100, uint16_t i = n - 1; i <= n; i--);
   COUNTS(6, uint8_t i = 250; i > 0; i++);
   COUNTS(0, size_t i = n; i < n; i--);
+  COUNTS(15, unsigned i = 0; i < n; i -= -7);
 }
 
 struct Work {

@@ -84,13 +84,32 @@ static void queuedResult() {
   EXPECT(b[0] == N);
 }
 
-int main() {
+static void referenceToMappedScalar(int never) {
+  int s = 2, b[N] = {};
+  int &alias = s;
+#pragma acc data copy(s, b)
+  {
+#pragma acc kernels
+    s += 5;
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) b[i] += alias;
+  }
+#pragma acc kernels copy(s, b)
+  {
+    for (int i = 0; i < never; i++) b[i] = ++alias;
+    for (int i = 0; i < never; i++) s += b[i];
+  }
+  EXPECT(b[N - 1] == 7 && s == 7);
+}
+
+int main(int count, char **) {
   std::fill_n(ones, N, 1);
   readThroughReturnedReferences();
   oneGang();
   constReferent();
   nameAndLambda();
   queuedResult();
+  referenceToMappedScalar(count - 1);
   double last = -1, out[N];
   readInLoopThroughPointer(last, &last, out);
   EXPECT(out[0] == 0 && out[N - 1] == N - 1 && last == N - 1);
