@@ -5,6 +5,7 @@
 #include "pipeline/host/host_lowering.h"
 #include "pipeline/host/host_reads.h"
 #include "pipeline/link/deferral.h"
+#include "targets/wrapping_indices.h"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -51,8 +52,10 @@ void registerPass(PassBuilder &builder) {
     passes.addPass(CompleteImagePass{{}, completion});
   };
   builder.registerPipelineStartEPCallback(start);
-  builder.registerVectorizerStartEPCallback(
-      [](FunctionPassManager &passes, auto) { passes.addPass(HostReadsPass()); });
+  builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, auto) {
+    passes.addPass(HostReadsPass());
+    passes.addPass(WrappingIndicesPass());
+  });
   builder.registerOptimizerLastEPCallback(finish);
   builder.registerPipelineParsingCallback(
       [=](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {

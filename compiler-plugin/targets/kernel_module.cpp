@@ -7,6 +7,7 @@
 
 #include "targets/gpu/shared_alignment.h"
 #include "targets/target.h"
+#include "targets/wrapping_indices.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -134,6 +135,9 @@ void runPipeline(Module &module, TargetMachine *machine, StringRef pipeline) {
     library.disableAllFunctions();
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });
   }
+  if (isCpu)
+    builder.registerVectorizerStartEPCallback(
+        [](FunctionPassManager &passes, auto) { passes.addPass(WrappingIndicesPass()); });
   builder.registerPipelineParsingCallback([](StringRef name, FunctionPassManager &passes, auto) {
     if (name == "aligned-path")
       passes.addPass(AlignedPathPass());

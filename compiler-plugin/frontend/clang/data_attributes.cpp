@@ -306,17 +306,20 @@ private:
     }
   }
 
-  /// Whether `place` is a local reference that may be bound to a variable of an enclosing clause.
+  /// Whether `place` is a local reference that may be bound to a variable of a visible clause.
   bool refersToMapped(Expr *place) const {
     const auto *reference = dyn_cast_or_null<VarDecl>(variableOf(place));
     if (!reference || !reference->getType()->isReferenceType() || isa<ParmVarDecl>(reference) ||
         !reference->hasInit())
       return false;
     bool found = false;
-    forEachUse(const_cast<Expr *>(reference->getInit()), [&](Expr *bound, Access access) {
-      found |= access >= Access::ConstEscape && variableOf(bound) != reference &&
-               (findIn(lowering.visible, bound) || refersToMapped(bound));
-    });
+    forEachUse(
+        const_cast<Expr *>(reference->getInit()),
+        [&](Expr *bound, Access access) {
+          found |= access >= Access::ConstEscape && variableOf(bound) != reference &&
+                   (clauseFor(bound) || refersToMapped(bound));
+        },
+        Access::Escape);
     return found;
   }
 

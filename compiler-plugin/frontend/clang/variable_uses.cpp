@@ -166,8 +166,8 @@ private:
 
 } // namespace
 
-void forEachUse(Stmt *statement, llvm::function_ref<void(Expr *, Access)> visit) {
-  UseWalker(visit).walk(statement, Access::Read);
+void forEachUse(Stmt *statement, llvm::function_ref<void(Expr *, Access)> visit, Access ofResult) {
+  UseWalker(visit).walk(statement, ofResult);
 }
 
 void Uses::add(Access access) {

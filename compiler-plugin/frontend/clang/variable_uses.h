@@ -17,7 +17,8 @@ enum class Access {
 
 /// Visits each lvalue, and `this`, in order of evaluation. Access to a member or to an element of
 /// an array counts for the whole object too.
-void forEachUse(clang::Stmt *statement, llvm::function_ref<void(clang::Expr *, Access)> visit);
+void forEachUse(clang::Stmt *statement, llvm::function_ref<void(clang::Expr *, Access)> visit,
+                Access ofResult = Access::Read);
 
 /// The same for the variables of clauses alone.
 void forEachUseInClauses(llvm::ArrayRef<const clang::OpenACCClause *> clauses,

@@ -100,6 +100,9 @@ static void referenceToMappedScalar(int never) {
     for (int i = 0; i < never; i++) s += b[i];
   }
   EXPECT(b[N - 1] == 7 && s == 7);
+#pragma acc serial copy(s)
+  alias += 5;
+  EXPECT(s == 12);
 }
 
 int main(int count, char **) {
