@@ -164,8 +164,10 @@ Reaches measureReaches(Function &entry, const Arguments &arguments, Subscripts &
   for (const auto [index, argument] : enumerate(arguments.all)) {
     if (!isAddress(argument) || argument.kind == OFFRAMP_ARGUMENT_SCALAR) continue;
     std::optional<Reach> reach = surveyor.survey(*entry.getArg(argument.word));
-    // Nothing outside an object may be reached through its name.
-    if (!reach && argument.kind == OFFRAMP_ARGUMENT_OBJECT && argument.size != 0)
+    // Nothing outside an object may be reached through its name. A version may keep a scalar in a
+    // local, and then loads and stores it whatever the loops do.
+    if ((!reach || argument.isScalar) && argument.kind == OFFRAMP_ARGUMENT_OBJECT &&
+        argument.size != 0)
       reach = Reach{{Span{0, static_cast<int64_t>(argument.size), {}, {}}}, {}, false};
     if (!reach) continue;
     if (!result.measure) {

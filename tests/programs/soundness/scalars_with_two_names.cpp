@@ -103,6 +103,13 @@ static void referenceToMappedScalar(int never) {
 #pragma acc serial copy(s)
   alias += 5;
   EXPECT(s == 12);
+  int *pointer = &s;
+#pragma acc kernels copy(s, b)
+  {
+    *pointer += 5;
+    for (int i = 0; i < never; i++) s += b[i];
+  }
+  EXPECT(s == 17);
 }
 
 int main(int count, char **) {
