@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(Offramp VERSION 0.1.0 LANGUAGES C CXX
-  DESCRIPTION "An OpenACC runtime, and the Clang plugin that feeds it")
+  DESCRIPTION "An OpenACC runtime, and the compiler plugins that feed it")
 
 set(OFFRAMP_COMPILER AUTO CACHE STRING "Build the Clang plugin and its drivers: AUTO, ON or OFF")
+set(OFFRAMP_FLANG AUTO CACHE STRING "Build the Flang plugin and offramp-flang: AUTO, ON or OFF")
 set(OFFRAMP_CUDA AUTO CACHE STRING "Build the CUDA back end and PTX output: AUTO, ON or OFF")
 option(OFFRAMP_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(OFFRAMP_BENCHMARKS "Offer the `benchmarks` target" ${PROJECT_IS_TOP_LEVEL})

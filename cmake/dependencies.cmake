@@ -1,4 +1,4 @@
-# Finds the optional toolkits and sets OFFRAMP_HAVE_{CUDA,OPENCL,COMPILER}.
+# Finds the optional toolkits and sets OFFRAMP_HAVE_{CUDA,OPENCL,COMPILER,FLANG}.
 
 set(OFFRAMP_LLVM_VERSION 22)
 
@@ -69,6 +69,16 @@ libclang-${OFFRAMP_LLVM_VERSION}-dev and llvm-${OFFRAMP_LLVM_VERSION}-dev, or se
   OFFRAMP_LLVM_BIN_DIR OFFRAMP_CLANG OFFRAMP_CLANG_INCLUDE_DIR OFFRAMP_LLVM_LIBRARY)
 
 if(OFFRAMP_HAVE_COMPILER)
+  find_program(OFFRAMP_FLANG_PATH flang PATHS ${llvm_bindir} NO_DEFAULT_PATH)
+  find_file(OFFRAMP_FLANG_HEADER flang/Frontend/FrontendActions.h PATHS ${llvm_includedir}
+    NO_DEFAULT_PATH)
+  find_file(OFFRAMP_MLIR_HEADER mlir/IR/Operation.h PATHS ${llvm_includedir} NO_DEFAULT_PATH)
+endif()
+offramp_decide(FLANG "Flang ${OFFRAMP_LLVM_VERSION} and its headers were not found; install \
+flang-${OFFRAMP_LLVM_VERSION} and libmlir-${OFFRAMP_LLVM_VERSION}-dev"
+  OFFRAMP_HAVE_COMPILER OFFRAMP_FLANG_PATH OFFRAMP_FLANG_HEADER OFFRAMP_MLIR_HEADER)
+
+if(OFFRAMP_HAVE_COMPILER)
   # The plugin takes LLVM's and Clang's symbols from the process that loads it.
   add_library(offramp-llvm-headers INTERFACE)
   target_include_directories(offramp-llvm-headers SYSTEM INTERFACE ${OFFRAMP_LLVM_INCLUDE_DIR})
@@ -95,5 +105,10 @@ function(offramp_report_configuration)
     message(STATUS "Offramp compiler: a plugin for ${OFFRAMP_CLANG} (${llvm_version})")
   else()
     message(STATUS "Offramp leaves out the compiler: ${OFFRAMP_WHY_NO_COMPILER}")
+  endif()
+  if(OFFRAMP_HAVE_FLANG)
+    message(STATUS "Offramp Fortran compiler: a plugin for ${OFFRAMP_FLANG_PATH}")
+  else()
+    message(STATUS "Offramp leaves out offramp-flang: ${OFFRAMP_WHY_NO_FLANG}")
   endif()
 endfunction()

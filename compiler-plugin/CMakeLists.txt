@@ -70,3 +70,6 @@ target_precompile_headers(offramp_plugin PRIVATE
 
 add_subdirectory(targets)
 add_subdirectory(pipeline/link)
+if(OFFRAMP_HAVE_FLANG)
+  add_subdirectory(frontend/flang)
+endif()

@@ -26,6 +26,8 @@ inline constexpr llvm::StringLiteral reduction = "__offramp_reduction";
 inline constexpr llvm::StringLiteral fresh = "__offramp_fresh";
 inline constexpr llvm::StringLiteral cache = "__offramp_cache";
 inline constexpr llvm::StringLiteral offset = "__offramp_offset";
+inline constexpr llvm::StringLiteral temporary = "__offramp_temporary";
+inline constexpr llvm::StringLiteral release = "__offramp_release";
 
 /// Outside regions.
 inline constexpr llvm::StringLiteral module = "__offramp_module";
@@ -153,6 +155,7 @@ struct SiteDescription {
   std::vector<RegionArgument> arguments;
   bool hasOptions = false;
   bool hasNumGangs = false;
+  bool isRare = false;
 };
 
 struct RoutineDescription {

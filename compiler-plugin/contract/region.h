@@ -61,6 +61,8 @@ struct Region {
   llvm::Function *body = nullptr;
   std::vector<RegionArgument> arguments;
   bool hasNumGangs = false;
+  /// It is a twin of another region for unusual data, so it gets one schedule and no report.
+  bool isRare = false;
   /// A hidden declaration of the region's offramp_region_code, which compileRegions defines.
   llvm::GlobalVariable *code = nullptr;
 

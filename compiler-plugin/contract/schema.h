@@ -85,6 +85,7 @@ void forEachKey(T &site, auto &key) {
   key("column", site.column);
   key("arguments", site.arguments);
   key("has_num_gangs", site.hasNumGangs);
+  key("rare", site.isRare);
   if constexpr (Is<T, SiteDescription>) {
     key("end_line", site.endLine);
     key("flags", site.flags);

@@ -1,6 +1,7 @@
 # The drivers hold no LLVM, so they start at once, and offramp-fc is built without Clang.
 add_library(offramp_driver STATIC
-  arguments.cpp clang_command.cpp installation.cpp process.cpp request.cpp)
+  arguments.cpp clang_command.cpp flang_command.cpp installation.cpp llvm_command.cpp process.cpp
+  request.cpp)
 target_include_directories(offramp_driver PUBLIC ..)
 set(cuda_root /usr/local/cuda)
 if(OFFRAMP_HAVE_CUDA)
@@ -20,6 +21,14 @@ endfunction()
 if(OFFRAMP_HAVE_COMPILER)
   offramp_add_clang_driver(offramp_cc offramp-cc gcc)
   offramp_add_clang_driver(offramp_cxx offramp-c++ g++)
+endif()
+
+if(OFFRAMP_HAVE_FLANG)
+  add_executable(offramp_flang flang_main.cpp)
+  set_target_properties(offramp_flang PROPERTIES OUTPUT_NAME offramp-flang)
+  target_link_libraries(offramp_flang PRIVATE offramp_driver)
+  target_compile_definitions(offramp_flang PRIVATE
+    OFFRAMP_FLANG_PATH="${OFFRAMP_FLANG_PATH}" OFFRAMP_LLVM_VERSION="${OFFRAMP_LLVM_VERSION}")
 endif()
 
 add_executable(offramp_fc gfortran_main.cpp gfortran_command.cpp)

@@ -55,7 +55,10 @@ enum offramp_item_flag {
   /* A bare pointer in a clause: the item is the whole mapping that holds its target. */
   OFFRAMP_ITEM_TARGET = 1 << 7,
   /* With OFFRAMP_ITEM_TARGET: the pointer is a member or element. Version 1 lacks this flag. */
-  OFFRAMP_ITEM_MEMBER = 1 << 8
+  OFFRAMP_ITEM_MEMBER = 1 << 8,
+  /* Since version 2. The value's `pointer` starts a Fortran descriptor in Flang's layout, and
+   * attaching it brings its bounds along. */
+  OFFRAMP_ITEM_DESCRIPTOR = 1 << 9
 };
 
 /* The scalar that an object is made of; OFFRAMP_TYPE_OTHER for mixed structs. */

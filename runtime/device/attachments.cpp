@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
 namespace offramp {
 namespace {
@@ -14,6 +15,14 @@ uintptr_t valueAt(uintptr_t pointer) {
   uintptr_t value = 0;
   std::memcpy(&value, pointerTo(pointer), sizeof value);
   return value;
+}
+
+/// What follows the address in a Fortran descriptor: two words, and three for each dimension.
+std::string_view shapeOf(const DataAction &action) {
+  if (!action.has(OFFRAMP_ITEM_DESCRIPTOR)) return {};
+  const auto *descriptor = static_cast<const char *>(pointerTo(action.pointer));
+  constexpr size_t rankOffset = 20;
+  return {descriptor + pointerBytes, (2 + 3 * descriptor[rankOffset]) * pointerBytes};
 }
 
 /// What the device's copy of the pointer must hold, if its target is present.
@@ -64,11 +73,14 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
     std::optional<gpuctx_address> value = deviceValueFor(connection, action);
     if (!value) continue;
     action.attached = true;
+    const std::string_view bounds = shapeOf(action);
+    const size_t shape = bounds.empty() ? 0 : std::hash<std::string_view>()(bounds);
 
     if (!changing) {
       std::shared_lock reading(mutex);
       Entry *entry = entryFor(action.pointer, parent);
-      if (entry && entry->deviceValue == *value && entry->hostValue == valueAt(action.pointer) &&
+      if (entry && entry->deviceValue == *value && entry->hostValue == valueAt(action.pointer) && entry->shape == shape &&
+
           (entry->users & queue.bit & ~Queue::overflowBit)) {
         ++entry->count;
         continue;
@@ -83,7 +95,7 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
                          action.name().c_str(), connection.context.device.name().c_str()));
     Entry &entry = entries[action.pointer];
     if (entry.parent != parent.mapping) entry.users = 0;
-    if (entry.parent == parent.mapping && entry.deviceValue == *value) {
+    if (entry.parent == parent.mapping && entry.deviceValue == *value && entry.shape == shape) {
       queue.waitFor(entry.writer->bit);
       entry.users |= queue.bit;
       ++entry.count;
@@ -92,6 +104,10 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
       entry.count = 1;
       parent.mapping->hasAttachments = true;
       store(connection, queue, action, parent, entry, *value);
+      entry.shape = shape;
+      const uintptr_t end = action.has(OFFRAMP_ITEM_IMPLICIT) ? 0 : action.pointer + bounds.size();
+      for (uintptr_t word = action.pointer + pointerBytes; word <= end; word += pointerBytes)
+        connection.batch.uploadWord(queue, action, {0, parent.deviceAddress(word), pointerBytes, parent.device}, valueAt(word));
     }
     entry.hostValue = valueAt(action.pointer);
     entry.target = action.mapping ? action.device : *value;

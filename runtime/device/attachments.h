@@ -47,6 +47,7 @@ private:
     gpuctx_address deviceValue = 0; // equal to hostValue once restored
     gpuctx_address target = 0;
     std::atomic<uint32_t> count = 0;
+    size_t shape = 0; // a hash of the bounds, if the pointer starts a descriptor
     Queue *writer = nullptr;
     QueueSet users = 0; // that are ordered after the writer
   };

@@ -6,18 +6,6 @@ using namespace clang;
 
 namespace offramp::frontend {
 
-acc_device_t deviceTypeNamed(StringRef name) {
-  return llvm::StringSwitch<acc_device_t>(name)
-      .Case("default", acc_device_default)
-      .Case("host", acc_device_host)
-      .Case("nvidia", acc_device_nvidia)
-      .Case("radeon", acc_device_radeon)
-      .Case("opencl", acc_device_opencl)
-      .Case("multicore", acc_device_multicore)
-      .Case("emulated", acc_device_emulated)
-      .Default(acc_device_none);
-}
-
 ClauseList::ClauseList(ArrayRef<const OpenACCClause *> written, const PragmaFilter &filter) {
   SmallVector<std::string, 2> current{"all"};
   for (const OpenACCClause *clause : written) {

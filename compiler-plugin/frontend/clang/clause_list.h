@@ -3,13 +3,12 @@
 
 #include "frontend/clang/ast_builder.h"
 #include "frontend/clang/pragma_filter.h"
+#include "contract/rules.h"
 
 #include <openacc.h>
 
 namespace offramp::frontend {
 
-/// acc_device_none for a name that is no device type.
-acc_device_t deviceTypeNamed(llvm::StringRef name);
 
 class ClauseList {
 public:

@@ -1,7 +1,7 @@
 // Lowers each declaration's directives just before CodeGen sees it.
 #pragma once
 
-#include "frontend/clang/settings.h"
+#include "contract/rules.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>

@@ -140,30 +140,19 @@ private:
       loop.vector = true;
       loop.vectorLength = sizeOf(Level::Vector, *vector, vector->getIntExpr());
     }
-    if (clauses.find<OpenACCSeqClause>(type) || isUnder(OFFRAMP_SERIAL))
-      loop.mode = LoopMode::Seq;
-    else if (clauses.find<OpenACCIndependentClause>(type) ||
-             !(isUnder(OFFRAMP_KERNELS) || clauses.find<OpenACCAutoClause>(type)))
-      loop.mode = LoopMode::Independent;
-    if (const auto *tile = clauses.find<OpenACCTileClause>(type))
+    loop.mode = loopModeOf({clauses.find<OpenACCSeqClause>(type) != nullptr,
+ clauses.find<OpenACCIndependentClause>(type) != nullptr, clauses.find<OpenACCAutoClause>(type) != nullptr},
+ region ? std::optional(region->construct) : std::nullopt);
+if (const auto *tile = clauses.find<OpenACCTileClause>(type))
       for (const Expr *size : tile->getSizeExprs()) loop.tile.push_back(constantSize(size, 0));
-    if (!region) loop.ceiling = routineLevel(loop);
+    if (!region) loop.ceiling = lowering.unit.routines.levelOf(lowering.function).value_or(levelAskedBy(loop));
     return loop;
-  }
-
-  /// A function with no routine directive has the level that its loop asks for.
-  Level routineLevel(const LoopDirective &loop) const {
-    if (const auto level = lowering.unit.routines.levelOf(lowering.function)) return *level;
-    if (loop.gang) return Level::Gang;
-    if (loop.worker) return Level::Worker;
-    return loop.vector ? Level::Vector : Level::Seq;
   }
 
   void noteResults(const LoopDirective &loop) {
     if (!region || lowering.parallelLoopDepth > 0) return;
-    const bool isGangLocal =
-        !isCombined && !loop.gang && (loop.worker || loop.vector || loop.mode == LoopMode::Seq);
-    for (ReductionClause reduction : variables.reductions) {
+    const bool isGangLocal = reducesWithinGang(loop, isCombined);
+for (ReductionClause reduction : variables.reductions) {
       // The host evaluates the bounds again, as those of this loop are the region's own locals.
       if (!isCombined && !reduction.section.dimensions.empty()) {
         if (!region->isInvariant(builder.context, reduction.written)) continue;

@@ -6,7 +6,7 @@
 #include "frontend/clang/function_facts.h"
 #include "frontend/clang/pragma_filter.h"
 #include "frontend/clang/section.h"
-#include "frontend/clang/settings.h"
+#include "contract/rules.h"
 #include "frontend/clang/tree_rewriter.h"
 #include "frontend/clang/variable_uses.h"
 

@@ -9,35 +9,6 @@ using namespace clang;
 namespace offramp::frontend {
 namespace {
 
-bool applyArgument(StringRef argument, Settings &settings) {
-  Options &options = settings.options;
-  if (argument.consume_front("cubin="))
-    return !argument.getAsInteger(10, options.cubinArchitecture);
-  if (argument.consume_front("default-device=")) {
-    settings.defaultDevice = deviceTypeNamed(argument);
-    return settings.defaultDevice != acc_device_none;
-  }
-  if (argument.consume_front("keep="))
-    options.keepDirectory = argument;
-  else if (argument.consume_front("schedule="))
-    options.schedule = argument;
-  else if (argument == "stages")
-    options.printsStages = true;
-  else if (argument == "report")
-    options.report = true;
-  else if (argument == "vendor-habits")
-    options.vendorHabits = true;
-  else if (argument == "no-ptx")
-    options.emitPtx = false;
-  else if (argument == "no-opencl")
-    options.emitOpenCl = false;
-  else if (argument == "safe-pointers")
-    settings.safePointers = true;
-  else
-    return false;
-  return true;
-}
-
 class Action : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
@@ -45,7 +16,7 @@ class Action : public PluginASTAction {
                  const std::vector<std::string> &arguments) override {
     DiagnosticsEngine &engine = compiler.getDiagnostics();
     for (const std::string &argument : arguments)
-      if (!applyArgument(argument, settings))
+      if (!settings.apply(argument))
         engine.Report(engine.getCustomDiagID(DiagnosticsEngine::Error,
                                              "the offramp plugin has no argument '%0'"))
             << argument;

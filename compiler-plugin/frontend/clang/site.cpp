@@ -100,19 +100,15 @@ Section Site::sectionOf(Expr *written) {
 
 /// Two clauses of a construct that name one variable act as one, such as copyin and copyout.
 void Site::addItem(Item item) {
-  const auto moves = [](offramp_action action) { return action <= OFFRAMP_CREATE; };
   const auto same = llvm::find_if(items, [&](const Item &other) {
-    return moves(other.action) && other.section.text == item.section.text;
+    return movesData(other.action) && other.section.text == item.section.text;
   });
-  if (construct > OFFRAMP_DATA || !moves(item.action) || same == items.end()) {
+  if (construct > OFFRAMP_DATA || !movesData(item.action) || same == items.end()) {
     items.push_back(std::move(item));
     return;
   }
   same->flags |= item.flags;
-  if (same->action == OFFRAMP_CREATE)
-    same->action = item.action;
-  else if (item.action != OFFRAMP_CREATE && item.action != same->action)
-    same->action = OFFRAMP_COPY;
+  same->action = combinedAction(same->action, item.action);
 }
 
 void Site::addDataClauses() {

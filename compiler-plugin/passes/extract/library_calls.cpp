@@ -5,6 +5,7 @@
 #include "offramp/abi.h"
 #include "passes/extract/device_code.h"
 #include "passes/extract/support_library.h"
+#include "contract/descriptions.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -92,6 +93,8 @@ public:
     if (callee.isIntrinsic()) return rewriteIntrinsic();
     if (const OutputFunction *output = findOutputFunction(name)) return rewriteOutput(*output);
     if (const MathsFunction *maths = findMathsFunction(callee)) return rewriteMaths(*maths);
+    if (name == marker::temporary) return rewriteTemporary();
+    if (name == marker::release) return replace(nullptr);
     if (name == "acc_on_device") markPure();
   }
 
@@ -227,6 +230,13 @@ private:
   void replaceByPair(Value *first, Value *second) {
     Value *pair = builder.CreateInsertValue(PoisonValue::get(call.getType()), first, 0);
     replace(builder.CreateInsertValue(pair, second, 1));
+  }
+
+  void rewriteTemporary() {
+    AllocaInst *local = builder.CreateAlloca(builder.getInt8Ty(), call.getArgOperand(0), "temporary");
+    local->setAlignment(Align(16));
+    builder.CreateCall(module.getOrInsertFunction(marker::fresh, builder.getVoidTy(), builder.getPtrTy()), local);
+    replace(local);
   }
 
   void markPure() {

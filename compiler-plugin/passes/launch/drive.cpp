@@ -1,11 +1,11 @@
 #include "passes/launch/drive.h"
 
-#include "openacc.h"
+#include "contract/rules.h"
 #include "passes/arguments/entry.h"
 #include "passes/ir/functions.h"
 #include "passes/launch/dispatch_code.h"
 
-#include <llvm/ADT/StringSwitch.h>
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -53,15 +53,6 @@ Function *moveToHost(const PlannedVersion &planned, GlobalVariable &descriptors,
   for (const Dispatch &dispatch : planned.dispatches)
     writeDispatch(dispatch, region, descriptors, request);
   return moved;
-}
-
-acc_device_t deviceTypeNamed(StringRef name) {
-  return StringSwitch<acc_device_t>(name)
-      .Case("nvidia", acc_device_nvidia)
-      .Case("opencl", acc_device_opencl)
-      .Case("multicore", acc_device_multicore)
-      .Case("emulated", acc_device_emulated)
-      .Default(acc_device_none);
 }
 
 } // namespace

@@ -126,7 +126,7 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   const bool isFast = ambition == Ambition::Fast;
   Version version;
   version.deviceType = deviceType;
-  version.isFallback = !isFast;
+  version.isFallback = !isFast || region.isRare;
   version.isSplit = region.construct == OFFRAMP_KERNELS || !splitBecause.empty();
   version.needsDisjoint = isFast && arguments.canBeChecked && arguments.mayOverlap &&
                           region.construct != OFFRAMP_SERIAL;
@@ -171,7 +171,7 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
         {{}, "each loop of the region is a kernel of its own, because " + splitBecause});
   version.hasSerialLoop = plan.hasSerialLoop;
   version.needsOneGang = plan.needsOneGang;
-  if (isFast) tell(plan, version, request);
+  if (isFast && !region.isRare) tell(plan, version, request);
   if (isInPlace && plan.hasSerialLoop && deviceType.empty()) tellOfLoadedPointers(request);
 
   outlineNests(function, plan.drafts, request.nests);
@@ -197,7 +197,7 @@ std::vector<Version> buildVersions(const VersionRequest &request) {
       if (ambition == Ambition::InPlace && !request.arguments.inPlace) continue;
       std::optional<Version> version = buildVersion(request, deviceType, ambition);
       if (!version) return {};
-      version->isRare = ambition == Ambition::Safe && !versions.back().needsDisjoint;
+      version->isRare = request.region.isRare || (ambition == Ambition::Safe && !versions.back().needsDisjoint);
       versions.push_back(std::move(*version));
       if (!versions.back().isConditional()) break;
     }

@@ -47,6 +47,7 @@ Region regionOf(const SiteDescription &site) {
   region.column = site.column;
   region.arguments = site.arguments;
   region.hasNumGangs = site.hasNumGangs;
+  region.isRare = site.isRare;
   return region;
 }
 
@@ -133,7 +134,7 @@ private:
 
   void lowerCompute(CallBase &marker) {
     SiteDescriptor site(marker);
-    reportData(*marker.getFunction(), site.description, lowered.options);
+    if (!site.description.isRare) reportData(*marker.getFunction(), site.description, lowered.options);
     Region region = regionOf(site.description);
     region.body = cast<Function>(marker.getArgOperand(marker::computeBody));
     region.body->setName("offramp.body." + region.function + "." + Twine(region.line));

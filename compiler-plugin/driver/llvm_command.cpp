@@ -1,0 +1,82 @@
+#include "driver/llvm_command.h"
+
+#include "driver/installation.h"
+#include "driver/process.h"
+#include "driver/usage_error.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace offramp::driver {
+namespace {
+
+/// The oldest architecture for which every supported toolkit writes machine code.
+constexpr unsigned oldestMachineCode = 75;
+
+/// offramp-link stands in for the linker, and finishes kernels that call into other files.
+Arguments deviceLinkFlags(const Arguments &arguments, const std::string &prefix, const std::string &linkerOption) {
+  std::string wrapper = findProgram(prefix + "/bin/offramp-link");
+  if (wrapper.empty()) return {};
+  std::string path, flavour = "ld";
+  for (const std::string &argument : arguments) {
+    std::string value = argument.substr(argument.find('=') + 1);
+    if (argument.starts_with("--ld-path=")) path = value;
+    if (argument.starts_with("-fuse-ld="))
+      flavour = value == "ld" || value.find('/') != value.npos ? value : "ld." + value;
+  }
+  return {linkerOption + wrapper, "-Xlinker",
+          "--offramp-linker=" + (path.empty() ? flavour : path)};
+}
+
+} // namespace
+
+std::string findCompiler(const std::string &name, const std::string &builtWith, const std::string &version) {
+  std::string program = name, variable = "OFFRAMP_" + name;
+  std::ranges::transform(program, program.begin(), ::tolower);
+  std::ranges::transform(variable, variable.begin(), ::toupper);
+  program += "-" + version;
+  const std::string needs = "Offramp needs " + name + " " + version;
+  std::string chosen = setting(variable.c_str());
+  if (chosen.empty()) {
+    for (const std::string &each : {builtWith, program})
+      if (std::string path = findProgram(each); !path.empty()) return path;
+    throw UsageError(needs + ": install " + program + ", or set " + variable + " to its path");
+  }
+  std::string found;
+  if (!findProgram(chosen).empty()) run({chosen, "-dumpversion"}, &found);
+  if (found.starts_with(version + ".")) return chosen;
+  throw UsageError(variable + " is '" + chosen + "', which " +
+      (found.empty() ? "is no compiler" : "has version " + found.substr(0, found.find('\n'))) + "; " + needs);
+}
+
+Arguments pluginOptions(const Request &request) {
+  Arguments options;
+  if (request.report) options.emplace_back("report");
+  if (request.vendorHabits) options.emplace_back("vendor-habits");
+  if (request.safePointers) options.emplace_back("safe-pointers");
+  if (!request.emitPtx) options.emplace_back("no-ptx");
+  if (!request.emitOpenCl) options.emplace_back("no-opencl");
+  if (request.emitPtx && request.architecture >= oldestMachineCode)
+    options.push_back("cubin=" + std::to_string(request.architecture));
+  if (!request.keepDirectory.empty()) options.push_back("keep=" + request.keepDirectory);
+  if (request.printsStages) options.emplace_back("stages");
+  if (!request.schedule.empty()) options.push_back("schedule=" + request.schedule);
+  if (!request.defaultDevice.empty()) options.push_back("default-device=" + request.defaultDevice);
+  return options;
+}
+
+Arguments linkFlags(const Request &request, const std::string &prefix, const std::string &linkerOption) {
+  bool isStatic = std::any_of(request.rest.begin(), request.rest.end(), [](auto &argument) {
+    return isOneOf(argument, {"-static", "--static", "-static-pie"});
+  });
+  if (isStatic && !request.openAcc) return {};
+  if (isStatic)
+    throw UsageError("a static program cannot open a device's driver; leave out -static");
+  Arguments flags = libraryFlags(prefix + "/lib", {"offramp", "m"});
+  if (!request.cudaLibraries.empty())
+    append(flags, libraryFlags(cudaRoot() + "/lib64", request.cudaLibraries));
+  append(flags, deviceLinkFlags(request.rest, prefix, linkerOption));
+  return flags;
+}
+
+} // namespace offramp::driver

@@ -1,0 +1,148 @@
+// The entry point of the front end: an action that compiles a file as Flang would, with the
+// directives rewritten before parsing and turned into markers before code generation.
+#include "frontend/flang/translation.h"
+
+#include <flang/Frontend/CompilerInstance.h>
+#include <flang/Frontend/FrontendActions.h>
+#include <flang/Frontend/FrontendPluginRegistry.h>
+#include <flang/Parser/parsing.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/TargetSelect.h>
+
+using namespace Fortran;
+using frontend::BackendActionTy;
+
+namespace offramp::flang {
+namespace {
+
+struct CodeGeneration : frontend::CodeGenAction {
+  explicit CodeGeneration(BackendActionTy output) : CodeGenAction(output) {}
+  mlir::ModuleOp module() { return *mlirModule; }
+};
+
+/// Empty if there is nothing to rewrite, or if Flang will report an error itself.
+std::vector<SourceLine> preprocess(const std::string &path, parser::Options options) {
+  parser::AllSources sources;
+  sources.set_encoding(options.encoding);
+  parser::AllCookedSources cooked(sources);
+  parser::Parsing parsing(cooked);
+  options.features.Enable(common::LanguageFeature::OpenACC);
+  if (!parsing.Prescan(path, options) || parsing.messages().AnyFatalError()) return {};
+  const parser::CharBlock all = parsing.cooked().AsCharBlock();
+  if (!needsRewriting(all.ToString())) return {};
+  parsing.messages().Emit(llvm::errs(), cooked);
+
+  std::vector<SourceLine> lines;
+  for (const llvm::StringRef text : llvm::split({all.begin(), all.size()}, '\n')) {
+    if (text.trim().empty()) continue;
+    SourceLine line{text.str(), lines.empty() ? path : lines.back().file,
+                    lines.empty() ? 1 : lines.back().number};
+    // The preprocessor makes up some characters, which then have no position.
+    for (const char &character : text.ltrim()) {
+      const auto range = cooked.GetProvenanceRange(parser::CharBlock(&character));
+      const auto position = range ? sources.GetSourcePosition(range->start()) : std::nullopt;
+      if (!position) continue;
+      line.file = *position->path;
+      line.number = position->line;
+      break;
+    }
+    lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+void findDeclared(const semantics::Scope &scope, std::set<std::string> &declared) {
+  for (const semantics::Scope &module : scope.children()) {
+    if (module.kind() != semantics::Scope::Kind::Module) continue;
+    for (const auto &[name, symbol] : module)
+      if (symbol->test(semantics::Symbol::Flag::AccDeclare))
+        declared.insert(module.GetName()->ToString() + "%" + name.ToString());
+    findDeclared(module, declared);
+  }
+}
+
+template <BackendActionTy output> class Action : public frontend::PluginParseTreeAction {
+  bool beginSourceFileAction() override { return true; }
+
+  void executeAction() override {
+    if (!compile()) {
+      clang::DiagnosticsEngine &engine = getInstance().getDiagnostics();
+      if (!engine.hasErrorOccurred())
+        engine.Report(
+            engine.getCustomDiagID(clang::DiagnosticsEngine::Error, "OpenACC errors in %0"))
+            << getCurrentFile();
+    }
+  }
+
+  bool compile() {
+    frontend::CompilerInstance &compiler = getInstance();
+    frontend::CompilerInvocation &invocation = compiler.getInvocation();
+    // Flang leaves the parser out, and device code for the link step is module-level assembly.
+    llvm::InitializeNativeTargetAsmParser();
+    Context context;
+    frontend::CodeGenOptions &codeGen = invocation.getCodeGenOpts();
+    context.optimises = codeGen.OptimizationLevel > 0;
+    context.hasDebugInfo = codeGen.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
+
+    const frontend::FrontendInputFile original = getCurrentInput();
+    const bool isSource = original.getKind().getLanguage() == frontend::Language::Fortran;
+    const std::vector<SourceLine> lines =
+        isSource && original.getFile() != "-"
+            ? preprocess(original.getFile().str(), invocation.getFortranOpts())
+            : std::vector<SourceLine>();
+    Translation translation;
+    llvm::SmallString<128> rewritten;
+    llvm::FileRemover remover;
+    if (!lines.empty()) {
+      const std::optional<std::string> text = translation.rewrite(lines);
+      if (!text || !save(*text, rewritten)) return false;
+      remover.setFile(rewritten);
+      invocation.getFrontendOpts().fortranForm = frontend::FortranForm::FreeForm;
+      invocation.getPreprocessorOpts().macrosFlag = frontend::PPMacrosFlag::Exclude;
+      parser::Options &options = invocation.getFortranOpts();
+      options.isFixedForm = false;
+      options.predefinitions.clear();
+      options.features.EnableWarning(common::LanguageFeature::OptionalFreeFormSpace, false);
+      // The passes report source lines. Tracking them emits no debug information.
+      if (!context.hasDebugInfo) codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    }
+    // Flang itself reads the `declare` directives, and keeps them in module files.
+    invocation.getFortranOpts().features.Enable(common::LanguageFeature::OpenACC);
+    invocation.getFrontendOpts().features.Enable(common::LanguageFeature::OpenACC);
+
+    CodeGeneration generation(output);
+    if (!generation.beginSourceFile(
+            compiler, lines.empty() ? original
+                                    : frontend::FrontendInputFile(rewritten, original.getKind())))
+      return false;
+    generation.setCurrentInput(original);
+    if (!lines.empty())
+      generation.module()->setLoc(mlir::FileLineColLoc::get(generation.module().getContext(),
+                                                            original.getFile(), 0, 0));
+    if (isSource) findDeclared(compiler.getSemanticsContext().globalScope(), context.declared);
+    const bool isLowered = !isSource || translation.lower(generation.module(), context);
+    if (isLowered) llvm::consumeError(generation.execute());
+    generation.endSourceFile();
+    return isLowered;
+  }
+
+  static bool save(const std::string &text, llvm::SmallVectorImpl<char> &path) {
+    int file = -1;
+    if (const std::error_code failure =
+            llvm::sys::fs::createTemporaryFile("offramp", "f90", file, path)) {
+      llvm::errs() << "error: cannot create a temporary file: " << failure.message() << '\n';
+      return false;
+    }
+    llvm::raw_fd_ostream(file, true) << text;
+    return true;
+  }
+};
+
+template <BackendActionTy output> using Add = frontend::FrontendPluginRegistry::Add<Action<output>>;
+const Add<BackendActionTy::Backend_EmitObj> object("offramp-obj", "Writes an object file");
+const Add<BackendActionTy::Backend_EmitAssembly> assembly("offramp-asm", "Writes assembly");
+const Add<BackendActionTy::Backend_EmitBC> bitcode("offramp-bc", "Writes LLVM bitcode");
+const Add<BackendActionTy::Backend_EmitLL> text("offramp-ll", "Writes LLVM IR");
+
+} // namespace
+} // namespace offramp::flang

@@ -1,0 +1,60 @@
+// The lowering of each kind of construct, and what a construct knows of those around it.
+#pragma once
+
+#include "frontend/flang/lowering/site.h"
+
+namespace offramp::flang {
+
+/// A reduction that is under way. The code in its construct names `copy`.
+struct ActiveReduction {
+  Variable copy;
+  Reduction description;
+  /// The copy as a whole, and the elements of it that are reduced.
+  Layout layout;
+  mlir::Value first, count;
+};
+
+/// A compute construct between the lowering of its clauses and its outlining.
+struct ComputeRegion {
+  const Construct &construct;
+  const Calls &calls;
+  Site site;
+  /// The clauses of the data constructs around it, and `default` from here or there.
+  std::vector<VisibleClause> visible;
+  std::string defaultClause;
+  Values options{};
+
+  std::vector<Variable> firstprivates{};
+  /// What its reductions leave for the host.
+  std::vector<Variable> results{};
+  std::vector<Variable> atomicTargets{};
+};
+
+struct Surroundings {
+  std::vector<VisibleClause> visible{};
+  std::string defaultClause{};
+  ComputeRegion *region = nullptr;
+  std::vector<ActiveReduction> reductions{};
+  bool isInParallelLoop = false;
+  /// The private variables of a nest, until the loop that holds them, with whether each is copied.
+  std::vector<std::pair<Variable, bool>> nestPrivates{};
+};
+
+/// Each takes what the construct is inside, and leaves what its body is inside.
+void lowerLoop(Procedure &procedure, const Construct &loop, const Calls &calls, Surroundings &inside);
+void lowerAtomic(Procedure &procedure, const Construct &atomic, const Calls &calls, Surroundings &inside);
+void lowerCache(Procedure &procedure, const Construct &cache, const Calls &calls);
+void lowerHostData(Procedure &procedure, const Construct &construct, const Calls &calls, Surroundings &inside);
+void lowerExecutable(Procedure &procedure, const Construct &directive, const Calls &calls);
+
+/// Returns the address of the scope, for `endData`, which is called for inner constructs first.
+mlir::Value beginData(Procedure &procedure, const Construct &data, const Calls &calls, Surroundings &inside);
+void endData(const Calls &calls, mlir::Value scope);
+
+std::unique_ptr<ComputeRegion> beginCompute(Procedure &procedure, const Construct &construct,
+                                            const Calls &calls, Surroundings &inside);
+
+/// Lowers all the constructs of a procedure.
+void lowerConstructs(Procedure &procedure);
+
+} // namespace offramp::flang

@@ -1,0 +1,337 @@
+#include "frontend/flang/lowering/data_attributes.h"
+
+#include "contract/stable_sort.h"
+#include "frontend/flang/hlfir/liveness.h"
+
+#include <flang/Optimizer/Support/InternalNames.h>
+
+using namespace mlir;
+
+namespace offramp::flang {
+namespace {
+
+bool isPlainScalar(const Variable &variable) {
+  return isa<fir::ReferenceType, fir::PointerType>(variable.type()) && fir::isa_trivial(fir::unwrapRefType(variable.type()));
+}
+
+const VisibleClause *findIn(ArrayRef<VisibleClause> clauses, const Variable &variable) {
+  for (const VisibleClause &clause : llvm::reverse(clauses))
+    if (clause.names(variable)) return &clause;
+  return nullptr;
+}
+
+const VisibleClause *clauseFor(const ComputeRegion &region, const Variable &variable) {
+  const VisibleClause *own = findIn(region.site.clauses, variable);
+  return own ? own : findIn(region.visible, variable);
+}
+
+bool isDeclared(const Unit &unit, const Variable &variable) {
+  const auto name = fir::NameUniquer::deconstruct(variable.root.getUniqName()).second;
+  return !name.modules.empty() && name.procs.empty() && variable.components.empty() &&
+         unit.context.declared.contains(name.modules.back() + "%" + name.name);
+}
+
+/// The one item of the construct itself that holds the variable.
+int32_t ownItem(const Site &site, const Variable &variable) {
+  int32_t found = OFFRAMP_NO_ITEM;
+  for (const auto [index, item] : llvm::enumerate(site.items)) {
+    if (item.designator.variable != variable || item.description.action == OFFRAMP_ATTACH) continue;
+    if (found != OFFRAMP_NO_ITEM) return OFFRAMP_NO_ITEM;
+    found = static_cast<int32_t>(index);
+  }
+  return found;
+}
+
+class CaptureFinder {
+public:
+  CaptureFinder(Procedure &procedure, ComputeRegion &region)
+      : unit(procedure.unit), procedure(procedure), region(region), span(region.calls.span()) {}
+
+  std::vector<Capture> run() {
+    span.walk([&](Operation *operation) {
+      for (OpOperand &operand : operation->getOpOperands()) operand.set(sink(operand.get(), operation));
+      auto call = dyn_cast<fir::CallOp>(operation);
+      hasCalls |= isa<fir::DispatchOp>(operation) ||
+                  (call && (!call.getCallee() || call.getCallee()->getRootReference().getValue().starts_with("_Q")));
+    });
+    promoteComponents();
+    llvm::SetVector<Operation *> named;
+    span.walk([&](Operation *operation) {
+      for (const Value operand : operation->getOperands())
+        if (auto root = operand.getDefiningOp<hlfir::DeclareOp>(); root && !span.contains(root) && !isConstant(root))
+          named.insert(root);
+    });
+    std::vector<Capture> captures;
+    for (Operation *each : named) {
+      const auto declaration = cast<hlfir::DeclareOp>(each);
+      const auto found = promoted.find(each);
+      captures.push_back({declaration, found == promoted.end() ? Variable{declaration} : found->second});
+      Capture &capture = captures.back();
+      capture.isPassedOn = llvm::any_of(usesOf({declaration}, span), [](OpOperand *use) { return passesOn(*use); });
+    }
+    for (Capture &capture : captures) describe(capture, captures);
+    return captures;
+  }
+
+private:
+  /// Works a designator out again inside the region, so that the region names only variables.
+  Value sink(Value value, Operation *user) {
+    Operation *source = value.getDefiningOp();
+    const bool isPart = isa_and_nonnull<hlfir::DesignateOp, fir::BoxAddrOp, fir::EmboxOp, fir::ReboxOp, fir::ConvertOp>(source) ||
+                        (isa_and_nonnull<fir::LoadOp>(source) && fir::isa_box_type(value.getType()));
+    if (!isPart || fir::isa_trivial(value.getType()) || span.contains(source)) return value;
+    Operation *copy = OpBuilder(user).clone(*source);
+    for (OpOperand &operand : copy->getOpOperands()) operand.set(sink(operand.get(), copy));
+    return copy->getResult(0);
+  }
+
+  static bool passesOn(OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (isa<fir::LoadOp, fir::BoxAddrOp>(user)) return llvm::any_of(user->getUses(), passesOn);
+    auto selection = dyn_cast<hlfir::DesignateOp>(user);
+    return !selection || !selection.getComponent() ||
+           (fir::isa_derived(hlfir::getFortranElementType(selection.getType())) && llvm::any_of(user->getUses(), passesOn));
+  }
+
+  /// Whether a clause names some component of the object, other than a descriptor's target, and no
+  /// clause names the object. Then the object as a whole may not be on the device.
+  bool isSplit(const Variable &object) const {
+    for (Variable around = object;; around = around.parent()) {
+      if (clauseFor(region, around)) return false;
+      if (around.components.empty() || fir::isBoxAddress(around.type())) break;
+    }
+    const auto namesPart = [&](const VisibleClause &clause) {
+      std::optional<Variable> part = clause.designator.variable;
+      for (; part && !part->components.empty() && !fir::isBoxAddress(part->type()); part = part->parent())
+        if (part->parent() == object) return true;
+      return false;
+    };
+    return llvm::any_of(region.site.clauses, namesPart) || llvm::any_of(region.visible, namesPart);
+  }
+
+  bool isReassociated(const Variable &variable) const {
+    return fir::isBoxAddress(variable.type()) && llvm::any_of(usesOf(variable, span), [](OpOperand *use) {
+             return isa<fir::StoreOp>(use->getOwner());
+           });
+  }
+
+  bool canPromote(const Variable &variable) const {
+    if (span.contains(variable.root) || isConstant(variable.root)) return false;
+    for (Variable around = variable;; around = around.parent()) {
+      const VisibleClause *clause = clauseFor(region, around);
+      const bool isOuter = around != variable;
+      if (isReassociated(around) || (isOuter && llvm::is_contained(region.firstprivates, around)) ||
+          (isOuter && clause && clause->kind == VisibleClause::DevicePointer))
+        return false;
+      if (around.components.empty()) break;
+    }
+    return fir::isBoxAddress(variable.type()) || llvm::is_contained(region.firstprivates, variable) ||
+           isSplit(variable.parent());
+  }
+
+  void promoteComponents() {
+    std::vector<Variable> components;
+    span.walk([&](Operation *operation) {
+      auto selection = dyn_cast<hlfir::DesignateOp>(operation);
+      if (!selection || !selection.getComponent()) return;
+      const std::optional<Variable> variable = variableOf(selection);
+      if (variable && !llvm::is_contained(components, *variable)) components.push_back(*variable);
+    });
+    llvm::erase_if(components, [&](const Variable &each) { return !canPromote(each); });
+    stableSort(components, [](const Variable &a, const Variable &b) { return a.components.size() > b.components.size(); });
+    Emitter emit(region.calls.begin);
+    for (const Variable &component : components) {
+      if (selectionsOf(component, span).empty()) continue;
+      const hlfir::DeclareOp declaration = declareLike(emit, component, storageOf(emit, component), span);
+      rebind(component, declaration, span);
+      promoted[declaration] = component;
+    }
+  }
+
+  /// Fortran forbids other names for a dummy argument that changes, and for a local.
+  bool mayAlias(const Capture &capture, ArrayRef<Capture> all) const {
+    const Variable &variable = capture.variable;
+    hlfir::DeclareOp root = variable.root;
+    const auto isAssociateName = [](const Capture &each) {
+      hlfir::DeclareOp name = each.variable.root;
+      Operation *source = name.getMemref().getDefiningOp();
+      while (isa_and_nonnull<fir::EmboxOp, fir::ReboxOp, fir::ConvertOp, fir::BoxAddrOp, fir::UnboxCharOp>(source))
+        source = source->getOperand(0).getDefiningOp();
+      if (isa_and_nonnull<fir::LoadOp>(source)) source = source->getOperand(0).getDefiningOp();
+      return isa_and_nonnull<hlfir::DeclareOp, hlfir::DesignateOp>(source);
+};
+    hlfir::DeclareOp declaration = capture.declaration;
+    return has(declaration, VariableFlag::target) || has(declaration, VariableFlag::pointer) || isa<fir::PointerType>(root.getMemref().getType()) ||
+           (hasCalls && (!variable.global().empty() || has(root, VariableFlag::host_assoc | VariableFlag::internal_assoc))) || llvm::any_of(all, isAssociateName) ||
+           llvm::any_of(all, [&](const Capture &other) {
+             return &other != &capture && other.variable.root == root && other.isPassedOn &&
+                    other.variable.components.size() < variable.components.size() &&
+                    llvm::equal(other.variable.components, ArrayRef(variable.components).take_front(other.variable.components.size()));
+           });
+  }
+
+  void describe(Capture &capture, ArrayRef<Capture> all) {
+    const Variable &variable = capture.variable;
+    RegionArgument &argument = capture.argument;
+    argument.text = variable.text();
+    argument.kind = OFFRAMP_ARGUMENT_OBJECT;
+    argument.type = scalarTypeOf(hlfir::getFortranElementType(variable.type()));
+    capture.mayAlias = mayAlias(capture, all);
+    const VisibleClause *clause = clauseFor(region, variable);
+    if (clause && clause->kind == VisibleClause::DevicePointer)
+      argument.kind = OFFRAMP_ARGUMENT_DEVICEPTR;
+    else if (isPlainScalar(variable))
+      describeScalar(capture);
+    const bool isAddress = argument.kind == OFFRAMP_ARGUMENT_OBJECT || argument.kind == OFFRAMP_ARGUMENT_DEVICEPTR;
+    argument.isRestrict = isAddress && (!capture.mayAlias || unit.settings.safePointers);
+    argument.isExposed = argument.kind == OFFRAMP_ARGUMENT_SCALAR && capture.mayAlias &&
+                         (isKernels() || !llvm::is_contained(region.results, variable)) && !argument.onlyIfReduced;
+    requireClauseIfAsked(capture);
+  }
+
+  bool isKernels() const { return region.site.description.construct == OFFRAMP_KERNELS; }
+
+  void describeScalar(Capture &capture) {
+    const Variable &variable = capture.variable;
+    RegionArgument &argument = capture.argument;
+    const Variable named{capture.declaration};
+    argument.size = Emitter(region.calls.begin).sizeOf(fir::unwrapRefType(variable.type()));
+    const bool isResult = llvm::is_contained(region.results, variable);
+    const bool changes = mayChange(named, span);
+    const bool isAtomic = llvm::is_contained(region.atomicTargets, variable);
+    const bool followsHabits = unit.settings.options.vendorHabits;
+    const bool isCopied = isKernels() || !variable.components.empty();
+    const bool isLiveOut = changes && isLiveAfter(named, region.calls.end);
+    const int32_t item = ownItem(region.site, variable);
+
+    if (llvm::is_contained(region.firstprivates, variable) ||
+        (region.construct.loopVariables.contains(argument.text) && item == OFFRAMP_NO_ITEM)) {
+      argument.kind = OFFRAMP_ARGUMENT_VALUE;
+    } else if (findIn(region.visible, variable) || isDeclared(unit, variable)) {
+      argument.isScalar = true;
+    } else if (findIn(region.site.clauses, variable)) {
+      const ItemDescription *own = item == OFFRAMP_NO_ITEM ? nullptr : &region.site.items[item].description;
+      argument.isScalar = !own || own->flags != 0 || has(variable.root, VariableFlag::optional) ||
+                          !(changes ? isResult && own->action == OFFRAMP_COPY : own->action <= OFFRAMP_COPYIN);
+      if (argument.isScalar) return;
+      argument.kind = OFFRAMP_ARGUMENT_SCALAR;
+      argument.item = item;
+    } else if (isAtomic && (isCopied || followsHabits)) {
+      argument.isScalar = true;
+    } else if (isResult || (isCopied && (isLiveOut || !isConfined(named) || hasAsyncRegion()))) {
+      argument.kind = OFFRAMP_ARGUMENT_SCALAR;
+    } else if (isLiveOut && followsHabits) {
+      argument.kind = OFFRAMP_ARGUMENT_SCALAR;
+      argument.onlyIfReduced = true;
+    } else {
+      argument.kind = OFFRAMP_ARGUMENT_VALUE;
+      if (isLiveOut && (isAtomic || accumulates(named)))
+        Diagnostics::warn(region.construct.place, "the host does not see this region's changes to '" + argument.text +
+                              "', which is firstprivate; name it in a " + (isAtomic ? "copy" : "reduction or copy") + " clause");
+    }
+  }
+
+  /// Whether the region adds to the value that the scalar came with, or the like.
+  bool accumulates(const Variable &scalar) const {
+    const auto feedsItself = [&](OpOperand *use) {
+      auto assignment = dyn_cast<hlfir::AssignOp>(use->getOwner());
+      Operation *update = assignment ? assignment.getRhs().getDefiningOp() : nullptr;
+      return !assignment || (update && llvm::any_of(update->getOperands(), [&](Value each) {
+               auto old = each.getDefiningOp<fir::LoadOp>();
+               return old && old.getMemref() == assignment.getLhs();
+             }));
+    };
+    const SmallVector<OpOperand *> uses = usesOf(scalar, span);
+    return llvm::all_of(uses, feedsItself) &&
+           llvm::any_of(uses, [](OpOperand *use) { return isa<hlfir::AssignOp>(use->getOwner()); });
+  }
+
+  /// Such a region may still be writing a scalar that no later one can then take from the host.
+  bool hasAsyncRegion() const {
+    return llvm::any_of(llvm::make_first_range(procedure.calls), [&](size_t index) {
+      const Construct &construct = unit.source.constructs[index];
+      return construct.isCompute() && llvm::any_of(construct.clauses, [](const Clause &each) { return each.name == "async"; });
+    });
+  }
+
+  /// NVIDIA's compiler asks for no clause on a scalar.
+  void requireClauseIfAsked(const Capture &capture) const {
+    const Variable &variable = capture.variable;
+    const auto namesRoot = [&](const VisibleClause &clause) {
+      return clause.names({variable.root}) || (clause.designator.variable && clause.designator.variable->root == variable.root);
+    };
+    if (region.defaultClause != "none" || llvm::any_of(region.site.clauses, namesRoot) ||
+        llvm::any_of(region.visible, namesRoot) || isDeclared(unit, {variable.root}) ||
+        llvm::is_contained(region.firstprivates, variable) || llvm::is_contained(region.results, variable) ||
+        region.construct.loopVariables.contains(capture.argument.text) ||
+        (isPlainScalar(variable) && unit.settings.options.vendorHabits))
+      return;
+    unit.diagnostics.error(region.construct.place, "'" + capture.argument.text + "' needs a data clause under default(none)");
+  }
+
+  Unit &unit;
+  Procedure &procedure;
+  ComputeRegion &region;
+  const Span span;
+  bool hasCalls = false;
+  llvm::DenseMap<Operation *, Variable> promoted;
+};
+
+/// An implicit copy of an object would otherwise hold the host's addresses.
+void attachComponents(Emitter &emit, Site &site, const Variable &object) {
+  auto record = dyn_cast<fir::RecordType>(hlfir::getFortranElementOrSequenceType(object.type()));
+  if (!record) return;
+  for (const auto &[name, type] : record.getTypeList()) {
+    Variable component = object;
+    component.components.push_back(emit.getStringAttr(name));
+    if (isa<fir::RecordType>(type)) attachComponents(emit, site, component);
+    if (!isa<fir::BaseBoxType>(type)) continue;
+    Item item{{component.text(), OFFRAMP_ATTACH, OFFRAMP_TYPE_OTHER, OFFRAMP_ITEM_IMPLICIT, 0, 0, true}, {},
+              {emit.null(), emit.word(0), emit.pointer(storageOf(emit, component))}};
+    site.add(std::move(item));
+  }
+}
+
+} // namespace
+
+bool isConstant(hlfir::DeclareOp declaration) {
+  auto address = declaration.getMemref().getDefiningOp<fir::AddrOfOp>();
+  return has(declaration, VariableFlag::parameter) || (address && address.getSymbol().getRootReference().getValue().starts_with("_QQ"));
+}
+
+std::vector<Capture> findCaptures(Procedure &procedure, ComputeRegion &region) {
+  return CaptureFinder(procedure, region).run();
+}
+
+void addImplicitItems(Procedure &procedure, ComputeRegion &region, Capture &capture) {
+  Emitter emit(region.calls.begin);
+  const Variable &variable = capture.variable;
+  RegionArgument &argument = capture.argument;
+  Layout &layout = capture.layout = layoutOf(emit, Variable{capture.declaration});
+  layout.descriptor = {};
+  if (argument.kind != OFFRAMP_ARGUMENT_OBJECT) return;
+  const Type whole = fir::unwrapRefType(variable.type());
+  if (!layout.mayBeNull && !fir::isa_box_type(whole) && !fir::hasDynamicSize(whole)) argument.size = emit.sizeOf(whole);
+
+  const Designator designator{argument.text, variable, {}};
+  if (llvm::is_contained(region.firstprivates, variable) && !variable.isPointer()) {
+    argument.item = region.site.add(makeItem(emit, designator, layout, OFFRAMP_FIRSTPRIVATE));
+    return;
+  }
+  argument.item = ownItem(region.site, variable);
+  if (argument.item != OFFRAMP_NO_ITEM || layout.isAssumedSize) return;
+
+  const VisibleClause *clause = clauseFor(region, variable);
+  const bool isNamed = clause || isDeclared(procedure.unit, variable);
+  const bool mustBePresent = region.defaultClause == "present" && !isNamed && !isPlainScalar(variable) &&
+                             !llvm::is_contained(region.results, variable);
+  Item item = clause && clause->kind == VisibleClause::NoCreate
+      ? makeItem(emit, designator, layout, OFFRAMP_NO_CREATE)
+      : makeItem(emit, designator, layout, mustBePresent ? OFFRAMP_PRESENT : OFFRAMP_COPY, OFFRAMP_ITEM_IMPLICIT);
+  item.description.isQuiet = isNamed;
+  region.site.items.push_back(std::move(item));
+  argument.item = static_cast<int32_t>(region.site.items.size() - 1);
+  if (!isNamed && capture.isPassedOn) attachComponents(emit, region.site, variable);
+}
+
+} // namespace offramp::flang

@@ -1,0 +1,18 @@
+// The declare and routine directives, which Flang and the rewriting leave as attributes and lists.
+#pragma once
+
+#include "frontend/flang/lowering/procedure.h"
+
+namespace offramp::flang {
+
+/// Finds the procedure that each routine directive is for.
+void findRoutines(Unit &unit);
+
+/// Makes data regions of a procedure's declare directives, and lets `allocate` and `deallocate` map
+/// and unmap the variables that any such directive names.
+void lowerDeclares(Procedure &procedure);
+
+/// Defines the constructor that describes the file to the passes and maps its declared variables.
+void defineConstructor(Unit &unit);
+
+} // namespace offramp::flang

@@ -1,0 +1,250 @@
+#include "frontend/flang/lowering/outlining.h"
+
+#include "frontend/flang/lowering/data_attributes.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace mlir;
+
+namespace offramp::flang {
+namespace {
+
+/// One of a region's bodies, with the arguments and the host's slots that go with it.
+class Body {
+public:
+  Body(func::FuncOp function, Emitter &host) : function(function), host(host), emit(&function.front().back()) {}
+
+  /// Returns the slot as the body sees it.
+  Value pass(const RegionArgument &argument, Value address) {
+    const LLVM::GEPArg position(static_cast<int32_t>(slots.size()));
+    arguments.push_back(argument);
+    slots.push_back(host.pointer(address));
+    const Type pointer = emit.pointerType();
+    return emit.make<LLVM::LoadOp>(pointer, emit.make<LLVM::GEPOp>(pointer, pointer, function.getArgument(0), ArrayRef(position)));
+  }
+
+  Value passValue(Value value, const std::string &text) {
+    const Type type = value.getType();
+    if (auto constant = value.getDefiningOp<arith::ConstantOp>()) return emit.clone(*constant)->getResult(0);
+    if (const Value known = passed.lookup(value)) return known;
+    const Type stored = isa<LLVM::LLVMPointerType>(type) || type.isIndex() || type.isInteger(1) ? host.getI64Type() : type;
+    const Value copy = host.local(stored);
+    host.store(host.convert(stored, value), copy);
+    const Value slot = pass({text, OFFRAMP_ARGUMENT_VALUE, host.sizeOf(stored)}, copy);
+    return passed[value] = emit.convert(type, emit.load(emit.convert(fir::ReferenceType::get(stored), slot)));
+  }
+
+  Value passVariable(const Capture &capture, bool hasStrides) {
+    const RegionArgument &argument = capture.argument;
+    Layout layout = capture.layout;
+    if (argument.kind == OFFRAMP_ARGUMENT_DEVICEPTR) {
+      const Value copy = host.local(host.getI64Type());
+      host.store(host.word(layout.address), copy);
+      layout.address = emit.make<LLVM::LoadOp>(emit.pointerType(), pass(argument, copy));
+    } else if (layout.mayBeNull && argument.kind != OFFRAMP_ARGUMENT_OBJECT) {
+      layout.address = pass(argument, host.select(host.isNull(layout.address), host.zeros(argument.size), layout.address));
+    } else {
+      layout.address = pass(argument, layout.address);
+    }
+    const Type type = Variable{capture.declaration}.type();
+    if (fir::isa_box_type(fir::unwrapRefType(type))) {
+      for (Value &bound : layout.lower) bound = passValue(bound, "lbound(" + argument.text + ")");
+      for (Value &extent : layout.extents) extent = passValue(extent, "size(" + argument.text + ")");
+      layout.isContiguous |= !hasStrides;
+      if (!layout.isContiguous)
+        for (Value &stride : layout.strides) stride = passValue(stride, "a stride of " + argument.text);
+      if (fir::hasDynamicSize(layout.element)) layout.elementBytes = passValue(layout.elementBytes, "len(" + argument.text + ")");
+    }
+    return storageAt(emit, type, layout);
+  }
+
+  func::FuncOp function;
+  Emitter &host;
+  Emitter emit;
+  std::vector<RegionArgument> arguments;
+  Values slots;
+
+private:
+  llvm::DenseMap<Value, Value> passed;
+};
+
+class Outliner {
+public:
+  Outliner(Procedure &procedure, ComputeRegion &region, std::vector<Capture> captures)
+      : procedure(procedure), region(region), captures(std::move(captures)), host(region.calls.begin) {}
+
+  void run() {
+    for (Capture &capture : captures) addImplicitItems(procedure, region, capture);
+    inner = define("region", {});
+    procedure.unit.regions.push_back(inner);
+    inner.front().back().erase();
+    if (Block *last = region.calls.span().moveInto(inner.getBody())) {
+      OpBuilder end = OpBuilder::atBlockEnd(last);
+      func::ReturnOp::create(end, host.location);
+    }
+    redirectOperands();
+    inner.setFunctionType(host.getFunctionType(inner.front().getArgumentTypes(), {}));
+    for (const auto [position, parameter] : llvm::enumerate(parameters))
+      if (parameter.capture && parameter.capture->mayAlias)
+        inner.setArgAttr(position, fir::getTargetAttrName(), host.getUnitAttr());
+
+    Value isContiguous;
+    for (const Capture &capture : captures)
+      if (!capture.layout.isContiguous) {
+        const Value own = capture.layout.testContiguous(host);
+        isContiguous = isContiguous ? host.make<arith::AndIOp>(isContiguous, own) : own;
+      }
+    if (!isContiguous) return launch(false);
+    host.genIfThenElse(host.location, isContiguous).genThen([&] { launch(false); }).genElse([&] { launch(true); }).end();
+  }
+
+private:
+  /// A variable, or else a number that the host has worked out.
+  struct Parameter {
+    const Capture *capture;
+    Value number;
+  };
+
+  func::FuncOp define(StringRef role, TypeRange types) {
+    const std::string name = llvm::formatv("_QQofframp.{0}.{1}", role, procedure.unit.functionCount++);
+    func::FuncOp function = host.createFunction(host.location, name, host.getFunctionType(types, {}));
+    fir::factory::setInternalLinkage(function);
+    OpBuilder builder = OpBuilder::atBlockEnd(function.addEntryBlock());
+    func::ReturnOp::create(builder, host.location);
+    return function;
+  }
+
+  void redirectOperands() {
+    SmallVector<Operation *> operations;
+    inner.getBody().walk([&](Operation *operation) { operations.push_back(operation); });
+    Emitter emit(&inner.front().front());
+    emit.location = host.location;
+    scope = emit.make<fir::DummyScopeOp>();
+    for (Operation *operation : operations) {
+      for (OpOperand &operand : operation->getOpOperands())
+        if (!inner.getBody().isAncestor(operand.get().getParentRegion())) redirect(emit, operand);
+      // A local of a block construct is new in each iteration.
+      auto local = dyn_cast<hlfir::DeclareOp>(operation);
+      if (local && local.getMemref().getDefiningOp<fir::AllocaOp>() && 
+          isBlockLocal(local)) {
+        Emitter here(local);
+        here.call(marker::fresh, {}, here.pointer(local.getMemref()));
+      }
+    }
+  }
+
+  static bool isBlockLocal(hlfir::DeclareOp local) {
+    auto storage = local.getMemref().getDefiningOp<fir::AllocaOp>();
+    return storage.getUniqName() == local.getUniqName() && storage->hasOneUse();
+  }
+
+  void redirect(Emitter &emit, OpOperand &operand) {
+    const Value outside = operand.get();
+    auto declaration = outside.getDefiningOp<hlfir::DeclareOp>();
+    operand.set(bring(emit, outside));
+    if (!declaration || !has(declaration, VariableFlag::optional)) return;
+    // Inside it is always there, so that no loop has to test it.
+    const Value isPresent = bring(emit, presence(declaration));
+    Operation *user = operand.getOwner();
+    if (isa<fir::IsPresentOp>(user)) {
+      user->getResult(0).replaceAllUsesWith(isPresent);
+    } else if (isPassedOn(user)) {
+      Emitter here(user);
+      operand.set(here.select(isPresent, operand.get(), here.make<fir::AbsentOp>(outside.getType())));
+    }
+  }
+
+  static bool isPassedOn(Operation *user) {
+    return isa<fir::CallOp>(user) || (isa<fir::ConvertOp>(user) && llvm::any_of(user->getUsers(), isPassedOn));
+  }
+
+  Value presence(hlfir::DeclareOp optional) {
+    Value &known = presences[optional];
+    if (!known) known = host.make<fir::IsPresentOp>(host.getI1Type(), optional.getBase());
+    return known;
+  }
+
+  /// The value inside that stands for one of the host's.
+  Value bring(Emitter &emit, Value outside) {
+    if (const Value known = inside.lookupOrNull(outside)) return known;
+    Operation *source = outside.getDefiningOp();
+    const auto capture = llvm::find_if(captures, [&](const Capture &each) { return each.declaration == source; });
+    if (capture != captures.end()) {
+      declare(emit, *capture);
+    } else if (fir::isa_trivial(outside.getType()) && !dependsOnlyOnConstants(outside)) {
+      inside.map(outside, addParameter({nullptr, outside}, outside.getType()));
+    } else if (source && source->getNumRegions() == 0 && (isa<fir::AllocaOp, hlfir::DeclareOp>(source) || isMemoryEffectFree(source))) {
+      for (const Value operand : source->getOperands()) bring(emit, operand);
+      emit.clone(*source, inside);
+    } else {
+      procedure.unit.diagnostics.error(region.construct.place,
+          "this region uses a procedure argument, or a temporary from outside it, which the device cannot reach");
+      inside.map(outside, emit.make<fir::UndefOp>(outside.getType()).getResult());
+    }
+    return inside.lookup(outside);
+  }
+
+  static bool dependsOnlyOnConstants(Value value) {
+    Operation *source = value.getDefiningOp();
+    return source && source->getNumRegions() == 0 && isMemoryEffectFree(source) &&
+           llvm::all_of(source->getOperands(), [](Value each) { return fir::isa_trivial(each.getType()) && dependsOnlyOnConstants(each); });
+  }
+
+  Value addParameter(Parameter parameter, Type type) {
+    parameters.push_back(parameter);
+    return inner.front().addArgument(type, host.location);
+  }
+
+  void declare(Emitter &emit, const Capture &capture) {
+    hlfir::DeclareOp outside = capture.declaration;
+    const Value shape = outside.getShape() ? bring(emit, outside.getShape()) : Value();
+    const auto lengths = llvm::map_to_vector(outside.getTypeparams(), [&](Value each) { return bring(emit, each); });
+    VariableFlag flags = outside.getFortranAttrs().value_or(VariableFlag::None) &
+                  (VariableFlag::allocatable | VariableFlag::pointer | VariableFlag::contiguous | VariableFlag::fortran_volatile);
+    if (capture.mayAlias && !has(outside, VariableFlag::pointer)) flags = flags | VariableFlag::target;
+    auto dummy = emit.make<hlfir::DeclareOp>(addParameter({&capture, {}}, outside.getMemref().getType()),
+        outside.getUniqName(), shape, lengths, scope, Value(), 0, fir::FortranVariableFlagsAttr::get(emit.getContext(), flags));
+    inside.map(outside.getResults(), dummy.getResults());
+  }
+
+  void launch(bool hasStrides) {
+    Body body(define("body", host.pointerType()), host);
+    Values actuals;
+    for (const Parameter &parameter : parameters)
+      actuals.push_back(parameter.capture ? body.passVariable(*parameter.capture, hasStrides)
+                                          : body.passValue(parameter.number, "a bound"));
+    body.emit.make<fir::CallOp>(inner, actuals);
+
+    const auto count = static_cast<int64_t>(std::max<size_t>(body.slots.size(), 1));
+    const Value slots = host.pointer(host.local(fir::SequenceType::get({count}, host.getI64Type())));
+    for (const auto [index, slot] : llvm::enumerate(body.slots)) {
+      const LLVM::GEPArg position(static_cast<int32_t>(index));
+      host.make<LLVM::StoreOp>(slot, host.make<LLVM::GEPOp>(host.pointerType(), host.pointerType(), slots, ArrayRef(position)));
+    }
+    SiteDescription &description = region.site.description;
+    description.arguments = std::move(body.arguments);
+    description.isRare = hasStrides;
+    const Value address = host.make<fir::AddrOfOp>(body.function.getFunctionType(), host.getSymbolRefAttr(body.function.getName()));
+    region.site.call(host, marker::compute, {host.pointer(address), slots}, region.options);
+  }
+
+  Procedure &procedure;
+  ComputeRegion &region;
+  std::vector<Capture> captures;
+  Emitter host;
+  func::FuncOp inner;
+  Value scope;
+  IRMapping inside;
+  SmallVector<Parameter> parameters;
+  llvm::DenseMap<Operation *, Value> presences;
+};
+
+} // namespace
+
+void outlineRegions(Procedure &procedure, ArrayRef<std::unique_ptr<ComputeRegion>> regions) {
+  // Outlining hides what a region does with a variable, on which the other regions' choices depend.
+  auto captures = llvm::map_to_vector(regions, [&](const auto &region) { return findCaptures(procedure, *region); });
+  for (auto [region, own] : llvm::zip(regions, captures)) Outliner(procedure, *region, std::move(own)).run();
+}
+
+} // namespace offramp::flang

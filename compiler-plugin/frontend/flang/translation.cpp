@@ -1,0 +1,81 @@
+#include "frontend/flang/translation.h"
+
+#include "frontend/flang/arrays/array_syntax.h"
+#include "frontend/flang/lowering/constructs.h"
+#include "frontend/flang/lowering/declarations.h"
+
+#include <llvm/Support/CommandLine.h>
+
+using namespace mlir;
+
+namespace offramp::flang {
+namespace {
+
+llvm::cl::list<std::string> arguments("offramp", llvm::cl::desc("An argument of Offramp's plugin"));
+
+Settings readSettings() {
+  Settings settings;
+  for (const std::string &argument : arguments)
+    if (!settings.apply(argument))
+      llvm::reportFatalUsageError(llvm::Twine("the offramp plugin has no argument '") + argument + "'");
+  return settings;
+}
+
+/// The regions, the routines, and what they call in this file.
+llvm::SetVector<Operation *> findDeviceCode(Unit &unit) {
+  llvm::SetVector<Operation *> functions(unit.regions.begin(), unit.regions.end());
+  functions.insert_range(llvm::make_first_range(unit.routines));
+  const SymbolTable symbols(unit.module);
+  for (size_t next = 0; next < functions.size(); ++next)
+    functions[next]->walk([&](fir::CallOp call) {
+      if (const auto callee = call.getCallee())
+        if (auto function = symbols.lookup<func::FuncOp>(callee->getRootReference())) functions.insert(function);
+    });
+  functions.remove_if([](Operation *each) { return cast<func::FuncOp>(each).isDeclaration(); });
+  return functions;
+}
+
+} // namespace
+
+struct Translation::State {
+  Settings settings = readSettings();
+  Diagnostics diagnostics;
+  RewrittenSource source;
+};
+
+Translation::Translation() : state(std::make_unique<State>()) {}
+Translation::~Translation() = default;
+
+bool needsRewriting(const std::string &text) {
+  return StringRef(text).contains("!$acc") ||
+         (readSettings().offloadsConcurrent && StringRef(text).contains("concurrent"));
+}
+
+std::optional<std::string> Translation::rewrite(const std::vector<SourceLine> &lines) {
+  state->source = rewriteSource(lines, state->settings.offloadsConcurrent, state->diagnostics);
+  if (state->diagnostics.hasErrors) return std::nullopt;
+  return state->source.text;
+}
+
+bool Translation::lower(ModuleOp module, const Context &context) {
+  Settings &settings = state->settings;
+  settings.options.hostOptimises = context.optimises;
+  settings.options.lineTables = context.hasDebugInfo;
+  if (state->source.text.empty() && context.declared.empty() && settings.defaultDevice == acc_device_none) return true;
+
+  Unit unit{module, state->source, settings, context, state->diagnostics};
+  for (func::FuncOp function : llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
+    if (function.getName().contains("_acc_declare_")) function.erase();
+  findRoutines(unit);
+  for (const func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    Procedure procedure(unit, function);
+    lowerDeclares(procedure);
+    lowerConstructs(procedure);
+  }
+  if (unit.diagnostics.hasErrors) return false;
+  defineConstructor(unit);
+  const llvm::SetVector<Operation *> deviceCode = findDeviceCode(unit);
+  return deviceCode.empty() || expandArraySyntax(module, deviceCode.getArrayRef());
+}
+
+} // namespace offramp::flang
