@@ -14,6 +14,8 @@ struct Options {
   bool hostOptimises = false;
   /// -g: keep line tables in device code.
   bool lineTables = false;
+  /// The source is Fortran, which messages then speak.
+  bool isFortran = false;
   bool emitPtx = true;
   bool emitOpenCl = true;
   /// -gpu=ccNN: also embed machine code for this architecture.

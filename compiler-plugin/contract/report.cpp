@@ -1,10 +1,12 @@
 #include "contract/report.h"
 #include "contract/stable_sort.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Function.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -23,9 +25,18 @@ DiagnosticLocation locate(LLVMContext &context, const Place &place) {
   return {DebugLoc(DILocation::get(context, place.line, place.column, scope))};
 }
 
+bool isFortran = false;
+std::string plainPath(StringRef file);
+
 void diagnose(const Function &function, const Place &place, const Twine &message,
               DiagnosticSeverity severity) {
   LLVMContext &context = function.getContext();
+  // Flang would print the other kind with the function's LLVM type.
+  if (isFortran) {
+    const std::string text = formatv("{0}:{1}: {2}", plainPath(place.file), place.line, message);
+    return context.diagnose(
+        DiagnosticInfoGeneric(place.line == 0 ? message : Twine(text), severity));
+  }
   context.diagnose(DiagnosticInfoUnsupported(function, message, locate(context, place), severity));
 }
 
@@ -50,6 +61,15 @@ std::string plainPath(StringRef file) {
 }
 
 } // namespace
+
+void useLanguageOf(const Options &options) { isFortran = options.isFortran; }
+bool speaksFortran() { return isFortran; }
+
+std::string userName(StringRef symbol) {
+  // Flang puts a capital before each part of a name, and an underscore after an external one.
+  if (symbol.starts_with("_Q")) return symbol.substr(symbol.find_last_of("BEFMNPSC") + 1).str();
+  return isFortran && symbol.ends_with("_") ? symbol.drop_back().str() : demangle(symbol);
+}
 
 Place placeOf(const DebugLoc &location) {
   if (!location) return {};

@@ -23,6 +23,13 @@ struct Place {
 /// The innermost source position of `location`; line 0 if it has none.
 Place placeOf(const llvm::DebugLoc &location);
 
+/// Sets the language of the messages from here on.
+void useLanguageOf(const Options &options);
+bool speaksFortran();
+
+/// The name that the user knows a function or a global by.
+std::string userName(llvm::StringRef symbol);
+
 /// `function` is any function with a body in the context that is being compiled.
 void error(const llvm::Function &function, const Place &place, const llvm::Twine &message);
 void warn(const llvm::Function &function, const Place &place, const llvm::Twine &message);

@@ -100,6 +100,7 @@ void forEachKey(Is<Options> auto &options, auto &key) {
   key("vendor_habits", options.vendorHabits);
   key("host_optimises", options.hostOptimises);
   key("line_tables", options.lineTables);
+  key("fortran", options.isFortran);
   key("ptx", options.emitPtx);
   key("opencl", options.emitOpenCl);
   key("cubin", options.cubinArchitecture);

@@ -3,7 +3,6 @@
 #include "driver/installation.h"
 #include "driver/llvm_command.h"
 
-
 #include <array>
 
 namespace offramp::driver {

@@ -1,8 +1,8 @@
 // offramp-cc and offramp-c++: stock Clang with the plugin loaded and the runtime linked.
 #include "driver/clang_command.h"
 #include "driver/installation.h"
-#include "driver/process.h"
 #include "driver/llvm_command.h"
+#include "driver/process.h"
 
 #include <cstdio>
 
@@ -15,7 +15,8 @@ int compile(const Arguments &arguments) {
   bool launching = arguments.size() >= 2 && arguments[0] == "--offramp-launch";
   Request request = parseRequest({arguments.begin() + (launching ? 2 : 0), arguments.end()});
   if (request.help) return std::fputs(flagSummary, stdout) < 0;
-  Arguments command = {launching ? arguments[1] : findCompiler("Clang", OFFRAMP_CLANG_PATH, OFFRAMP_LLVM_VERSION),
+  Arguments command = {launching ? arguments[1]
+                                 : findCompiler("Clang", OFFRAMP_CLANG_PATH, OFFRAMP_LLVM_VERSION),
                        "--driver-mode=" OFFRAMP_DRIVER_MODE};
   append(command, clangArguments(request, installationPrefix()));
   for (const std::string &warning : request.warnings) warn(warning);

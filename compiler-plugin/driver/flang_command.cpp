@@ -63,7 +63,8 @@ bool hasSource(const Arguments &arguments) {
     if (arguments[at] == "-x") return true;
     if (takesSeparateValue(arguments[at]))
       ++at;
-    else if (!arguments[at].starts_with('-') && (extension.starts_with(".f") || extension.starts_with(".F") || extension == ".i"))
+    else if (!arguments[at].starts_with('-') &&
+             (extension.starts_with(".f") || extension.starts_with(".F") || extension == ".i"))
       return true;
   }
   return false;
@@ -87,11 +88,13 @@ Arguments compileFlags(const FlangRequest &request, const std::string &prefix) {
   if (hasAny(request.rest, {"-E", "-fsyntax-only"})) return flags;
 
   const std::string plugin = prefix + "/lib/offramp-flang.so";
-  for (const std::string &each : Arguments{"-load", plugin, "-plugin", actionFor(request.rest), "-fpass-plugin=" + plugin})
+  for (const std::string &each :
+       Arguments{"-load", plugin, "-plugin", actionFor(request.rest), "-fpass-plugin=" + plugin})
     append(flags, {"-Xflang", each});
   Arguments options = pluginOptions(request);
   if (request.offloadsConcurrent) options.emplace_back("stdpar");
-  for (const std::string &option : options) append(flags, {"-Xflang", "-mllvm", "-Xflang", "-offramp=" + option});
+  for (const std::string &option : options)
+    append(flags, {"-Xflang", "-mllvm", "-Xflang", "-offramp=" + option});
   return flags;
 }
 
@@ -112,7 +115,8 @@ FlangRequest parseFlangRequest(const Arguments &arguments) {
       offloadsConcurrent = true;
       shared.push_back("-acc" + argument.substr(flag.size()));
     } else if (isOneOf(flag, {"-save-temps", "--save-temps"})) {
-      throw UsageError("'" + flag + "' is not supported; --offramp-keep writes the kernels to files");
+      throw UsageError("'" + flag +
+                       "' is not supported; --offramp-keep writes the kernels to files");
     } else if (argument.ends_with(".cuf") || argument.ends_with(".CUF")) {
       throw UsageError("'" + argument + "' is CUDA Fortran, which Offramp does not compile");
     } else {

@@ -13,9 +13,11 @@ namespace {
 int compile(const Arguments &arguments) {
   // As CMake's launcher, the driver is handed a compiler whose version CMake has checked.
   const bool launching = arguments.size() >= 2 && arguments[0] == "--offramp-launch";
-  const FlangRequest request = parseFlangRequest({arguments.begin() + (launching ? 2 : 0), arguments.end()});
+  const FlangRequest request =
+      parseFlangRequest({arguments.begin() + (launching ? 2 : 0), arguments.end()});
   if (request.help) return std::printf("%s%s", flagSummary, flangFlagSummary) < 0;
-  Arguments command = {launching ? arguments[1] : findCompiler("Flang", OFFRAMP_FLANG_PATH, OFFRAMP_LLVM_VERSION)};
+  Arguments command = {launching ? arguments[1]
+                                 : findCompiler("Flang", OFFRAMP_FLANG_PATH, OFFRAMP_LLVM_VERSION)};
   append(command, flangArguments(request, installationPrefix()));
   for (const std::string &warning : request.warnings) warn(warning);
   execute(command);

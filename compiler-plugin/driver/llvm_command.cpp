@@ -14,7 +14,8 @@ namespace {
 constexpr unsigned oldestMachineCode = 75;
 
 /// offramp-link stands in for the linker, and finishes kernels that call into other files.
-Arguments deviceLinkFlags(const Arguments &arguments, const std::string &prefix, const std::string &linkerOption) {
+Arguments deviceLinkFlags(const Arguments &arguments, const std::string &prefix,
+                          const std::string &linkerOption) {
   std::string wrapper = findProgram(prefix + "/bin/offramp-link");
   if (wrapper.empty()) return {};
   std::string path, flavour = "ld";
@@ -30,7 +31,8 @@ Arguments deviceLinkFlags(const Arguments &arguments, const std::string &prefix,
 
 } // namespace
 
-std::string findCompiler(const std::string &name, const std::string &builtWith, const std::string &version) {
+std::string findCompiler(const std::string &name, const std::string &builtWith,
+                         const std::string &version) {
   std::string program = name, variable = "OFFRAMP_" + name;
   std::ranges::transform(program, program.begin(), ::tolower);
   std::ranges::transform(variable, variable.begin(), ::toupper);
@@ -45,8 +47,10 @@ std::string findCompiler(const std::string &name, const std::string &builtWith, 
   std::string found;
   if (!findProgram(chosen).empty()) run({chosen, "-dumpversion"}, &found);
   if (found.starts_with(version + ".")) return chosen;
-  throw UsageError(variable + " is '" + chosen + "', which " +
-      (found.empty() ? "is no compiler" : "has version " + found.substr(0, found.find('\n'))) + "; " + needs);
+  throw UsageError(
+      variable + " is '" + chosen + "', which " +
+      (found.empty() ? "is no compiler" : "has version " + found.substr(0, found.find('\n'))) +
+      "; " + needs);
 }
 
 Arguments pluginOptions(const Request &request) {
@@ -65,7 +69,8 @@ Arguments pluginOptions(const Request &request) {
   return options;
 }
 
-Arguments linkFlags(const Request &request, const std::string &prefix, const std::string &linkerOption) {
+Arguments linkFlags(const Request &request, const std::string &prefix,
+                    const std::string &linkerOption) {
   bool isStatic = std::any_of(request.rest.begin(), request.rest.end(), [](auto &argument) {
     return isOneOf(argument, {"-static", "--static", "-static-pie"});
   });

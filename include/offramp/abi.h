@@ -549,6 +549,9 @@ void offramp_launch(offramp_region *region, offramp_kernel *kernel,
 int32_t offramp_launch_variant(offramp_region *region, offramp_variant *variant,
                                const offramp_variant_request *request);
 
+/* For `drive`, since version 2 and before any launch: makes the carry at least so large. */
+void offramp_reserve_carry(offramp_region *region, uint64_t bytes);
+
 /* For `drive`: waits for the kernels so far and returns the word at `offset` in the carry. */
 uint64_t offramp_fetch(offramp_region *region, uint64_t offset);
 

@@ -98,6 +98,7 @@ void driveKernels(Region &region);
 /// Returns false if the variant is optional and the device cannot run it.
 bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant &variant,
                   const offramp_variant_request &request);
+void reserveCarry(Region &region, uint64_t size);
 uint64_t fetchWord(Region &region, uint64_t offset);
 
 } // namespace offramp

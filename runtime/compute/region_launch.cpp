@@ -189,13 +189,18 @@ uint64_t fetchWord(Region &region, uint64_t offset) {
   return value;
 }
 
+void reserveCarry(Region &region, uint64_t size) {
+  Queue &queue = *region.queue;
+  if (size > queue.carry.size)
+    if (gpuctx_status status = grow(queue, queue.carry, size); status != GPUCTX_OK)
+      failAllocation(queue.context, status, size, "the variables that the region's kernels share");
+}
+
 void driveKernels(Region &region) {
   Queue &queue = *region.queue;
   std::unique_lock turn(queue.launchMutex, std::defer_lock);
   if (!queue.synchronous()) turn.lock();
-  if (uint64_t size = region.code->carry_bytes; size > queue.carry.size)
-    if (gpuctx_status status = grow(queue, queue.carry, size); status != GPUCTX_OK)
-      failAllocation(queue.context, status, size, "the variables that the region's kernels share");
+  reserveCarry(region, region.code->carry_bytes);
   region.doneWords = 0;
   region.target = targetOf(queue.context.info);
   region.compute_units = std::max(queue.context.info.compute_units, 1U);

@@ -79,7 +79,8 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
     if (!changing) {
       std::shared_lock reading(mutex);
       Entry *entry = entryFor(action.pointer, parent);
-      if (entry && entry->deviceValue == *value && entry->hostValue == valueAt(action.pointer) && entry->shape == shape &&
+      if (entry && entry->deviceValue == *value && entry->hostValue == valueAt(action.pointer) &&
+          entry->shape == shape &&
 
           (entry->users & queue.bit & ~Queue::overflowBit)) {
         ++entry->count;
@@ -107,7 +108,9 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
       entry.shape = shape;
       const uintptr_t end = action.has(OFFRAMP_ITEM_IMPLICIT) ? 0 : action.pointer + bounds.size();
       for (uintptr_t word = action.pointer + pointerBytes; word <= end; word += pointerBytes)
-        connection.batch.uploadWord(queue, action, {0, parent.deviceAddress(word), pointerBytes, parent.device}, valueAt(word));
+        connection.batch.uploadWord(queue, action,
+                                    {0, parent.deviceAddress(word), pointerBytes, parent.device},
+                                    valueAt(word));
     }
     entry.hostValue = valueAt(action.pointer);
     entry.target = action.mapping ? action.device : *value;

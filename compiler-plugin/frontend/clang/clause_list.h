@@ -1,14 +1,13 @@
 // The clauses of one directive, as each device type sees them.
 #pragma once
 
+#include "contract/rules.h"
 #include "frontend/clang/ast_builder.h"
 #include "frontend/clang/pragma_filter.h"
-#include "contract/rules.h"
 
 #include <openacc.h>
 
 namespace offramp::frontend {
-
 
 class ClauseList {
 public:

@@ -141,18 +141,20 @@ private:
       loop.vectorLength = sizeOf(Level::Vector, *vector, vector->getIntExpr());
     }
     loop.mode = loopModeOf({clauses.find<OpenACCSeqClause>(type) != nullptr,
- clauses.find<OpenACCIndependentClause>(type) != nullptr, clauses.find<OpenACCAutoClause>(type) != nullptr},
- region ? std::optional(region->construct) : std::nullopt);
-if (const auto *tile = clauses.find<OpenACCTileClause>(type))
+                            clauses.find<OpenACCIndependentClause>(type) != nullptr,
+                            clauses.find<OpenACCAutoClause>(type) != nullptr},
+                           region ? std::optional(region->construct) : std::nullopt);
+    if (const auto *tile = clauses.find<OpenACCTileClause>(type))
       for (const Expr *size : tile->getSizeExprs()) loop.tile.push_back(constantSize(size, 0));
-    if (!region) loop.ceiling = lowering.unit.routines.levelOf(lowering.function).value_or(levelAskedBy(loop));
+    if (!region)
+      loop.ceiling = lowering.unit.routines.levelOf(lowering.function).value_or(levelAskedBy(loop));
     return loop;
   }
 
   void noteResults(const LoopDirective &loop) {
     if (!region || lowering.parallelLoopDepth > 0) return;
     const bool isGangLocal = reducesWithinGang(loop, isCombined);
-for (ReductionClause reduction : variables.reductions) {
+    for (ReductionClause reduction : variables.reductions) {
       // The host evaluates the bounds again, as those of this loop are the region's own locals.
       if (!isCombined && !reduction.section.dimensions.empty()) {
         if (!region->isInvariant(builder.context, reduction.written)) continue;

@@ -1,12 +1,12 @@
 // The state of lowering one function, and the entry point for each kind of construct.
 #pragma once
 
+#include "contract/rules.h"
 #include "frontend/clang/ast_builder.h"
 #include "frontend/clang/clause_list.h"
 #include "frontend/clang/function_facts.h"
 #include "frontend/clang/pragma_filter.h"
 #include "frontend/clang/section.h"
-#include "contract/rules.h"
 #include "frontend/clang/tree_rewriter.h"
 #include "frontend/clang/variable_uses.h"
 

@@ -17,11 +17,13 @@ Settings readSettings() {
   Settings settings;
   for (const std::string &argument : arguments)
     if (!settings.apply(argument))
-      llvm::reportFatalUsageError(llvm::Twine("the offramp plugin has no argument '") + argument + "'");
+      llvm::reportFatalUsageError(llvm::Twine("the offramp plugin has no argument '") + argument +
+                                  "'");
   return settings;
 }
 
-/// The regions, the routines, and what they call in this file.
+/// The regions, the routines, and what they call in this file. What they call in another is
+/// taken for a routine, which the link then finds or misses.
 llvm::SetVector<Operation *> findDeviceCode(Unit &unit) {
   llvm::SetVector<Operation *> functions(unit.regions.begin(), unit.regions.end());
   functions.insert_range(llvm::make_first_range(unit.routines));
@@ -29,9 +31,17 @@ llvm::SetVector<Operation *> findDeviceCode(Unit &unit) {
   for (size_t next = 0; next < functions.size(); ++next)
     functions[next]->walk([&](fir::CallOp call) {
       if (const auto callee = call.getCallee())
-        if (auto function = symbols.lookup<func::FuncOp>(callee->getRootReference())) functions.insert(function);
+        if (auto function = symbols.lookup<func::FuncOp>(callee->getRootReference()))
+          functions.insert(function);
     });
-  functions.remove_if([](Operation *each) { return cast<func::FuncOp>(each).isDeclaration(); });
+  functions.remove_if([&](Operation *each) {
+    auto function = cast<func::FuncOp>(each);
+    const StringRef name = function.getName();
+    const bool isUsers =
+        name.starts_with("_Q") || (fir::hasBindcAttr(each) && !name.starts_with("acc_"));
+    if (function.isDeclaration() && isUsers) unit.routines.try_emplace(each);
+    return function.isDeclaration();
+  });
   return functions;
 }
 
@@ -59,9 +69,12 @@ std::optional<std::string> Translation::rewrite(const std::vector<SourceLine> &l
 
 bool Translation::lower(ModuleOp module, const Context &context) {
   Settings &settings = state->settings;
+  settings.options.isFortran = true;
   settings.options.hostOptimises = context.optimises;
   settings.options.lineTables = context.hasDebugInfo;
-  if (state->source.text.empty() && context.declared.empty() && settings.defaultDevice == acc_device_none) return true;
+  if (state->source.text.empty() && context.declared.empty() &&
+      settings.defaultDevice == acc_device_none)
+    return true;
 
   Unit unit{module, state->source, settings, context, state->diagnostics};
   for (func::FuncOp function : llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
@@ -73,8 +86,8 @@ bool Translation::lower(ModuleOp module, const Context &context) {
     lowerConstructs(procedure);
   }
   if (unit.diagnostics.hasErrors) return false;
-  defineConstructor(unit);
   const llvm::SetVector<Operation *> deviceCode = findDeviceCode(unit);
+  defineConstructor(unit);
   return deviceCode.empty() || expandArraySyntax(module, deviceCode.getArrayRef());
 }
 

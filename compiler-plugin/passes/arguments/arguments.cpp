@@ -1,6 +1,7 @@
 #include "passes/arguments/arguments.h"
 
 #include "contract/attributes.h"
+#include "contract/report.h"
 #include "passes/analysis/carried.h"
 #include "passes/analysis/legality.h"
 #include "passes/analysis/pointer_uses.h"
@@ -10,7 +11,6 @@
 #include "passes/ir/functions.h"
 
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
@@ -140,7 +140,7 @@ Arguments analyseArguments(Function &entry, const Region &region,
   for (const auto [index, global] : enumerate(globals)) {
     Type *type = global->getValueType();
     RegionArgument &argument = result.all.emplace_back();
-    argument.text = demangle(global->getName());
+    argument.text = userName(global->getName());
     argument.kind = OFFRAMP_ARGUMENT_OBJECT;
     argument.size = type->isSized() ? entry.getDataLayout().getTypeAllocSize(type) : 0;
     argument.word = region.wordCount() + index;

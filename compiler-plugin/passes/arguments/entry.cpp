@@ -104,7 +104,8 @@ Function *buildHostVersion(const Region &region) {
 
 void lowerMarkersSerially(Module &module) {
   for (Function &function : module) lowerSerially(function);
-  for (const auto &[name, onHost] : {std::pair(marker::temporary, "malloc"), {marker::release, "free"}})
+  for (const auto &[name, onHost] :
+       {std::pair(marker::temporary, "malloc"), {marker::release, "free"}})
     for (CallBase *call : callsOf(module, name))
       call->setCalledFunction(module.getOrInsertFunction(onHost, call->getFunctionType()));
 }

@@ -5,7 +5,6 @@
 #include "passes/extract/library_calls.h"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -18,7 +17,7 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-std::string quoted(const GlobalValue &value) { return "'" + demangle(value.getName()) + "'"; }
+std::string quoted(const GlobalValue &value) { return "'" + userName(value.getName()) + "'"; }
 
 bool isInLibrary(const DILocation *location) {
   const StringRef file = location->getFilename();
@@ -31,13 +30,31 @@ bool holds(const Type *type, Type::TypeID id) {
 }
 
 std::string typeProblem(const Type *type) {
+  if (holds(type, Type::X86_FP80TyID) && speaksFortran())
+    return "device code cannot use 'real(10)'; use 'real(8)'";
   if (holds(type, Type::X86_FP80TyID)) return "device code cannot use 'long double'; use 'double'";
   if (holds(type, Type::FP128TyID)) return "device code cannot use '__float128'; use 'double'";
   return {};
 }
 
+/// For a routine of Flang's runtime.
+std::string fortranProblem(StringRef routine) {
+  if (routine.starts_with("io"))
+    return "the only input or output in device code is 'print *' of scalars";
+  if (routine.contains("Allocat") || routine.starts_with("Pointer"))
+    return "device code cannot allocate this variable, or associate it so";
+  if (routine.starts_with("Assign") || routine.starts_with("Initialize") ||
+      routine.starts_with("Destroy"))
+    return "device code cannot assign, create or destroy this object, which has allocatable parts "
+           "or changes its shape";
+  return "device code cannot use this form of the intrinsic '" + routine.lower() +
+         "'; write it as a loop";
+}
+
 std::string undefinedFunctionProblem(const Function &callee) {
   const StringRef name = callee.getName();
+  if (StringRef routine = name; !isLibraryFunction(callee) && routine.consume_front("_FortranA"))
+    return fortranProblem(routine);
   const StringRef known =
       StringSwitch<StringRef>(name)
           .Cases({"__cxa_throw", "__cxa_rethrow"}, "device code cannot throw an exception")
@@ -66,7 +83,7 @@ std::string undefinedFunctionProblem(const Function &callee) {
     return "the routine " + quoted(callee) +
            " is called on the device, but no file of this link defines it as a routine; a "
            "definition in another shared library cannot be used";
-  if (StringRef(demangle(name)).starts_with("std::") || name.starts_with("acc_"))
+  if (StringRef(userName(name)).starts_with("std::") || name.starts_with("acc_"))
     return quoted(callee) + " cannot be called on a device";
   return quoted(callee) +
          " is called on the device, but is not defined in this file; if it is yours, put '#pragma "
@@ -171,7 +188,7 @@ private:
          ++frame) {
       const Place caller = placeOf(frame[1]);
       const StringRef name = (*frame)->getScope()->getSubprogram()->getName();
-      if (name.empty() || name.starts_with("__captured") || name.starts_with("__offramp")) continue;
+      if (name.empty() || name.starts_with("__captured") || name.contains("offramp")) continue;
       message += formatv("\n  in '{0}', called from {1}:{2}", name, caller.file, caller.line);
     }
     error(*at.getFunction(), placeOf(*own), message);

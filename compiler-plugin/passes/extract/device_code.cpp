@@ -2,6 +2,7 @@
 
 #include "contract/attributes.h"
 #include "contract/descriptions.h"
+#include "passes/extract/fortran_calls.h"
 #include "passes/extract/host_habits.h"
 #include "passes/extract/library_calls.h"
 #include "passes/extract/line_table.h"
@@ -169,6 +170,7 @@ private:
     lines.translate(copy, original);
     removeHostHabits(copy);
     removeSortRecursion(copy);
+    rewriteFortranCalls(copy);
     rewriteLibraryCalls(copy);
     for (Instruction &instruction : instructions(copy)) {
       if (auto *call = dyn_cast<CallInst>(&instruction)) matchPrototype(*call);

@@ -1,12 +1,12 @@
 #include "passes/extract/globals.h"
 
 #include "contract/attributes.h"
+#include "contract/report.h"
 #include "passes/extract/device_code.h"
 #include "passes/ir/functions.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -61,7 +61,7 @@ GlobalsAsParameters passGlobals(Function &entry) {
     const auto extra = to_vector_of<Value *>(
         make_pointer_range(drop_begin(clone->args(), clone->arg_size() - globals.size())));
     for (const auto [global, parameter] : zip(globals, extra)) {
-      parameter->setName(demangle(global->getName()));
+      parameter->setName(userName(global->getName()));
       global->replaceUsesWithIf(parameter, [&](const Use &use) {
         const auto *user = dyn_cast<Instruction>(use.getUser());
         return user && user->getFunction() == clone;

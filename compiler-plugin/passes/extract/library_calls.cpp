@@ -1,11 +1,11 @@
 #include "passes/extract/library_calls.h"
 
 #include "contract/attributes.h"
+#include "contract/descriptions.h"
 #include "contract/maths.h"
 #include "offramp/abi.h"
 #include "passes/extract/device_code.h"
 #include "passes/extract/support_library.h"
-#include "contract/descriptions.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -38,7 +38,18 @@ bool isInStandardLibrary(const Function &function) {
          name.starts_with("_ZN9__gnu_cxx");
 }
 
-enum class Failure { None, Assert, LibraryAssert, Throw, Exit, Abort, Terminate, Check };
+enum class Failure {
+  None,
+  Assert,
+  LibraryAssert,
+  Throw,
+  Exit,
+  Abort,
+  Terminate,
+  Check,
+  Stop,
+  StopText
+};
 
 Failure classifyFailure(StringRef name) {
   if (!thrownException(name).empty()) return Failure::Throw;
@@ -50,6 +61,8 @@ Failure classifyFailure(StringRef name) {
       .Cases({"_ZSt9terminatev", "__cxa_pure_virtual", "__cxa_deleted_virtual",
               "__cxa_throw_bad_array_new_length"},
              Failure::Terminate)
+      .Case("_FortranAStopStatement", Failure::Stop)
+      .Cases({"_FortranAStopStatementText", "_FortranAReportFatalUserError"}, Failure::StopText)
       .Case("llvm.ubsantrap", Failure::Check)
       .StartsWith("__ubsan_handle_", Failure::Check)
       .Default(Failure::None);
@@ -158,6 +171,12 @@ private:
     case Failure::Abort: return abortWith("abort() was called");
     case Failure::Terminate: return abortWith("std::terminate() was called");
     case Failure::Check: return abortWith("A check for undefined behaviour failed");
+    case Failure::Stop: return abortWith("'stop %d' was reached", argument(0));
+    case Failure::StopText: {
+      StringRef text;
+      getConstantStringInfo(argument(0), text);
+      return abortWith("'stop' was reached with '%s'", builder.CreateGlobalString(text, "text"));
+    }
     case Failure::None: return;
     }
   }
@@ -233,9 +252,11 @@ private:
   }
 
   void rewriteTemporary() {
-    AllocaInst *local = builder.CreateAlloca(builder.getInt8Ty(), call.getArgOperand(0), "temporary");
+    AllocaInst *local =
+        builder.CreateAlloca(builder.getInt8Ty(), call.getArgOperand(0), "temporary");
     local->setAlignment(Align(16));
-    builder.CreateCall(module.getOrInsertFunction(marker::fresh, builder.getVoidTy(), builder.getPtrTy()), local);
+    builder.CreateCall(
+        module.getOrInsertFunction(marker::fresh, builder.getVoidTy(), builder.getPtrTy()), local);
     replace(local);
   }
 

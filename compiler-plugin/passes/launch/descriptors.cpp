@@ -1,6 +1,7 @@
 #include "passes/launch/descriptors.h"
 
 #include "contract/attributes.h"
+#include "contract/report.h"
 #include "passes/ir/functions.h"
 
 #include <llvm/IR/Constants.h>
@@ -10,6 +11,14 @@ using namespace llvm;
 
 namespace offramp {
 namespace {
+
+/// A pointer, or a Fortran descriptor, whose type has no name.
+bool startsWithPointer(Type *type) {
+  const auto *record = dyn_cast<StructType>(type);
+  const bool isDescriptor =
+      speaksFortran() && record && record->isLiteral() && record->getNumElements() != 0;
+  return (isDescriptor ? record->getElementType(0) : type)->isPointerTy();
+}
 
 class Writer {
 public:
@@ -62,7 +71,7 @@ public:
       globals.push_back(
           record<offramp_global>({text(argument.text), global, builder.getInt64(argument.size),
                                   builder.getInt32(argument.word),
-                                  builder.getInt32(global->getValueType()->isPointerTy())}));
+                                  builder.getInt32(startsWithPointer(global->getValueType()))}));
 
     Constant *common = record<offramp_region_code>(
         {compiled.drive, orNull(compiled.reaches.measure), bytes(arguments.access),

@@ -5,7 +5,6 @@
 #include "passes/ir/functions.h"
 #include "passes/launch/dispatch_code.h"
 
-
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -45,6 +44,11 @@ Function *moveToHost(const PlannedVersion &planned, GlobalVariable &descriptors,
       const FunctionCallee fetch = host.getOrInsertFunction("offramp_fetch", call->getType(),
                                                             region->getType(), call->getType());
       ReplaceInstWithInst(call, CallInst::Create(fetch, {region, call->getArgOperand(0)}));
+    } else if (asCallTo(&instruction, reserveMarker)) {
+      Value *bytes = call->getArgOperand(0);
+      const FunctionCallee reserve = host.getOrInsertFunction(
+          "offramp_reserve_carry", call->getType(), region->getType(), bytes->getType());
+      ReplaceInstWithInst(call, CallInst::Create(reserve, {region, bytes}));
     } else if (call && call->getCalledFunction()->isIntrinsic()) {
       call->setCalledFunction(
           host.getOrInsertFunction(call->getCalledFunction()->getName(), call->getFunctionType()));

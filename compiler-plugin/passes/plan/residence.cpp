@@ -72,9 +72,9 @@ SmallPtrSet<Instruction *, 32> findDeviceValues(Function &region) {
                           region.getDataLayout().getTypeStoreSize(instruction.getType()) <= 8;
     const bool usesGlobal = !isa<CallInst>(instruction) &&
                             any_of(instruction.operands(), IsaPred<GlobalValue, ConstantExpr>);
-    const bool isHosts = isPortableArithmetic(instruction) ||
-                         (isa<PHINode>(instruction) && fitsWord) ||
-                         asCallTo(&instruction, fetchMarker);
+    const bool isHosts =
+        isPortableArithmetic(instruction) || (isa<PHINode>(instruction) && fitsWord) ||
+        asCallTo(&instruction, fetchMarker) || asCallTo(&instruction, reserveMarker);
     if (!instruction.isTerminator() && (!isHosts || usesGlobal)) pending.push_back(&instruction);
   }
   while (!pending.empty()) {

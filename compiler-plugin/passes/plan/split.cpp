@@ -1,5 +1,6 @@
 #include "passes/plan/split.h"
 
+#include "contract/markers.h"
 #include "passes/analysis/pointer_uses.h"
 #include "passes/ir/functions.h"
 #include "passes/ir/slice.h"
@@ -41,6 +42,53 @@ StoreInst *storeFromEveryGang(Value *value, AllocaInst *slot, Instruction *befor
   StoreInst *store = IRBuilder<>(before).CreateStore(value, slot);
   store->setNoSanitizeMetadata();
   return store;
+}
+
+constexpr StringLiteral sizedAtLaunch = "offramp.sized_at_launch";
+constexpr uint64_t arrayAlignment = 256;
+
+/// Puts a local that is larger than any array in place of each whose size is known only at launch.
+/// Returns false if the size of one is not even known then.
+bool reserveArrays(Function &region) {
+  IRBuilder<> builder(&*region.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  SmallVector<Value *> operands{builder.getInt64(0)};
+  SmallVector<Instruction *> replaced;
+  for (Instruction &instruction : instructions(region)) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (call && call->getIntrinsicID() == Intrinsic::stackrestore) replaced.push_back(call);
+    auto *local = dyn_cast<AllocaInst>(&instruction);
+    if (local && !local->isStaticAlloca()) replaced.push_back(local);
+  }
+  for (Instruction *instruction : replaced) {
+    auto *local = dyn_cast<AllocaInst>(instruction);
+    if (!local) continue;
+    if (!isKnownAtLaunch(local->getArraySize())) return false;
+    Value *count = recompute(local->getArraySize(), builder,
+                             [](Value *leaf) { return isa<Argument>(leaf) ? leaf : nullptr; });
+    count = builder.CreateBinaryIntrinsic(
+        Intrinsic::smax, builder.CreateSExt(count, builder.getInt64Ty()), builder.getInt64(0));
+    Value *bytes = builder.CreateMul(
+        count,
+        builder.getInt64(region.getDataLayout().getTypeAllocSize(local->getAllocatedType())));
+    AllocaInst *standIn =
+        createSlot(region, ArrayType::get(builder.getInt8Ty(), uint64_t{1} << 48));
+    standIn->setMetadata(sizedAtLaunch,
+                         MDNode::get(region.getContext(),
+                                     ConstantAsMetadata::get(builder.getInt64(operands.size()))));
+    operands.push_back(operands.front());
+    operands.front() =
+        builder.CreateAnd(builder.CreateAdd(builder.CreateAdd(operands.front(), bytes),
+                                            builder.getInt64(arrayAlignment - 1)),
+                          -arrayAlignment);
+    local->replaceAllUsesWith(standIn);
+  }
+  if (operands.size() == 1) return true;
+  builder.CreateCall(
+      region.getParent()->getOrInsertFunction(
+          reserveMarker, FunctionType::get(builder.getVoidTy(), builder.getInt64Ty(), true)),
+      operands);
+  for (Instruction *instruction : replaced) instruction->eraseFromParent();
+  return true;
 }
 
 class Splitter {
@@ -167,12 +215,19 @@ private:
       if (only && !isFetched && !traceUses(*local).escapes &&
           !isOnCycle(*positions[only - groups.data()]->getParent()))
         continue;
-      if (residence.originals.contains(local)) continue;
+      if (residence.originals.contains(local) || local->hasMetadata(sizedAtLaunch)) continue;
       carried[local] = alignTo(pieces.carryBytes, std::max(local->getAlign(), Align(8)));
       pieces.carryBytes =
           carried[local] + local->getAllocationSize(region.getDataLayout()).value().getFixedValue();
     }
     pieces.carryBytes = alignTo(pieces.carryBytes, 8);
+    for (CallInst *call : callsTo(region, reserveMarker)) {
+      reserve = call;
+      pieces.carryBytes = alignTo(pieces.carryBytes, arrayAlignment);
+      IRBuilder<> builder(call);
+      for (Use &offset : call->args())
+        offset.set(builder.CreateAdd(offset, builder.getInt64(pieces.carryBytes)));
+    }
   }
 
   /// The host's phis and fetched values, which the group needs and cannot work out again.
@@ -220,6 +275,15 @@ private:
     const auto leaf = [&](Value *value) -> Value * {
       if (isa<Constant>(value)) return value;
       auto *local = dyn_cast<AllocaInst>(value);
+      if (const MDNode *which =
+              local && !inside.contains(local) ? local->getMetadata(sizedAtLaunch) : nullptr) {
+        Value *offset = reserve->getArgOperand(
+            mdconst::extract<ConstantInt>(which->getOperand(0))->getZExtValue());
+        offset = recompute(offset, builder, [&](Value *each) {
+          return isa<Argument>(each) ? inside.lookup(each) : nullptr;
+        });
+        inside[local] = builder.CreatePtrAdd(piece.getArg(region.arg_size()), offset);
+      }
       if (local && !inside.contains(local))
         inside[local] = carried.contains(local)
                             ? builder.CreatePtrAdd(piece.getArg(region.arg_size()),
@@ -250,6 +314,7 @@ private:
   SmallVector<Instruction *> positions;
   SmallVector<Instruction *> leftovers;
   DenseMap<AllocaInst *, uint64_t> carried;
+  CallInst *reserve = nullptr;
   Pieces pieces;
 };
 
@@ -267,14 +332,12 @@ Pieces keepWhole(Function &region) {
 std::optional<Pieces> splitAtNests(Function &region, NestTable &nests, Optimiser &optimiser,
                                    const Place &place) {
   if (nests.callsIn(region).empty()) return keepWhole(region);
-  for (Instruction &instruction : instructions(region))
-    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && !local->isStaticAlloca()) {
-      error(region, place,
-            "a variable-length array is shared by the loops of a kernels region; declare it before "
-            "the region and "
-            "name it in a create clause");
-      return std::nullopt;
-    }
+  if (!reserveArrays(region)) {
+    error(region, place,
+          "the loops of this region share an array whose size is not known when the region starts; "
+          "compute the size into a scalar variable before the region");
+    return std::nullopt;
+  }
   return Splitter(region, nests, optimiser).run();
 }
 

@@ -9,6 +9,10 @@ namespace offramp {
 /// `i64 (i64 offset)`: stands for offramp_fetch.
 inline constexpr llvm::StringLiteral fetchMarker = "__offramp_fetch";
 
+/// `void (i64 bytes, ...)`: stands for offramp_reserve_carry. Until the region is split, the other
+/// operands keep the offsets of the arrays whose size is known only at launch.
+inline constexpr llvm::StringLiteral reserveMarker = "__offramp_reserve";
+
 struct Pieces {
   /// The calls through which the region runs its pieces. A piece takes the region's parameters,
   /// then the carry, then values that the host has worked out.

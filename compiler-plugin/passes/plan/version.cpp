@@ -197,7 +197,8 @@ std::vector<Version> buildVersions(const VersionRequest &request) {
       if (ambition == Ambition::InPlace && !request.arguments.inPlace) continue;
       std::optional<Version> version = buildVersion(request, deviceType, ambition);
       if (!version) return {};
-      version->isRare = request.region.isRare || (ambition == Ambition::Safe && !versions.back().needsDisjoint);
+      version->isRare =
+          request.region.isRare || (ambition == Ambition::Safe && !versions.back().needsDisjoint);
       versions.push_back(std::move(*version));
       if (!versions.back().isConditional()) break;
     }

@@ -134,7 +134,8 @@ private:
 
   void lowerCompute(CallBase &marker) {
     SiteDescriptor site(marker);
-    if (!site.description.isRare) reportData(*marker.getFunction(), site.description, lowered.options);
+    if (!site.description.isRare)
+      reportData(*marker.getFunction(), site.description, lowered.options);
     Region region = regionOf(site.description);
     region.body = cast<Function>(marker.getArgOperand(marker::computeBody));
     region.body->setName("offramp.body." + region.function + "." + Twine(region.line));
@@ -161,6 +162,7 @@ std::optional<LoweredModule> lowerHostMarkers(Module &module) {
   const std::vector<CallBase *> calls = callsOf(module, marker::module);
   if (calls.empty()) return std::nullopt;
   const auto description = descriptionOf<ModuleDescription>(*calls.front());
+  useLanguageOf(description.options);
   markRoutines(module, description, *calls.front());
   for (CallBase *call : calls) eraseMarker(*call);
   lowerOffsets(module);

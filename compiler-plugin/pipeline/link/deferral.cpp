@@ -8,7 +8,6 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/StructuralHash.h>
@@ -149,7 +148,7 @@ std::vector<Region> deferRegions(Module &module, ArrayRef<Region> regions, const
     if (routine.empty()) continue;
     roots.push_back(region.body);
     report(*region.body, {region.file, region.line, region.column},
-           "compiled when the program is linked, as '" + demangle(routine) + "' is in another file",
+           "compiled when the program is linked, as '" + userName(routine) + "' is in another file",
            options);
   }
   if (roots.empty()) return now;

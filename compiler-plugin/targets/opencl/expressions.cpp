@@ -2,10 +2,10 @@
 
 #include "contract/gpu_primitives.h"
 #include "contract/maths.h"
+#include "contract/report.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -361,7 +361,7 @@ private:
     if (!fixed.empty()) return fixed.str();
     if (name == "malloc" || name == "free") return values.refuse("it allocates or frees memory");
     return values.refuse("it calls the " + Twine(callee->isDeclaration() ? "" : "recursive ") +
-                         "function '" + demangle(name.split('.').first) + "'");
+                         "function '" + userName(name.split('.').first) + "'");
   }
 
   const Instruction &instruction;

@@ -1,9 +1,9 @@
 #include "targets/opencl/values.h"
 
 #include "contract/attributes.h"
+#include "contract/report.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
@@ -156,7 +156,7 @@ std::string Values::object(const Value &value) {
   if (spacesOf(value) == ConstantMemory) {
     const std::optional<uint64_t> offset = constants.offsetOf(cast<GlobalVariable>(value));
     if (!offset)
-      return refuse("it uses '" + demangle(value.getName()) +
+      return refuse("it uses '" + userName(value.getName()) +
                     "', which holds the address of a function");
     if (!constants.fits()) return refuse("the constant tables of its file exceed 64 KiB");
     return formatv("({0} + {1})", arena(ConstantMemory), *offset);
@@ -166,7 +166,7 @@ std::string Values::object(const Value &value) {
     return "((local uchar *)launch_shared)";
   }
   if (!local && !isa<GlobalVariable>(value))
-    return refuse("it takes the address of the function '" + demangle(value.getName()) + "'");
+    return refuse("it takes the address of the function '" + userName(value.getName()) + "'");
   return "m" + utostr(objects.try_emplace(&value, objects.size()).first->second);
 }
 

@@ -1,6 +1,7 @@
-// The C library functions that no device has. This file becomes bitcode with the host's calling
-// convention, and is linked into the device code that calls them.
+// The functions of C's and Fortran's libraries that no device has. This file becomes bitcode with
+// the host's calling convention, and is linked into the device code that calls them.
 #include "complex.h"
+#include "fortran.h"
 
 using size_t = __SIZE_TYPE__;
 

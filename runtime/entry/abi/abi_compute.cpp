@@ -139,6 +139,10 @@ OFFRAMP_PUBLIC int32_t offramp_launch_variant(offramp_region *region, offramp_va
       region, [&](Region &run) { return launchKernel(run, variant->kernel, *variant, *request); });
 }
 
+OFFRAMP_PUBLIC void offramp_reserve_carry(offramp_region *region, uint64_t bytes) {
+  fromDrive(region, [&](Region &run) { reserveCarry(run, bytes); });
+}
+
 OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {
   return fromDrive(region, [&](Region &run) { return fetchWord(run, offset); });
 }

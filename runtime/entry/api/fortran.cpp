@@ -44,7 +44,8 @@ std::span<char> contiguousBytesOf(const Descriptor &variable, const Origin &orig
   for (const Descriptor::Dimension &dimension : variable.dimensions()) size *= dimension.extent;
   if (!bytes.empty() && size != bytes.size())
     enterRuntime(origin, [](ThreadState &) {
-      throw Error(acc_error_invalid_data_section, "the array is not contiguous; name it in a directive");
+      throw Error(acc_error_invalid_data_section,
+                  "the array is not contiguous; name it in a directive");
     });
   return bytes;
 }
@@ -56,14 +57,14 @@ int fromOne(int index) { return index < 0 ? index : index + 1; }
 
 using namespace offramp;
 
-#define WHOLE_VARIABLE(name) \
-  OFFRAMP_PUBLIC void offramp_whole_##name(const Descriptor *variable) { \
-    const std::span<char> bytes = contiguousBytesOf(*variable, OFFRAMP_ROUTINE); \
-    acc_##name(bytes.data(), bytes.size()); \
-  } \
-  OFFRAMP_PUBLIC void offramp_whole_##name##_async(const Descriptor *variable, int64_t async) { \
-    const std::span<char> bytes = contiguousBytesOf(*variable, OFFRAMP_ROUTINE); \
-    acc_##name##_async(bytes.data(), bytes.size(), static_cast<int>(async)); \
+#define WHOLE_VARIABLE(name)                                                                       \
+  OFFRAMP_PUBLIC void offramp_whole_##name(const Descriptor *variable) {                           \
+    const std::span<char> bytes = contiguousBytesOf(*variable, OFFRAMP_ROUTINE);                   \
+    acc_##name(bytes.data(), bytes.size());                                                        \
+  }                                                                                                \
+  OFFRAMP_PUBLIC void offramp_whole_##name##_async(const Descriptor *variable, int64_t async) {    \
+    const std::span<char> bytes = contiguousBytesOf(*variable, OFFRAMP_ROUTINE);                   \
+    acc_##name##_async(bytes.data(), bytes.size(), static_cast<int>(async));                       \
   }
 
 WHOLE_VARIABLE(copyin)
@@ -81,9 +82,11 @@ OFFRAMP_PUBLIC int offramp_whole_is_present(const Descriptor *variable) {
   return acc_is_present(bytes.data(), bytes.size());
 }
 
-OFFRAMP_PUBLIC void offramp_property_string(int64_t number, int64_t type, int64_t property, const Descriptor *string) {
-  const char *text = acc_get_property_string(static_cast<int>(number), static_cast<acc_device_t>(type),
-                                             static_cast<acc_device_property_t>(property));
+OFFRAMP_PUBLIC void offramp_property_string(int64_t number, int64_t type, int64_t property,
+                                            const Descriptor *string) {
+  const char *text =
+      acc_get_property_string(static_cast<int>(number), static_cast<acc_device_t>(type),
+                              static_cast<acc_device_property_t>(property));
   std::fill_n(string->base, string->elementBytes, ' ');
   if (text) std::copy_n(text, strnlen(text, string->elementBytes), string->base);
 }

@@ -7,6 +7,7 @@
 #include <flang/Frontend/FrontendPluginRegistry.h>
 #include <flang/Parser/parsing.h>
 #include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/TargetSelect.h>
 
 using namespace Fortran;
@@ -112,13 +113,13 @@ template <BackendActionTy output> class Action : public frontend::PluginParseTre
 
     CodeGeneration generation(output);
     if (!generation.beginSourceFile(
-            compiler, lines.empty() ? original
-                                    : frontend::FrontendInputFile(rewritten, original.getKind())))
+            compiler,
+            lines.empty() ? original : frontend::FrontendInputFile(rewritten, original.getKind())))
       return false;
     generation.setCurrentInput(original);
     if (!lines.empty())
-      generation.module()->setLoc(mlir::FileLineColLoc::get(generation.module().getContext(),
-                                                            original.getFile(), 0, 0));
+      generation.module()->setLoc(
+          mlir::FileLineColLoc::get(generation.module().getContext(), original.getFile(), 0, 0));
     if (isSource) findDeclared(compiler.getSemanticsContext().globalScope(), context.declared);
     const bool isLowered = !isSource || translation.lower(generation.module(), context);
     if (isLowered) llvm::consumeError(generation.execute());
@@ -126,10 +127,10 @@ template <BackendActionTy output> class Action : public frontend::PluginParseTre
     return isLowered;
   }
 
-  static bool save(const std::string &text, llvm::SmallVectorImpl<char> &path) {
+  bool save(const std::string &text, llvm::SmallVectorImpl<char> &path) {
     int file = -1;
-    if (const std::error_code failure =
-            llvm::sys::fs::createTemporaryFile("offramp", "f90", file, path)) {
+    if (const std::error_code failure = llvm::sys::fs::createTemporaryFile(
+            llvm::sys::path::stem(getCurrentFile()), "f90", file, path)) {
       llvm::errs() << "error: cannot create a temporary file: " << failure.message() << '\n';
       return false;
     }

@@ -15,7 +15,8 @@ namespace {
 /// A temporary of a constant size up to this is a local, which can end up in registers.
 constexpr uint64_t largestLocalTemporary = 4096;
 
-template <class Op> void forEach(ArrayRef<Operation *> functions, llvm::function_ref<void(Op)> visit) {
+template <class Op>
+void forEach(ArrayRef<Operation *> functions, llvm::function_ref<void(Op)> visit) {
   SmallVector<Op> found;
   for (Operation *function : functions) function->walk([&](Op each) { found.push_back(each); });
   llvm::for_each(found, visit);
@@ -30,18 +31,22 @@ bool isPlainData(Type element) {
 void prepareAssignment(hlfir::AssignOp assignment) {
   Emitter emit(assignment);
   hlfir::Entity left(assignment.getLhs()), right(assignment.getRhs());
-  if (assignment.isAllocatableAssignment() && assignment->getParentOfType<func::FuncOp>().getName().starts_with("_QQofframp")) {
-    assignment.getLhsMutable().set(left = hlfir::derefPointersAndAllocatables(emit.location, emit, left));
+  if (assignment.isAllocatableAssignment() &&
+      assignment->getParentOfType<func::FuncOp>().getName().starts_with("_QQofframp")) {
+    assignment.getLhsMutable().set(
+        left = hlfir::derefPointersAndAllocatables(emit.location, emit, left));
     assignment.setRealloc(false);
     assignment.setKeepLhsLengthIfRealloc(false);
   }
-  if (!right.isArray() || !right.isVariable() || !fir::isa_trivial(right.getFortranElementType())) return;
+  if (!right.isArray() || !right.isVariable() || !fir::isa_trivial(right.getFortranElementType()))
+    return;
   right = hlfir::derefPointersAndAllocatables(emit.location, emit, right);
   const auto element = [&](Location location, fir::FirOpBuilder &builder, ValueRange indices) {
     return hlfir::loadElementAt(location, builder, right, indices);
   };
-  const Value value = hlfir::genElementalOp(emit.location, emit, right.getFortranElementType(),
-                                            hlfir::genShape(emit.location, emit, right), {}, element, true);
+  const Value value =
+      hlfir::genElementalOp(emit.location, emit, right.getFortranElementType(),
+                            hlfir::genShape(emit.location, emit, right), {}, element, true);
   assignment.getRhsMutable().set(value);
   emit.setInsertionPointAfter(assignment);
   emit.make<hlfir::DestroyOp>(value);
@@ -54,17 +59,21 @@ void inlineAssignment(hlfir::AssignOp assignment) {
       !isPlainData(left.getFortranElementType()))
     return;
   Emitter emit(assignment);
-  hlfir::genNoAliasArrayAssignment(emit.location, emit, hlfir::loadTrivialScalar(emit.location, emit, right), left);
+  hlfir::genNoAliasArrayAssignment(emit.location, emit,
+                                   hlfir::loadTrivialScalar(emit.location, emit, right), left);
   assignment.erase();
 }
 
 /// An argument that may have gaps, for a dummy that must not.
 void inlineCopyIn(hlfir::CopyInOp copy) {
   const hlfir::Entity actual(copy.getVar());
-  if (copy.getVarIsPresent() || !fir::isa_trivial(actual.getFortranElementType()) || actual.isAssumedRank()) return;
+  if (copy.getVarIsPresent() || !fir::isa_trivial(actual.getFortranElementType()) ||
+      actual.isAssumedRank())
+    return;
   Emitter emit(copy);
   Layout layout = layoutOf(emit, actual);
-  const Value hasGaps = emit.make<arith::XOrIOp>(layout.testContiguous(emit), emit.createBool(emit.location, true));
+  const Value hasGaps =
+      emit.make<arith::XOrIOp>(layout.testContiguous(emit), emit.createBool(emit.location, true));
   const Value bytes = emit.word(emit.multiply(layout.count(emit), layout.elementBytes));
   layout.makeContiguous(emit);
   const auto packedAt = [&](Emitter &here, Value address) {
@@ -74,19 +83,22 @@ void inlineCopyIn(hlfir::CopyInOp copy) {
     return hlfir::Entity(storageAt(here, actual.getType(), packed));
   };
   const Type reference = fir::ReferenceType::get(layout.element);
-  const Value address = emit.pointer(emit.genIfOp(emit.location, reference, hasGaps, true)
-      .genThen([&] {
-        const Value temporary = emit.call(marker::temporary, emit.pointerType(), bytes);
-        hlfir::genNoAliasArrayAssignment(emit.location, emit, actual, packedAt(emit, temporary));
-        emit.make<fir::ResultOp>(emit.convert(reference, temporary));
-      })
-      .genElse([&] { emit.make<fir::ResultOp>(emit.convert(reference, layout.address)); })
-      .getResults()[0]);
+  const Value address = emit.pointer(
+      emit.genIfOp(emit.location, reference, hasGaps, true)
+          .genThen([&] {
+            const Value temporary = emit.call(marker::temporary, emit.pointerType(), bytes);
+            hlfir::genNoAliasArrayAssignment(emit.location, emit, actual,
+                                             packedAt(emit, temporary));
+            emit.make<fir::ResultOp>(emit.convert(reference, temporary));
+          })
+          .genElse([&] { emit.make<fir::ResultOp>(emit.convert(reference, layout.address)); })
+          .getResults()[0]);
   for (Operation *user : llvm::to_vector(copy.getWasCopied().getUsers()))
     if (auto back = dyn_cast<hlfir::CopyOutOp>(user)) {
       Emitter after(back);
       after.ifThen(hasGaps, [&] {
-        if (back.getVar()) hlfir::genNoAliasArrayAssignment(after.location, after, packedAt(after, address), actual);
+        if (back.getVar())
+          hlfir::genNoAliasArrayAssignment(after.location, after, packedAt(after, address), actual);
         after.call(marker::release, {}, address);
       });
       back.erase();
@@ -108,19 +120,24 @@ void replaceHeapTemporary(fir::AllocMemOp allocation) {
   findFrees(allocation, frees);
   const Type type = allocation.getInType();
   const Type element = fir::unwrapSequenceType(type);
-  if (allocation->hasAttr(fir::MustBeHeapAttr::getAttrName()) || frees.empty() || fir::hasDynamicSize(element)) return;
+  if (allocation->hasAttr(fir::MustBeHeapAttr::getAttrName()) || frees.empty() ||
+      fir::hasDynamicSize(element))
+    return;
 
   Emitter emit(allocation);
   Value bytes = emit.index(static_cast<int64_t>(emit.sizeOf(element)));
   if (auto array = dyn_cast<fir::SequenceType>(type))
     for (const int64_t extent : array.getShape())
-      if (extent != fir::SequenceType::getUnknownExtent()) bytes = emit.multiply(bytes, emit.index(extent));
-  for (const Value extent : allocation.getShape()) bytes = emit.multiply(bytes, emit.convert(emit.getIndexType(), extent));
+      if (extent != fir::SequenceType::getUnknownExtent())
+        bytes = emit.multiply(bytes, emit.index(extent));
+  for (const Value extent : allocation.getShape())
+    bytes = emit.multiply(bytes, emit.convert(emit.getIndexType(), extent));
   const std::optional<int64_t> known = constantOf(bytes);
   const bool isLocal = known && static_cast<uint64_t>(*known) <= largestLocalTemporary;
   Value address;
   if (isLocal) {
-    const int64_t count = *known / static_cast<int64_t>(std::max<uint64_t>(emit.sizeOf(element), 1));
+    const int64_t count =
+        *known / static_cast<int64_t>(std::max<uint64_t>(emit.sizeOf(element), 1));
     address = emit.pointer(emit.local(fir::SequenceType::get({count}, element)));
     emit.call(marker::fresh, {}, address);
   } else {
@@ -146,7 +163,8 @@ bool expandArraySyntax(ModuleOp module, ArrayRef<Operation *> deviceCode) {
   const auto onDeviceCode = [&](llvm::function_ref<void(PassManager &)> add) {
     auto passes = PassManager::on<func::FuncOp>(module.getContext());
     add(passes);
-    return llvm::all_of(deviceCode, [&](Operation *function) { return succeeded(passes.run(function)); });
+    return llvm::all_of(deviceCode,
+                        [&](Operation *function) { return succeeded(passes.run(function)); });
   };
   const auto onModule = [&](llvm::function_ref<void(PassManager &)> add) {
     auto passes = PassManager::on<ModuleOp>(module.getContext());
@@ -187,9 +205,9 @@ bool expandArraySyntax(ModuleOp module, ArrayRef<Operation *> deviceCode) {
   });
   if (isLowered) forEach<hlfir::AssignOp>(deviceCode, inlineAssignment);
   isLowered = isLowered && onModule([](PassManager &passes) {
-    passes.addPass(hlfir::createConvertHLFIRtoFIR());
-    passes.addPass(canonicaliser());
-  });
+                passes.addPass(hlfir::createConvertHLFIRtoFIR());
+                passes.addPass(canonicaliser());
+              });
   for (auto [function, holder] : bodies) {
     function.getBody().takeBody(holder.getBody());
     function.setVisibility(holder.getVisibility());

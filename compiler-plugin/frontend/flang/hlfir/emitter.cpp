@@ -86,7 +86,8 @@ uint64_t Emitter::sizeOf(Type type) {
     return llvm::divideCeil(type.getIntOrFloatBitWidth(), 8);
   const Type lowered = inMemory(type);
   const DataLayout layout(getModule());
-  return llvm::alignTo(layout.getTypeSize(lowered).getFixedValue(), layout.getTypeABIAlignment(lowered));
+  return llvm::alignTo(layout.getTypeSize(lowered).getFixedValue(),
+                       layout.getTypeABIAlignment(lowered));
 }
 
 uint64_t Emitter::alignmentOf(Type type) {
@@ -114,7 +115,8 @@ void eraseWithOperands(Operation *operation) {
     }
     next = pending.empty() ? nullptr : pending.pop_back_val();
     // A variable stays, as others may hold on to it.
-    if (next && (isa<hlfir::DeclareOp, fir::AllocaOp, arith::ConstantOp>(next) || !isOpTriviallyDead(next)))
+    if (next &&
+        (isa<hlfir::DeclareOp, fir::AllocaOp, arith::ConstantOp>(next) || !isOpTriviallyDead(next)))
       next = nullptr;
   }
 }

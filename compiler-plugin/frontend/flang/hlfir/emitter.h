@@ -24,7 +24,9 @@ public:
 
   mlir::Type pointerType() { return mlir::LLVM::LLVMPointerType::get(getContext()); }
   mlir::Value convert(mlir::Type type, mlir::Value value);
-  mlir::Value index(int64_t number) { return createIntegerConstant(location, getIndexType(), number); }
+  mlir::Value index(int64_t number) {
+    return createIntegerConstant(location, getIndexType(), number);
+  }
   mlir::Value word(int64_t number) { return createIntegerConstant(location, getI64Type(), number); }
   mlir::Value word(mlir::Value number) { return convert(getI64Type(), number); }
   mlir::Value pointer(mlir::Value address) { return convert(pointerType(), address); }
@@ -34,9 +36,15 @@ public:
   void store(mlir::Value value, mlir::Value address) { make<fir::StoreOp>(value, address); }
   mlir::Value local(mlir::Type type) { return createTemporary(location, type); }
 
-  mlir::Value add(mlir::Value a, mlir::Value b) { return createOrFold<mlir::arith::AddIOp>(location, a, b); }
-  mlir::Value subtract(mlir::Value a, mlir::Value b) { return createOrFold<mlir::arith::SubIOp>(location, a, b); }
-  mlir::Value multiply(mlir::Value a, mlir::Value b) { return createOrFold<mlir::arith::MulIOp>(location, a, b); }
+  mlir::Value add(mlir::Value a, mlir::Value b) {
+    return createOrFold<mlir::arith::AddIOp>(location, a, b);
+  }
+  mlir::Value subtract(mlir::Value a, mlir::Value b) {
+    return createOrFold<mlir::arith::SubIOp>(location, a, b);
+  }
+  mlir::Value multiply(mlir::Value a, mlir::Value b) {
+    return createOrFold<mlir::arith::MulIOp>(location, a, b);
+  }
   mlir::Value compare(mlir::arith::CmpIPredicate predicate, mlir::Value a, mlir::Value b) {
     return createOrFold<mlir::arith::CmpIOp>(location, predicate, a, b);
   }

@@ -8,18 +8,21 @@ using Predicate = arith::CmpIPredicate;
 namespace offramp::flang {
 namespace {
 
-/// The words of a descriptor before its dimensions, which have a bound, an extent and a stride each.
+/// The words of a descriptor before its dimensions, which have a bound, an extent and a stride
+/// each.
 constexpr int descriptorHeader = 3;
 
 Value orZeros(Emitter &emit, Value address, uint64_t bytes) {
-  return emit.select(emit.isNull(address), emit.convert(address.getType(), emit.zeros(bytes)), address);
+  return emit.select(emit.isNull(address), emit.convert(address.getType(), emit.zeros(bytes)),
+                     address);
 }
 
 void readDescriptor(Emitter &emit, Value box, Layout &layout) {
   const Type index = emit.getIndexType();
   const hlfir::Entity entity(box);
   layout.address = emit.pointer(emit.make<fir::BoxAddrOp>(box));
-  if (entity.isPolymorphic() || fir::hasDynamicSize(layout.element) || isa<NoneType>(layout.element))
+  if (entity.isPolymorphic() || fir::hasDynamicSize(layout.element) ||
+      isa<NoneType>(layout.element))
     layout.elementBytes = emit.make<fir::BoxEleSizeOp>(index, box);
   if (entity.isAssumedRank()) {
     // Only data clauses can name it, and they take it as one run of elements.
@@ -38,7 +41,8 @@ void readDescriptor(Emitter &emit, Value box, Layout &layout) {
 
 void readShape(Emitter &emit, Value shape, Layout &layout) {
   for (const Value extent : hlfir::getExplicitExtentsFromShape(shape, emit)) {
-    layout.isAssumedSize = constantOf(extent) == -1 || extent.getDefiningOp<fir::AssumedSizeExtentOp>();
+    layout.isAssumedSize =
+        constantOf(extent) == -1 || extent.getDefiningOp<fir::AssumedSizeExtentOp>();
     layout.extents.push_back(emit.convert(emit.getIndexType(), extent));
   }
   layout.lower.assign(layout.extents.size(), emit.index(1));
@@ -69,7 +73,8 @@ Layout layoutOf(Emitter &emit, Value storage, Value shape, ValueRange lengths) {
       layout.elementBytes = emit.multiply(emit.convert(emit.getIndexType(), lengths.front()),
                                           emit.index(text.getFKind()));
   }
-  if (!layout.elementBytes) layout.elementBytes = emit.index(static_cast<int64_t>(emit.sizeOf(layout.element)));
+  if (!layout.elementBytes)
+    layout.elementBytes = emit.index(static_cast<int64_t>(emit.sizeOf(layout.element)));
   if (layout.strides.empty()) layout.makeContiguous(emit);
   return layout;
 }
@@ -84,7 +89,9 @@ Value Layout::count(Emitter &emit) const {
 
 Value Layout::testContiguous(Emitter &emit) const {
   Value result = emit.createBool(emit.location, true);
-  Value expected = fir::hasDynamicSize(element) ? elementBytes : emit.index(static_cast<int64_t>(emit.sizeOf(element)));
+  Value expected = fir::hasDynamicSize(element)
+                       ? elementBytes
+                       : emit.index(static_cast<int64_t>(emit.sizeOf(element)));
   for (const auto [extent, stride] : llvm::zip(extents, strides)) {
     const Value fits = emit.make<arith::OrIOp>(emit.compare(Predicate::eq, stride, expected),
                                                emit.compare(Predicate::sle, extent, emit.index(1)));
@@ -97,7 +104,8 @@ Value Layout::testContiguous(Emitter &emit) const {
 void Layout::makeContiguous(Emitter &emit) {
   strides.clear();
   Value stride = elementBytes;
-  for (const Value extent : extents) strides.push_back(std::exchange(stride, emit.multiply(stride, extent)));
+  for (const Value extent : extents)
+    strides.push_back(std::exchange(stride, emit.multiply(stride, extent)));
   isContiguous = true;
 }
 
@@ -112,14 +120,17 @@ Value presentOrEmpty(Emitter &emit, Value optional) {
 Value storageOf(Emitter &emit, const Variable &variable) {
   if (variable.components.empty()) {
     hlfir::DeclareOp root = variable.root;
-    const Value own = isa<fir::BaseBoxType>(variable.type()) ? root.getBase() : root.getOriginalBase();
+    const Value own =
+        isa<fir::BaseBoxType>(variable.type()) ? root.getBase() : root.getOriginalBase();
     return has(root, VariableFlag::optional) ? presentOrEmpty(emit, own) : own;
   }
   const Layout parent = layoutOf(emit, variable.parent());
-  const Value address =
-      parent.mayBeNull ? orZeros(emit, parent.address, emit.sizeOf(parent.element)) : parent.address;
-  const Value field = emit.make<fir::FieldIndexOp>(fir::FieldType::get(emit.getContext()),
-                                                   variable.components.back(), parent.element, ValueRange());
+  const Value address = parent.mayBeNull
+                            ? orZeros(emit, parent.address, emit.sizeOf(parent.element))
+                            : parent.address;
+  const Value field =
+      emit.make<fir::FieldIndexOp>(fir::FieldType::get(emit.getContext()),
+                                   variable.components.back(), parent.element, ValueRange());
   return emit.make<fir::CoordinateOp>(
       variable.type(), emit.convert(fir::ReferenceType::get(parent.element), address), field);
 }
@@ -129,7 +140,8 @@ Layout layoutOf(Emitter &emit, const Variable &variable) {
   hlfir::DeclareOp root = variable.root;
   Layout layout = layoutOf(emit, storageOf(emit, variable), root.getShape(), root.getTypeparams());
   layout.mayBeNull |= has(root, VariableFlag::optional);
-  layout.isContiguous |= has(root, VariableFlag::contiguous) ||
+  layout.isContiguous |=
+      has(root, VariableFlag::contiguous) ||
       (has(root, VariableFlag::allocatable) && !hlfir::isPolymorphicType(variable.type()));
   return layout;
 }
@@ -145,13 +157,18 @@ Value storageAt(Emitter &emit, Type type, const Layout &layout) {
   if (!boxType) return emit.convert(type, layout.address);
 
   Values bounds, lengths;
-  for (const auto [lower, extent] : llvm::zip(layout.lower, layout.extents)) bounds.append({lower, extent});
-  const Value shape = bounds.empty() ? Value()
-      : emit.make<fir::ShapeShiftOp>(fir::ShapeShiftType::get(emit.getContext(), layout.extents.size()), bounds);
+  for (const auto [lower, extent] : llvm::zip(layout.lower, layout.extents))
+    bounds.append({lower, extent});
+  const Value shape =
+      bounds.empty()
+          ? Value()
+          : emit.make<fir::ShapeShiftOp>(
+                fir::ShapeShiftType::get(emit.getContext(), layout.extents.size()), bounds);
   if (auto text = dyn_cast<fir::CharacterType>(layout.element); text && text.hasDynamicLen())
     lengths.push_back(emit.make<arith::DivUIOp>(layout.elementBytes, emit.index(text.getFKind())));
   const Type target = boxType.getEleTy();
-  const Value address = emit.convert(fir::isa_ref_type(target) ? target : fir::ReferenceType::get(target), layout.address);
+  const Value address = emit.convert(
+      fir::isa_ref_type(target) ? target : fir::ReferenceType::get(target), layout.address);
   const Value box = emit.make<fir::EmboxOp>(boxType, address, shape, Value(), lengths);
   if (layout.isContiguous && type == boxType) return box;
 
@@ -161,7 +178,8 @@ Value storageAt(Emitter &emit, Type type, const Layout &layout) {
     for (const auto [dimension, stride] : llvm::enumerate(layout.strides)) {
       const LLVM::GEPArg word(static_cast<int32_t>(descriptorHeader + 3 * dimension + 2));
       emit.make<LLVM::StoreOp>(emit.word(stride),
-          emit.make<LLVM::GEPOp>(emit.pointerType(), emit.getI64Type(), emit.pointer(descriptor), ArrayRef(word)));
+                               emit.make<LLVM::GEPOp>(emit.pointerType(), emit.getI64Type(),
+                                                      emit.pointer(descriptor), ArrayRef(word)));
     }
   return type == boxType ? emit.load(descriptor) : emit.convert(type, descriptor);
 }

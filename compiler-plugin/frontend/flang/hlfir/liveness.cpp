@@ -10,8 +10,8 @@ namespace {
 bool isLocal(const Variable &scalar) {
   hlfir::DeclareOp root = scalar.root;
   auto storage = root.getMemref().getDefiningOp<fir::AllocaOp>();
-  return scalar.components.empty() && storage && storage->hasOneUse() && !has(root, VariableFlag::target) &&
-         !has(root, VariableFlag::internal_assoc);
+  return scalar.components.empty() && storage && storage->hasOneUse() &&
+         !has(root, VariableFlag::target) && !has(root, VariableFlag::internal_assoc);
 }
 
 bool overwrites(OpOperand &use) {
@@ -23,7 +23,8 @@ public:
   explicit ReadFinder(const Variable &scalar) {
     for (OpOperand &use : scalar.root->getUses()) {
       (overwrites(use) ? writes : reads).insert(use.getOwner());
-      for (Operation *around = use.getOwner(); (around = around->getParentOp());) holders.insert(around);
+      for (Operation *around = use.getOwner(); (around = around->getParentOp());)
+        holders.insert(around);
     }
   }
 
@@ -46,7 +47,8 @@ public:
   }
 
 private:
-  /// Whether a read comes before a write from here to the end of the block; nothing if neither does.
+  /// Whether a read comes before a write from here to the end of the block; nothing if neither
+  /// does.
   std::optional<bool> scan(Operation *from) {
     for (; from; from = from->getNextNode()) {
       if (reads.contains(from) || readsInside(from)) return true;

@@ -53,7 +53,8 @@ Block *Span::moveInto(mlir::Region &target) const {
   Block *first = begin->getBlock();
   Block *entry = &target.back();
   const bool isOneBlock = end && end->getBlock() == first;
-  entry->getOperations().splice(entry->end(), first->getOperations(), std::next(begin->getIterator()),
+  entry->getOperations().splice(entry->end(), first->getOperations(),
+                                std::next(begin->getIterator()),
                                 isOneBlock ? end->getIterator() : first->end());
   if (isOneBlock) return entry;
   for (Block *block : blocks) block->moveBefore(&target, target.end());

@@ -26,7 +26,7 @@ public:
 
 private:
   mlir::Operation *begin, *end;
-  
+
   /// Those between the blocks of `begin` and `end`.
   llvm::SetVector<mlir::Block *> blocks;
 };

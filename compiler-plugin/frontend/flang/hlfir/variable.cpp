@@ -65,7 +65,8 @@ std::optional<Variable> variableOf(Value value) {
   value = holderOf(value);
   if (auto root = value.getDefiningOp<hlfir::DeclareOp>()) return Variable{root};
   auto selection = value.getDefiningOp<hlfir::DesignateOp>();
-  std::optional<Variable> variable = selection ? wholeVariable(selection.getMemref()) : std::nullopt;
+  std::optional<Variable> variable =
+      selection ? wholeVariable(selection.getMemref()) : std::nullopt;
   if (!variable || !selection.getComponent()) return variable;
   if (hlfir::Entity(selection.getMemref()).isArray()) return std::nullopt;
   variable->components.push_back(selection.getComponentAttr());
@@ -109,24 +110,32 @@ hlfir::DeclareOp declareLike(Emitter &emit, const Variable &variable, Value stor
   if (variable.components.empty()) {
     shape = root.getShape();
     lengths = root.getTypeparams();
-    flags = flags & (VariableFlag::allocatable | VariableFlag::pointer | VariableFlag::target | VariableFlag::contiguous |
-                     VariableFlag::fortran_volatile);
+    flags = flags & (VariableFlag::allocatable | VariableFlag::pointer | VariableFlag::target |
+                     VariableFlag::contiguous | VariableFlag::fortran_volatile);
   } else {
     for (const StringAttr component : variable.components) name += "%" + component.str();
     const Type type = fir::unwrapRefType(storage.getType());
-    flags = bitEnumContainsAny(flags, VariableFlag::target | VariableFlag::pointer) ? VariableFlag::target : VariableFlag::None;
-    if (fir::isa_box_type(type)) flags = variable.isPointer() ? VariableFlag::pointer : flags | VariableFlag::allocatable;
+    flags = bitEnumContainsAny(flags, VariableFlag::target | VariableFlag::pointer)
+                ? VariableFlag::target
+                : VariableFlag::None;
+    if (fir::isa_box_type(type))
+      flags = variable.isPointer() ? VariableFlag::pointer : flags | VariableFlag::allocatable;
     for (hlfir::DesignateOp selection : selectionsOf(variable, span)) {
-      if (fir::isa_box_type(type)) flags = flags | (selection.getFortranAttrs().value_or(VariableFlag::None) & VariableFlag::contiguous);
+      if (fir::isa_box_type(type))
+        flags = flags | (selection.getFortranAttrs().value_or(VariableFlag::None) &
+                         VariableFlag::contiguous);
       if (shape || !isa<fir::SequenceType>(type)) continue;
-      Operation *bounds = (selection.getComponentShape() ? selection.getComponentShape() : selection.getShape()).getDefiningOp();
+      Operation *bounds =
+          (selection.getComponentShape() ? selection.getComponentShape() : selection.getShape())
+              .getDefiningOp();
       IRMapping constants;
-      for (const Value bound : bounds->getOperands()) constants.map(bound, emit.index(constantOf(bound).value_or(0)));
+      for (const Value bound : bounds->getOperands())
+        constants.map(bound, emit.index(constantOf(bound).value_or(0)));
       shape = emit.clone(*bounds, constants)->getResult(0);
     }
     if (auto array = dyn_cast<fir::SequenceType>(type); array && !shape)
-      shape = emit.make<fir::ShapeOp>(
-          llvm::map_to_vector(array.getShape(), [&](int64_t extent) { return emit.index(extent); }));
+      shape = emit.make<fir::ShapeOp>(llvm::map_to_vector(
+          array.getShape(), [&](int64_t extent) { return emit.index(extent); }));
     if (auto text = dyn_cast<fir::CharacterType>(fir::unwrapSequenceType(type)))
       lengths.push_back(emit.index(text.getLen()));
   }

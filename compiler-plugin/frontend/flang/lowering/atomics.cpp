@@ -38,8 +38,9 @@ public:
 
   bool usesOld(Value value) const {
     Operation *source = value.getDefiningOp();
-    return isOld(value) || (source && span.contains(source) &&
-                            llvm::any_of(source->getOperands(), [&](Value each) { return usesOld(each); }));
+    return isOld(value) ||
+           (source && span.contains(source) &&
+            llvm::any_of(source->getOperands(), [&](Value each) { return usesOld(each); }));
   }
 
   /// Works `value` out again, as if the variable held `old`.
@@ -47,30 +48,38 @@ public:
     if (!usesOld(value)) return value;
     if (isOld(value)) return old;
     IRMapping operands;
-    for (const Value each : value.getDefiningOp()->getOperands()) operands.map(each, recompute(each, old));
-    return emit.clone(*value.getDefiningOp(), operands)->getResult(cast<OpResult>(value).getResultNumber());
+    for (const Value each : value.getDefiningOp()->getOperands())
+      operands.map(each, recompute(each, old));
+    return emit.clone(*value.getDefiningOp(), operands)
+        ->getResult(cast<OpResult>(value).getResultNumber());
   }
 
   Value read() { return reinterpret(type, readBits()); }
 
   void write(Value value) {
-    emit.make<LLVM::StoreOp>(reinterpret(bits(), emit.convert(type, value)), address(), bytes(), false, false, false, relaxed);
+    emit.make<LLVM::StoreOp>(reinterpret(bits(), emit.convert(type, value)), address(), bytes(),
+                             false, false, false, relaxed);
   }
 
   /// Returns the old value.
   Value update(Value value) {
     if (!usesOld(value))
-      return reinterpret(type, modify(LLVM::AtomicBinOp::xchg, reinterpret(bits(), emit.convert(type, value))));
+      return reinterpret(
+          type, modify(LLVM::AtomicBinOp::xchg, reinterpret(bits(), emit.convert(type, value))));
     if (const auto simple = asModification(value)) return modify(simple->first, simple->second);
     auto retry = emit.make<scf::WhileOp>(bits(), readBits());
     const OpBuilder::InsertionGuard here(emit);
-    const Value expected = emit.createBlock(&retry.getBefore(), {}, bits(), emit.location)->getArgument(0);
-    const Value wanted = reinterpret(bits(), emit.convert(type, recompute(value, reinterpret(type, expected))));
-    const Value outcome = emit.make<LLVM::AtomicCmpXchgOp>(address(), expected, wanted, relaxed, relaxed);
+    const Value expected =
+        emit.createBlock(&retry.getBefore(), {}, bits(), emit.location)->getArgument(0);
+    const Value wanted =
+        reinterpret(bits(), emit.convert(type, recompute(value, reinterpret(type, expected))));
+    const Value outcome =
+        emit.make<LLVM::AtomicCmpXchgOp>(address(), expected, wanted, relaxed, relaxed);
     const Value failed = emit.make<arith::XOrIOp>(emit.make<LLVM::ExtractValueOp>(outcome, 1),
                                                   emit.createBool(emit.location, true));
     emit.make<scf::ConditionOp>(failed, emit.make<LLVM::ExtractValueOp>(outcome, 0).getResult());
-    emit.make<scf::YieldOp>(emit.createBlock(&retry.getAfter(), {}, bits(), emit.location)->getArguments());
+    emit.make<scf::YieldOp>(
+        emit.createBlock(&retry.getAfter(), {}, bits(), emit.location)->getArguments());
     emit.setInsertionPointAfter(retry);
     return reinterpret(type, retry.getResult(0));
   }
@@ -131,7 +140,8 @@ private:
 /// The variable that an assignment only copies, or null.
 Value copiedVariable(hlfir::AssignOp assignment) {
   Operation *source = assignment.getRhs().getDefiningOp();
-  while (isa_and_nonnull<fir::ConvertOp, hlfir::NoReassocOp>(source)) source = source->getOperand(0).getDefiningOp();
+  while (isa_and_nonnull<fir::ConvertOp, hlfir::NoReassocOp>(source))
+    source = source->getOperand(0).getDefiningOp();
   auto load = dyn_cast_or_null<fir::LoadOp>(source);
   return load ? load.getMemref() : Value();
 }
@@ -140,13 +150,17 @@ Value copiedVariable(hlfir::AssignOp assignment) {
 Value targetOf(hlfir::AssignOp assignment) {
   if (!assignment.isAllocatableAssignment()) return assignment.getLhs();
   Emitter emit(assignment);
-  return hlfir::derefPointersAndAllocatables(emit.location, emit, hlfir::Entity(assignment.getLhs()));
+  return hlfir::derefPointersAndAllocatables(emit.location, emit,
+                                             hlfir::Entity(assignment.getLhs()));
 }
 
 } // namespace
 
-void lowerAtomic(Procedure &procedure, const Construct &atomic, const Calls &calls, Surroundings &inside) {
-  const auto fail = [&](const llvm::Twine &message) { procedure.unit.diagnostics.error(atomic.place, message); };
+void lowerAtomic(Procedure &procedure, const Construct &atomic, const Calls &calls,
+                 Surroundings &inside) {
+  const auto fail = [&](const llvm::Twine &message) {
+    procedure.unit.diagnostics.error(atomic.place, message);
+  };
   const Span span = calls.span();
   SmallVector<hlfir::AssignOp, 2> assignments;
   span.walk([&](Operation *operation) {
@@ -170,7 +184,8 @@ void lowerAtomic(Procedure &procedure, const Construct &atomic, const Calls &cal
   const Value target = change ? targetOf(change) : copiedVariable(reading);
   const Value destination = reading ? reading.getLhs() : Value();
   AtomicLowering lowering(span, calls.end, target);
-  if (!lowering.isSupported()) return fail("'atomic' needs a numeric or logical scalar of at most 8 bytes");
+  if (!lowering.isSupported())
+    return fail("'atomic' needs a numeric or logical scalar of at most 8 bytes");
   if (const std::optional<Variable> variable = variableOf(target); variable && inside.region)
     inside.region->atomicTargets.push_back(*variable);
 
@@ -178,7 +193,8 @@ void lowerAtomic(Procedure &procedure, const Construct &atomic, const Calls &cal
   if (!change) {
     taken = lowering.read();
   } else if (!captures && !lowering.usesOld(change.getRhs())) {
-    if (!atomic.find("write")) return fail("'atomic update' needs the variable on both sides; use 'atomic write'");
+    if (!atomic.find("write"))
+      return fail("'atomic update' needs the variable on both sides; use 'atomic write'");
     lowering.write(change.getRhs());
   } else {
     taken = lowering.update(change.getRhs());

@@ -1,5 +1,6 @@
 // The clauses of the parallel, serial and kernels constructs.
 #include "frontend/flang/lowering/copies.h"
+#include "frontend/flang/lowering/host_association.h"
 
 using namespace mlir;
 
@@ -29,30 +30,35 @@ static Values optionsOf(Procedure &procedure, Emitter &emit, const Construct &co
     values.push_back(emit.word(flags));
     return values;
   });
-  if (onHost) options.back() = emit.select(onHost, emit.word(OFFRAMP_COMPUTE_ON_HOST), options.back());
+  if (onHost)
+    options.back() = emit.select(onHost, emit.word(OFFRAMP_COMPUTE_ON_HOST), options.back());
   return isNeeded ? options : Values();
 }
 
 std::unique_ptr<ComputeRegion> beginCompute(Procedure &procedure, const Construct &construct,
                                             const Calls &calls, Surroundings &inside) {
   Emitter emit(calls.begin);
-  if (const Clause *clause = construct.find("default")) inside.defaultClause = clause->modifiers.front();
-  auto region = std::make_unique<ComputeRegion>(
-      ComputeRegion{construct, calls, Site(procedure, emit, construct), inside.visible, inside.defaultClause});
+  if (const Clause *clause = construct.find("default"))
+    inside.defaultClause = clause->modifiers.front();
+  auto region = std::make_unique<ComputeRegion>(ComputeRegion{
+      construct, calls, Site(procedure, emit, construct), inside.visible, inside.defaultClause});
   SiteDescription &description = region->site.description;
   region->options = optionsOf(procedure, emit, construct);
   description.hasOptions = !region->options.empty();
-  description.hasNumGangs = llvm::any_of(construct.clauses, [](const Clause &each) { return each.name == "num_gangs"; });
+  description.hasNumGangs =
+      llvm::any_of(construct.clauses, [](const Clause &each) { return each.name == "num_gangs"; });
   if (inside.defaultClause == "present") description.flags |= OFFRAMP_SITE_DEFAULT_PRESENT;
   inside.region = region.get();
 
   const Span whole = calls.span();
   if (whole.finalReturn || !whole.exits.empty()) {
     Operation *jump = whole.exits.empty() ? calls.begin : whole.exits.front()->getOwner();
-    procedure.unit.diagnostics.error(placeOf(jump->getLoc()), "a statement cannot jump out of a compute construct");
+    procedure.unit.diagnostics.error(placeOf(jump->getLoc()),
+                                     "a statement cannot jump out of a compute construct");
     return region;
   }
 
+  rebuildHostTuples(whole);
   // What the clauses copy is made inside the region, ahead of its first statement.
   emit.setInsertionPointAfter(calls.begin);
   Operation *start = emit.make<fir::UndefOp>(emit.getI1Type());

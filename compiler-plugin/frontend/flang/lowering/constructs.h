@@ -41,14 +41,18 @@ struct Surroundings {
 };
 
 /// Each takes what the construct is inside, and leaves what its body is inside.
-void lowerLoop(Procedure &procedure, const Construct &loop, const Calls &calls, Surroundings &inside);
-void lowerAtomic(Procedure &procedure, const Construct &atomic, const Calls &calls, Surroundings &inside);
+void lowerLoop(Procedure &procedure, const Construct &loop, const Calls &calls,
+               Surroundings &inside);
+void lowerAtomic(Procedure &procedure, const Construct &atomic, const Calls &calls,
+                 Surroundings &inside);
 void lowerCache(Procedure &procedure, const Construct &cache, const Calls &calls);
-void lowerHostData(Procedure &procedure, const Construct &construct, const Calls &calls, Surroundings &inside);
+void lowerHostData(Procedure &procedure, const Construct &construct, const Calls &calls,
+                   Surroundings &inside);
 void lowerExecutable(Procedure &procedure, const Construct &directive, const Calls &calls);
 
 /// Returns the address of the scope, for `endData`, which is called for inner constructs first.
-mlir::Value beginData(Procedure &procedure, const Construct &data, const Calls &calls, Surroundings &inside);
+mlir::Value beginData(Procedure &procedure, const Construct &data, const Calls &calls,
+                      Surroundings &inside);
 void endData(const Calls &calls, mlir::Value scope);
 
 std::unique_ptr<ComputeRegion> beginCompute(Procedure &procedure, const Construct &construct,

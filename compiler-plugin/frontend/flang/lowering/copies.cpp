@@ -37,9 +37,14 @@ bool addLeaves(Emitter &emit, Type type, uint64_t offset, StringRef op, Reductio
       offset = own + emit.sizeOf(field);
       return addLeaves(emit, field, own, op, reduction);
     });
-  if (scalarTypeOf(type) == OFFRAMP_TYPE_OTHER || isa<fir::LogicalType>(type) != op.starts_with(".")) return false;
+  if (scalarTypeOf(type) == OFFRAMP_TYPE_OTHER ||
+      isa<fir::LogicalType>(type) != op.starts_with("."))
+    return false;
   const bool isComplex = isa<ComplexType>(type);
-  const Leaf leaf{offset, isComplex ? Leaf::Complex : type.isFloat() ? Leaf::Real : Leaf::Signed,
+  const Leaf leaf{offset,
+                  isComplex        ? Leaf::Complex
+                  : type.isFloat() ? Leaf::Real
+                                   : Leaf::Signed,
                   static_cast<unsigned>(emit.sizeOf(type)) * (isComplex ? 4 : 8)};
   reduction.leaves.push_back(leaf);
   return leaf.supports(reduction.op) && reduction.leaves.size() <= mostLeaves;
@@ -60,7 +65,8 @@ std::pair<Value, Value> coveringRun(Emitter &emit, const Layout &part) {
     lowest = emit.add(lowest, emit.make<arith::MinSIOp>(distance, emit.index(0)));
     highest = emit.add(highest, emit.make<arith::MaxSIOp>(distance, emit.index(0)));
   }
-  const Value count = emit.add(emit.make<arith::DivSIOp>(emit.subtract(highest, lowest), part.elementBytes), emit.index(1));
+  const Value count = emit.add(
+      emit.make<arith::DivSIOp>(emit.subtract(highest, lowest), part.elementBytes), emit.index(1));
   const Value isEmpty = emit.compare(arith::CmpIPredicate::eq, part.count(emit), emit.index(0));
   return {offsetBy(emit, part.address, lowest), emit.select(isEmpty, emit.index(0), count)};
 }
@@ -69,14 +75,16 @@ std::optional<Designator> namedPart(Procedure &procedure, const Construct &const
                                     const Clause &clause, const Operand &operand) {
   std::optional<Designator> designator = procedure.designatorOf(operand, construct.place);
   if (!designator || designator->variable) return designator;
-  procedure.unit.diagnostics.error(construct.place, "'" + clause.name + "' cannot name '" + operand.text +
-                                                        "'; name a variable, or a component with no subscripts before it");
+  procedure.unit.diagnostics.error(
+      construct.place, "'" + clause.name + "' cannot name '" + operand.text +
+                           "'; name a variable, or a component with no subscripts before it");
   return std::nullopt;
 }
 
 } // namespace
 
-std::vector<Variable> variablesOf(Procedure &procedure, const Construct &construct, StringRef clause) {
+std::vector<Variable> variablesOf(Procedure &procedure, const Construct &construct,
+                                  StringRef clause) {
   std::vector<Variable> variables;
   for (const Clause *each : construct.findAll(clause))
     for (const Operand &operand : each->operands)
@@ -97,7 +105,8 @@ void makePrivate(Procedure &procedure, const Variable &variable, bool copiesValu
   Layout layout = layoutOf(measure, variable);
   if (layout.isAssumedSize || hlfir::isPolymorphicType(type))
     return procedure.unit.diagnostics.error(placeOf(start->getLoc()),
-        "'" + variable.text() + "' cannot be private, as its size is unknown");
+                                            "'" + variable.text() +
+                                                "' cannot be private, as its size is unknown");
 
   Value storage;
   const Type whole = fir::unwrapRefType(type);
@@ -109,8 +118,10 @@ void makePrivate(Procedure &procedure, const Variable &variable, bool copiesValu
     // Words keep the alignment of any element, and let the passes see single elements.
     const Type unit = fir::isa_trivial(layout.element) ? layout.element : emit.getI64Type();
     const auto each = static_cast<int64_t>(emit.sizeOf(unit));
-    const Value count = unit == layout.element ? layout.count(measure)
-        : measure.make<arith::DivUIOp>(measure.add(bytes, measure.index(each - 1)), measure.index(each));
+    const Value count = unit == layout.element
+                            ? layout.count(measure)
+                            : measure.make<arith::DivUIOp>(
+                                  measure.add(bytes, measure.index(each - 1)), measure.index(each));
     const Type array = fir::SequenceType::get({fir::SequenceType::getUnknownExtent()}, unit);
     layout.address = emit.pointer(emit.make<fir::AllocaOp>(array, ValueRange(), count));
     emit.call(marker::fresh, {}, layout.address);
@@ -120,16 +131,19 @@ void makePrivate(Procedure &procedure, const Variable &variable, bool copiesValu
   hlfir::DeclareOp copy = declareLike(emit, variable, storage, span);
   rebind(variable, copy, span);
   if (!copiesValue) return;
-  const Value original = variable.components.empty() ? variable.root.getBase() : storageOf(emit, variable);
+  const Value original =
+      variable.components.empty() ? variable.root.getBase() : storageOf(emit, variable);
   if (variable.isPointer()) return emit.store(emit.load(original), storage);
   const auto valueOf = [&](Value each) {
     return hlfir::derefPointersAndAllocatables(emit.location, emit, hlfir::Entity(each));
   };
   const hlfir::Entity from = valueOf(original);
-  emit.make<hlfir::AssignOp>(hlfir::loadTrivialScalar(emit.location, emit, from), valueOf(copy.getBase()), false, false, true);
+  emit.make<hlfir::AssignOp>(hlfir::loadTrivialScalar(emit.location, emit, from),
+                             valueOf(copy.getBase()), false, false, true);
 }
 
-std::vector<ActiveReduction> reductionsOf(Procedure &procedure, Emitter &emit, const Construct &construct) {
+std::vector<ActiveReduction> reductionsOf(Procedure &procedure, Emitter &emit,
+                                          const Construct &construct) {
   std::vector<ActiveReduction> reductions;
   for (const Clause *clause : construct.findAll("reduction"))
     for (const Operand &operand : clause->operands) {
@@ -138,11 +152,13 @@ std::vector<ActiveReduction> reductionsOf(Procedure &procedure, Emitter &emit, c
       const std::string &op = clause->modifiers.front();
       // The uses that this makes must be ones that `rebind` and the outlining recognise.
       const Value whole = procedure.entityOf(operand);
-      ActiveReduction reduction{*named->variable, {operand.text, operatorNamed(op), 0, {}}, {}, {}, {}};
+      ActiveReduction reduction{
+          *named->variable, {operand.text, operatorNamed(op), 0, {}}, {}, {}, {}};
       const Layout part = layoutOf(emit, whole);
       reduction.layout = named->part ? layoutOf(emit, *named->variable) : part;
       if (part.isAssumedSize || !addLeaves(emit, part.element, 0, op, reduction.description)) {
-        procedure.unit.diagnostics.error(construct.place, "'" + operand.text + "' cannot be reduced with '" + op + "'");
+        procedure.unit.diagnostics.error(
+            construct.place, "'" + operand.text + "' cannot be reduced with '" + op + "'");
         continue;
       }
       reduction.description.size = emit.sizeOf(part.element);
@@ -153,14 +169,17 @@ std::vector<ActiveReduction> reductionsOf(Procedure &procedure, Emitter &emit, c
 }
 
 Value startReduction(Emitter &emit, ActiveReduction &reduction, const Span &span) {
-  const Value own = emit.call(marker::reduction, emit.pointerType(),
-                              {emit.describe(reduction.description), reduction.first, emit.word(reduction.count)});
+  const Value own = emit.call(
+      marker::reduction, emit.pointerType(),
+      {emit.describe(reduction.description), reduction.first, emit.word(reduction.count)});
   Value &address = reduction.layout.address;
-  address = address == reduction.first ? own
-      : offsetBy(emit, own, emit.subtract(emit.word(address), emit.word(reduction.first)));
+  address =
+      address == reduction.first
+          ? own
+          : offsetBy(emit, own, emit.subtract(emit.word(address), emit.word(reduction.first)));
   reduction.first = own;
-  const hlfir::DeclareOp copy =
-      declareLike(emit, reduction.copy, storageAt(emit, reduction.copy.type(), reduction.layout), span);
+  const hlfir::DeclareOp copy = declareLike(
+      emit, reduction.copy, storageAt(emit, reduction.copy.type(), reduction.layout), span);
   rebind(reduction.copy, copy, span);
   reduction.copy = {copy};
   return own;

@@ -11,7 +11,8 @@ namespace offramp::flang {
 namespace {
 
 bool isPlainScalar(const Variable &variable) {
-  return isa<fir::ReferenceType, fir::PointerType>(variable.type()) && fir::isa_trivial(fir::unwrapRefType(variable.type()));
+  return isa<fir::ReferenceType, fir::PointerType>(variable.type()) &&
+         fir::isa_trivial(fir::unwrapRefType(variable.type()));
 }
 
 const VisibleClause *findIn(ArrayRef<VisibleClause> clauses, const Variable &variable) {
@@ -49,25 +50,30 @@ public:
 
   std::vector<Capture> run() {
     span.walk([&](Operation *operation) {
-      for (OpOperand &operand : operation->getOpOperands()) operand.set(sink(operand.get(), operation));
+      for (OpOperand &operand : operation->getOpOperands())
+        operand.set(sink(operand.get(), operation));
       auto call = dyn_cast<fir::CallOp>(operation);
       hasCalls |= isa<fir::DispatchOp>(operation) ||
-                  (call && (!call.getCallee() || call.getCallee()->getRootReference().getValue().starts_with("_Q")));
+                  (call && (!call.getCallee() ||
+                            call.getCallee()->getRootReference().getValue().starts_with("_Q")));
     });
     promoteComponents();
     llvm::SetVector<Operation *> named;
     span.walk([&](Operation *operation) {
       for (const Value operand : operation->getOperands())
-        if (auto root = operand.getDefiningOp<hlfir::DeclareOp>(); root && !span.contains(root) && !isConstant(root))
+        if (auto root = operand.getDefiningOp<hlfir::DeclareOp>();
+            root && !span.contains(root) && !isConstant(root))
           named.insert(root);
     });
     std::vector<Capture> captures;
     for (Operation *each : named) {
       const auto declaration = cast<hlfir::DeclareOp>(each);
       const auto found = promoted.find(each);
-      captures.push_back({declaration, found == promoted.end() ? Variable{declaration} : found->second});
+      captures.push_back(
+          {declaration, found == promoted.end() ? Variable{declaration} : found->second});
       Capture &capture = captures.back();
-      capture.isPassedOn = llvm::any_of(usesOf({declaration}, span), [](OpOperand *use) { return passesOn(*use); });
+      capture.isPassedOn =
+          llvm::any_of(usesOf({declaration}, span), [](OpOperand *use) { return passesOn(*use); });
     }
     for (Capture &capture : captures) describe(capture, captures);
     return captures;
@@ -77,8 +83,11 @@ private:
   /// Works a designator out again inside the region, so that the region names only variables.
   Value sink(Value value, Operation *user) {
     Operation *source = value.getDefiningOp();
-    const bool isPart = isa_and_nonnull<hlfir::DesignateOp, fir::BoxAddrOp, fir::EmboxOp, fir::ReboxOp, fir::ConvertOp>(source) ||
-                        (isa_and_nonnull<fir::LoadOp>(source) && fir::isa_box_type(value.getType()));
+    const bool isPart =
+        isa_and_nonnull<hlfir::DesignateOp, fir::BoxAddrOp, fir::EmboxOp, fir::ReboxOp,
+                        fir::ConvertOp, fir::EmboxCharOp>(source) ||
+
+        (isa_and_nonnull<fir::LoadOp>(source) && fir::isa_box_type(value.getType()));
     if (!isPart || fir::isa_trivial(value.getType()) || span.contains(source)) return value;
     Operation *copy = OpBuilder(user).clone(*source);
     for (OpOperand &operand : copy->getOpOperands()) operand.set(sink(operand.get(), copy));
@@ -90,7 +99,8 @@ private:
     if (isa<fir::LoadOp, fir::BoxAddrOp>(user)) return llvm::any_of(user->getUses(), passesOn);
     auto selection = dyn_cast<hlfir::DesignateOp>(user);
     return !selection || !selection.getComponent() ||
-           (fir::isa_derived(hlfir::getFortranElementType(selection.getType())) && llvm::any_of(user->getUses(), passesOn));
+           (fir::isa_derived(hlfir::getFortranElementType(selection.getType())) &&
+            llvm::any_of(user->getUses(), passesOn));
   }
 
   /// Whether a clause names some component of the object, other than a descriptor's target, and no
@@ -102,7 +112,8 @@ private:
     }
     const auto namesPart = [&](const VisibleClause &clause) {
       std::optional<Variable> part = clause.designator.variable;
-      for (; part && !part->components.empty() && !fir::isBoxAddress(part->type()); part = part->parent())
+      for (; part && !part->components.empty() && !fir::isBoxAddress(part->type());
+           part = part->parent())
         if (part->parent() == object) return true;
       return false;
     };
@@ -110,9 +121,9 @@ private:
   }
 
   bool isReassociated(const Variable &variable) const {
-    return fir::isBoxAddress(variable.type()) && llvm::any_of(usesOf(variable, span), [](OpOperand *use) {
-             return isa<fir::StoreOp>(use->getOwner());
-           });
+    return fir::isBoxAddress(variable.type()) &&
+           llvm::any_of(usesOf(variable, span),
+                        [](OpOperand *use) { return isa<fir::StoreOp>(use->getOwner()); });
   }
 
   bool canPromote(const Variable &variable) const {
@@ -125,8 +136,8 @@ private:
         return false;
       if (around.components.empty()) break;
     }
-    return fir::isBoxAddress(variable.type()) || llvm::is_contained(region.firstprivates, variable) ||
-           isSplit(variable.parent());
+    return fir::isBoxAddress(variable.type()) ||
+           llvm::is_contained(region.firstprivates, variable) || isSplit(variable.parent());
   }
 
   void promoteComponents() {
@@ -138,11 +149,14 @@ private:
       if (variable && !llvm::is_contained(components, *variable)) components.push_back(*variable);
     });
     llvm::erase_if(components, [&](const Variable &each) { return !canPromote(each); });
-    stableSort(components, [](const Variable &a, const Variable &b) { return a.components.size() > b.components.size(); });
+    stableSort(components, [](const Variable &a, const Variable &b) {
+      return a.components.size() > b.components.size();
+    });
     Emitter emit(region.calls.begin);
     for (const Variable &component : components) {
       if (selectionsOf(component, span).empty()) continue;
-      const hlfir::DeclareOp declaration = declareLike(emit, component, storageOf(emit, component), span);
+      const hlfir::DeclareOp declaration =
+          declareLike(emit, component, storageOf(emit, component), span);
       rebind(component, declaration, span);
       promoted[declaration] = component;
     }
@@ -155,18 +169,23 @@ private:
     const auto isAssociateName = [](const Capture &each) {
       hlfir::DeclareOp name = each.variable.root;
       Operation *source = name.getMemref().getDefiningOp();
-      while (isa_and_nonnull<fir::EmboxOp, fir::ReboxOp, fir::ConvertOp, fir::BoxAddrOp, fir::UnboxCharOp>(source))
+      while (isa_and_nonnull<fir::EmboxOp, fir::ReboxOp, fir::ConvertOp, fir::BoxAddrOp,
+                             fir::UnboxCharOp>(source))
         source = source->getOperand(0).getDefiningOp();
       if (isa_and_nonnull<fir::LoadOp>(source)) source = source->getOperand(0).getDefiningOp();
       return isa_and_nonnull<hlfir::DeclareOp, hlfir::DesignateOp>(source);
-};
+    };
     hlfir::DeclareOp declaration = capture.declaration;
-    return has(declaration, VariableFlag::target) || has(declaration, VariableFlag::pointer) || isa<fir::PointerType>(root.getMemref().getType()) ||
-           (hasCalls && (!variable.global().empty() || has(root, VariableFlag::host_assoc | VariableFlag::internal_assoc))) || llvm::any_of(all, isAssociateName) ||
-           llvm::any_of(all, [&](const Capture &other) {
+    return has(declaration, VariableFlag::target) || has(declaration, VariableFlag::pointer) ||
+           isa<fir::PointerType>(root.getMemref().getType()) ||
+           (hasCalls && (!variable.global().empty() ||
+                         has(root, VariableFlag::host_assoc | VariableFlag::internal_assoc))) ||
+           llvm::any_of(all, isAssociateName) || llvm::any_of(all, [&](const Capture &other) {
              return &other != &capture && other.variable.root == root && other.isPassedOn &&
                     other.variable.components.size() < variable.components.size() &&
-                    llvm::equal(other.variable.components, ArrayRef(variable.components).take_front(other.variable.components.size()));
+                    llvm::equal(
+                        other.variable.components,
+                        ArrayRef(variable.components).take_front(other.variable.components.size()));
            });
   }
 
@@ -182,10 +201,12 @@ private:
       argument.kind = OFFRAMP_ARGUMENT_DEVICEPTR;
     else if (isPlainScalar(variable))
       describeScalar(capture);
-    const bool isAddress = argument.kind == OFFRAMP_ARGUMENT_OBJECT || argument.kind == OFFRAMP_ARGUMENT_DEVICEPTR;
+    const bool isAddress =
+        argument.kind == OFFRAMP_ARGUMENT_OBJECT || argument.kind == OFFRAMP_ARGUMENT_DEVICEPTR;
     argument.isRestrict = isAddress && (!capture.mayAlias || unit.settings.safePointers);
     argument.isExposed = argument.kind == OFFRAMP_ARGUMENT_SCALAR && capture.mayAlias &&
-                         (isKernels() || !llvm::is_contained(region.results, variable)) && !argument.onlyIfReduced;
+                         (isKernels() || !llvm::is_contained(region.results, variable)) &&
+                         !argument.onlyIfReduced;
     requireClauseIfAsked(capture);
   }
 
@@ -210,9 +231,11 @@ private:
     } else if (findIn(region.visible, variable) || isDeclared(unit, variable)) {
       argument.isScalar = true;
     } else if (findIn(region.site.clauses, variable)) {
-      const ItemDescription *own = item == OFFRAMP_NO_ITEM ? nullptr : &region.site.items[item].description;
-      argument.isScalar = !own || own->flags != 0 || has(variable.root, VariableFlag::optional) ||
-                          !(changes ? isResult && own->action == OFFRAMP_COPY : own->action <= OFFRAMP_COPYIN);
+      const ItemDescription *own =
+          item == OFFRAMP_NO_ITEM ? nullptr : &region.site.items[item].description;
+      argument.isScalar =
+          !own || own->flags != 0 || has(variable.root, VariableFlag::optional) ||
+          !(changes ? isResult && own->action == OFFRAMP_COPY : own->action <= OFFRAMP_COPYIN);
       if (argument.isScalar) return;
       argument.kind = OFFRAMP_ARGUMENT_SCALAR;
       argument.item = item;
@@ -226,8 +249,10 @@ private:
     } else {
       argument.kind = OFFRAMP_ARGUMENT_VALUE;
       if (isLiveOut && (isAtomic || accumulates(named)))
-        Diagnostics::warn(region.construct.place, "the host does not see this region's changes to '" + argument.text +
-                              "', which is firstprivate; name it in a " + (isAtomic ? "copy" : "reduction or copy") + " clause");
+        Diagnostics::warn(region.construct.place,
+                          "the host does not see this region's changes to '" + argument.text +
+                              "', which is firstprivate; name it in a " +
+                              (isAtomic ? "copy" : "reduction or copy") + " clause");
     }
   }
 
@@ -237,9 +262,9 @@ private:
       auto assignment = dyn_cast<hlfir::AssignOp>(use->getOwner());
       Operation *update = assignment ? assignment.getRhs().getDefiningOp() : nullptr;
       return !assignment || (update && llvm::any_of(update->getOperands(), [&](Value each) {
-               auto old = each.getDefiningOp<fir::LoadOp>();
-               return old && old.getMemref() == assignment.getLhs();
-             }));
+                               auto old = each.getDefiningOp<fir::LoadOp>();
+                               return old && old.getMemref() == assignment.getLhs();
+                             }));
     };
     const SmallVector<OpOperand *> uses = usesOf(scalar, span);
     return llvm::all_of(uses, feedsItself) &&
@@ -250,7 +275,9 @@ private:
   bool hasAsyncRegion() const {
     return llvm::any_of(llvm::make_first_range(procedure.calls), [&](size_t index) {
       const Construct &construct = unit.source.constructs[index];
-      return construct.isCompute() && llvm::any_of(construct.clauses, [](const Clause &each) { return each.name == "async"; });
+      return construct.isCompute() && llvm::any_of(construct.clauses, [](const Clause &each) {
+               return each.name == "async";
+             });
     });
   }
 
@@ -258,15 +285,18 @@ private:
   void requireClauseIfAsked(const Capture &capture) const {
     const Variable &variable = capture.variable;
     const auto namesRoot = [&](const VisibleClause &clause) {
-      return clause.names({variable.root}) || (clause.designator.variable && clause.designator.variable->root == variable.root);
+      return clause.names({variable.root}) ||
+             (clause.designator.variable && clause.designator.variable->root == variable.root);
     };
     if (region.defaultClause != "none" || llvm::any_of(region.site.clauses, namesRoot) ||
         llvm::any_of(region.visible, namesRoot) || isDeclared(unit, {variable.root}) ||
-        llvm::is_contained(region.firstprivates, variable) || llvm::is_contained(region.results, variable) ||
+        llvm::is_contained(region.firstprivates, variable) ||
+        llvm::is_contained(region.results, variable) ||
         region.construct.loopVariables.contains(capture.argument.text) ||
         (isPlainScalar(variable) && unit.settings.options.vendorHabits))
       return;
-    unit.diagnostics.error(region.construct.place, "'" + capture.argument.text + "' needs a data clause under default(none)");
+    unit.diagnostics.error(region.construct.place, "'" + capture.argument.text +
+                                                       "' needs a data clause under default(none)");
   }
 
   Unit &unit;
@@ -286,8 +316,10 @@ void attachComponents(Emitter &emit, Site &site, const Variable &object) {
     component.components.push_back(emit.getStringAttr(name));
     if (isa<fir::RecordType>(type)) attachComponents(emit, site, component);
     if (!isa<fir::BaseBoxType>(type)) continue;
-    Item item{{component.text(), OFFRAMP_ATTACH, OFFRAMP_TYPE_OTHER, OFFRAMP_ITEM_IMPLICIT, 0, 0, true}, {},
-              {emit.null(), emit.word(0), emit.pointer(storageOf(emit, component))}};
+    Item item{
+        {component.text(), OFFRAMP_ATTACH, OFFRAMP_TYPE_OTHER, OFFRAMP_ITEM_IMPLICIT, 0, 0, true},
+        {},
+        {emit.null(), emit.word(0), emit.pointer(storageOf(emit, component))}};
     site.add(std::move(item));
   }
 }
@@ -296,7 +328,8 @@ void attachComponents(Emitter &emit, Site &site, const Variable &object) {
 
 bool isConstant(hlfir::DeclareOp declaration) {
   auto address = declaration.getMemref().getDefiningOp<fir::AddrOfOp>();
-  return has(declaration, VariableFlag::parameter) || (address && address.getSymbol().getRootReference().getValue().starts_with("_QQ"));
+  return has(declaration, VariableFlag::parameter) ||
+         (address && address.getSymbol().getRootReference().getValue().starts_with("_QQ"));
 }
 
 std::vector<Capture> findCaptures(Procedure &procedure, ComputeRegion &region) {
@@ -311,7 +344,8 @@ void addImplicitItems(Procedure &procedure, ComputeRegion &region, Capture &capt
   layout.descriptor = {};
   if (argument.kind != OFFRAMP_ARGUMENT_OBJECT) return;
   const Type whole = fir::unwrapRefType(variable.type());
-  if (!layout.mayBeNull && !fir::isa_box_type(whole) && !fir::hasDynamicSize(whole)) argument.size = emit.sizeOf(whole);
+  if (!layout.mayBeNull && !fir::isa_box_type(whole) && !fir::hasDynamicSize(whole))
+    argument.size = emit.sizeOf(whole);
 
   const Designator designator{argument.text, variable, {}};
   if (llvm::is_contained(region.firstprivates, variable) && !variable.isPointer()) {
@@ -323,11 +357,13 @@ void addImplicitItems(Procedure &procedure, ComputeRegion &region, Capture &capt
 
   const VisibleClause *clause = clauseFor(region, variable);
   const bool isNamed = clause || isDeclared(procedure.unit, variable);
-  const bool mustBePresent = region.defaultClause == "present" && !isNamed && !isPlainScalar(variable) &&
+  const bool mustBePresent = region.defaultClause == "present" && !isNamed &&
+                             !isPlainScalar(variable) &&
                              !llvm::is_contained(region.results, variable);
   Item item = clause && clause->kind == VisibleClause::NoCreate
-      ? makeItem(emit, designator, layout, OFFRAMP_NO_CREATE)
-      : makeItem(emit, designator, layout, mustBePresent ? OFFRAMP_PRESENT : OFFRAMP_COPY, OFFRAMP_ITEM_IMPLICIT);
+                  ? makeItem(emit, designator, layout, OFFRAMP_NO_CREATE)
+                  : makeItem(emit, designator, layout,
+                             mustBePresent ? OFFRAMP_PRESENT : OFFRAMP_COPY, OFFRAMP_ITEM_IMPLICIT);
   item.description.isQuiet = isNamed;
   region.site.items.push_back(std::move(item));
   argument.item = static_cast<int32_t>(region.site.items.size() - 1);

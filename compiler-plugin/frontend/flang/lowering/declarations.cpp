@@ -20,7 +20,8 @@ func::FuncOp procedureAround(Unit &unit, size_t statement) {
   while (statement-- > 0) {
     const Place &place = unit.source.statements[statement];
     for (const auto &[line, function] : llvm::make_range(byLine.equal_range(place.line)))
-      if (llvm::sys::path::filename(placeOf(function->getLoc()).file) == llvm::sys::path::filename(place.file))
+      if (llvm::sys::path::filename(placeOf(function->getLoc()).file) ==
+          llvm::sys::path::filename(place.file))
         return function;
   }
   return {};
@@ -34,7 +35,8 @@ SmallVector<func::FuncOp> proceduresNamed(Unit &unit, StringRef name) {
 }
 
 std::string boundSymbol(Unit &unit, StringRef target) {
-  if (target.starts_with("'") || target.starts_with("\"")) return target.drop_front().drop_back().str();
+  if (target.starts_with("'") || target.starts_with("\""))
+    return target.drop_front().drop_back().str();
   const SmallVector<func::FuncOp> known = proceduresNamed(unit, target);
   const StringRef symbol = known.empty() ? "" : func::FuncOp(known.front()).getName();
   return symbol.empty() || symbol.starts_with("_QP") ? target.str() + "_" : symbol.str();
@@ -64,8 +66,10 @@ void beginDeclared(Procedure &procedure, acc::DeclareEnterOp enter) {
     const std::optional<Variable> variable = variableOf(acc::getVar(clause));
     if (!variable) continue;
     const Designator designator{variable->text(), variable, {}};
-    const std::optional<offramp_action> action = actionOf(acc::getDataClause(clause).value_or(acc::DataClause::acc_create));
-    procedure.declared.push_back({designator, action ? VisibleClause::Mapped : VisibleClause::DevicePointer});
+    const std::optional<offramp_action> action =
+        actionOf(acc::getDataClause(clause).value_or(acc::DataClause::acc_create));
+    procedure.declared.push_back(
+        {designator, action ? VisibleClause::Mapped : VisibleClause::DevicePointer});
     Layout layout = layoutOf(emit, *variable);
     if (layout.isAssumedSize) layout.extents.clear();
     if (action) site.add(makeItem(emit, designator, layout, *action));
@@ -81,30 +85,37 @@ void beginDeclared(Procedure &procedure, acc::DeclareEnterOp enter) {
 /// `operation` stores an allocatable's descriptor, or is the call to Flang's runtime that does.
 void mapAllocation(Procedure &procedure, Operation *operation, bool isAllocation) {
   Value descriptor = operation->getOperand(isa<fir::StoreOp>(operation) ? 1 : 0);
-  while (auto conversion = descriptor.getDefiningOp<fir::ConvertOp>()) descriptor = conversion.getValue();
+  while (auto conversion = descriptor.getDefiningOp<fir::ConvertOp>())
+    descriptor = conversion.getValue();
   const std::optional<Variable> variable = variableOf(descriptor);
   if (!variable || !fir::isBoxAddress(descriptor.getType())) return;
   Operation *point = isAllocation ? operation->getNextNode() : operation;
   if (!isAllocation && isa<fir::StoreOp>(operation))
     while (point->getPrevNode() && !isa<fir::FreeMemOp>(point)) point = point->getPrevNode();
   Emitter emit(point);
-  Site site(isAllocation ? OFFRAMP_ENTER_DATA : OFFRAMP_EXIT_DATA, placeOf(operation->getLoc()), nameOf(procedure.function));
+  Site site(isAllocation ? OFFRAMP_ENTER_DATA : OFFRAMP_EXIT_DATA, placeOf(operation->getLoc()),
+            nameOf(procedure.function));
   if (!isAllocation) site.description.flags = OFFRAMP_SITE_FINALIZE;
   site.add(makeItem(emit, {variable->text(), variable, {}}, layoutOf(emit, *variable),
                     isAllocation ? OFFRAMP_CREATE : OFFRAMP_DELETE));
   site.call(emit, marker::directive);
 }
 
-bool isOpenAcc(Operation *operation) { return isa_and_nonnull<acc::OpenACCDialect>(operation->getDialect()); }
+bool isOpenAcc(Operation *operation) {
+  return isa_and_nonnull<acc::OpenACCDialect>(operation->getDialect());
+}
 
 void declareGlobal(Emitter &emit, acc::GlobalConstructorOp constructor) {
   constructor.walk([&](fir::AddrOfOp address) {
     auto global = emit.getModule().lookupSymbol<fir::GlobalOp>(address.getSymbol());
     const auto clause = global->getAttrOfType<acc::DeclareAttr>(acc::getDeclareAttrName());
     Site site(OFFRAMP_DECLARE, placeOf(constructor.getLoc()), "");
-    const offramp_action action = clause ? actionOf(clause.getDataClause().getValue()).value_or(OFFRAMP_LINK) : OFFRAMP_CREATE;
+    const offramp_action action =
+        clause ? actionOf(clause.getDataClause().getValue()).value_or(OFFRAMP_LINK)
+               : OFFRAMP_CREATE;
     site.add({{fir::NameUniquer::deconstruct(global.getSymName()).second.name, action,
-               scalarTypeOf(fir::unwrapSequenceType(global.getType()))}, {},
+               scalarTypeOf(fir::unwrapSequenceType(global.getType()))},
+              {},
               {emit.pointer(emit.clone(*address)->getResult(0)),
                emit.word(static_cast<int64_t>(emit.sizeOf(global.getType()))), emit.null()}});
     site.call(emit, marker::declare);
@@ -117,19 +128,25 @@ void findRoutines(Unit &unit) {
   for (const RoutineDirective &directive : unit.source.routines) {
     RoutineDescription routine;
     for (const Level level : {Level::Vector, Level::Worker, Level::Gang})
-      if (llvm::any_of(directive.clauses, [&](const Clause &each) { return each.name == spelling(level); }))
+      if (llvm::any_of(directive.clauses,
+                       [&](const Clause &each) { return each.name == spelling(level); }))
         routine.level = level;
     for (const std::string &type : directive.deviceTypes())
       if (directive.find("bind", type) != directive.find("bind"))
-        unit.diagnostics.error(directive.place, "all device types share their code, so 'bind' cannot follow 'device_type'");
-    if (const Clause *bind = directive.find("bind")) routine.bind = boundSymbol(unit, bind->modifiers.front());
+        unit.diagnostics.error(
+            directive.place,
+            "all device types share their code, so 'bind' cannot follow 'device_type'");
+    if (const Clause *bind = directive.find("bind"))
+      routine.bind = boundSymbol(unit, bind->modifiers.front());
     if (const Clause *names = directive.find("routine")) {
       for (const std::string &name : names->modifiers)
-        for (const func::FuncOp function : proceduresNamed(unit, name)) unit.routines[function] = routine;
+        for (const func::FuncOp function : proceduresNamed(unit, name))
+          unit.routines[function] = routine;
     } else if (const func::FuncOp function = procedureAround(unit, directive.statement)) {
       unit.routines[function] = routine;
     } else {
-      unit.diagnostics.error(directive.place, "outside a procedure, 'routine' needs the name of one");
+      unit.diagnostics.error(directive.place,
+                             "outside a procedure, 'routine' needs the name of one");
     }
   }
 }
@@ -137,11 +154,13 @@ void findRoutines(Unit &unit) {
 void lowerDeclares(Procedure &procedure) {
   SmallVector<Operation *> operations;
   procedure.function.walk([&](Operation *operation) {
-    if (isOpenAcc(operation) || operation->hasAttr(acc::getDeclareActionAttrName())) operations.push_back(operation);
+    if (isOpenAcc(operation) || operation->hasAttr(acc::getDeclareActionAttrName()))
+      operations.push_back(operation);
   });
   for (Operation *operation : operations) {
     if (auto enter = dyn_cast<acc::DeclareEnterOp>(operation)) beginDeclared(procedure, enter);
-    const auto action = dyn_cast_or_null<acc::DeclareActionAttr>(operation->removeAttr(acc::getDeclareActionAttrName()));
+    const auto action = dyn_cast_or_null<acc::DeclareActionAttr>(
+        operation->removeAttr(acc::getDeclareActionAttrName()));
     if (action && isa<fir::StoreOp, fir::CallOp>(operation))
       mapAllocation(procedure, operation, action.getPostAlloc() != nullptr);
   }
@@ -153,11 +172,13 @@ void defineConstructor(Unit &unit) {
   OpBuilder builder = OpBuilder::atBlockEnd(unit.module.getBody());
   MLIRContext *context = builder.getContext();
   const Location location = unit.module.getLoc();
-  auto constructor = LLVM::LLVMFuncOp::create(builder, location, "offramp_start_file",
+  auto constructor = LLVM::LLVMFuncOp::create(
+      builder, location, "offramp_start_file",
       LLVM::LLVMFunctionType::get(LLVM::LLVMVoidType::get(context), {}), LLVM::Linkage::Internal);
   // Ahead of the program's own constructors, which may already run regions.
-  LLVM::GlobalCtorsOp::create(builder, location, builder.getArrayAttr(SymbolRefAttr::get(constructor)),
-                              builder.getI32ArrayAttr(101), builder.getArrayAttr(LLVM::ZeroAttr::get(context)));
+  LLVM::GlobalCtorsOp::create(
+      builder, location, builder.getArrayAttr(SymbolRefAttr::get(constructor)),
+      builder.getI32ArrayAttr(101), builder.getArrayAttr(LLVM::ZeroAttr::get(context)));
   builder.setInsertionPointToStart(constructor.addEntryBlock(builder));
   Emitter emit(LLVM::ReturnOp::create(builder, location, ValueRange()));
 
@@ -165,15 +186,17 @@ void defineConstructor(Unit &unit) {
   Values functions;
   for (auto [operation, routine] : unit.routines) {
     auto function = cast<func::FuncOp>(operation);
-    functions.push_back(emit.pointer(
-        emit.make<fir::AddrOfOp>(function.getFunctionType(), emit.getSymbolRefAttr(function.getName()))));
+    functions.push_back(emit.pointer(emit.make<fir::AddrOfOp>(
+        function.getFunctionType(), emit.getSymbolRefAttr(function.getName()))));
     routine.operand = functions.size();
     description.routines.push_back(routine);
   }
   emit.call(marker::module, {}, emit.describe(description), functions);
   if (unit.settings.defaultDevice != acc_device_none)
-    emit.call("offramp_prefer_device_type", {}, emit.createIntegerConstant(location, emit.getI32Type(), unit.settings.defaultDevice));
-  if (unit.settings.options.vendorHabits && !unit.source.text.empty()) emit.call("offramp_read_uploads_early", {}, {});
+    emit.call("offramp_prefer_device_type", {},
+              emit.createIntegerConstant(location, emit.getI32Type(), unit.settings.defaultDevice));
+  if (unit.settings.options.vendorHabits && !unit.source.text.empty())
+    emit.call("offramp_read_uploads_early", {}, {});
 
   for (Operation &operation : llvm::make_early_inc_range(*unit.module.getBody())) {
     if (auto global = dyn_cast<acc::GlobalConstructorOp>(operation)) declareGlobal(emit, global);

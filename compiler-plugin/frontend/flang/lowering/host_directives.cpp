@@ -7,7 +7,8 @@ using namespace mlir;
 
 namespace offramp::flang {
 
-Value beginData(Procedure &procedure, const Construct &data, const Calls &calls, Surroundings &inside) {
+Value beginData(Procedure &procedure, const Construct &data, const Calls &calls,
+                Surroundings &inside) {
   Emitter emit(calls.begin);
   Site site(procedure, emit, data);
   const Value scope = emit.local(emit.getI64Type());
@@ -36,7 +37,8 @@ void endData(const Calls &calls, Value scope) {
   if (calls.end) endBefore(calls.end);
 }
 
-void lowerHostData(Procedure &procedure, const Construct &construct, const Calls &calls, Surroundings &inside) {
+void lowerHostData(Procedure &procedure, const Construct &construct, const Calls &calls,
+                   Surroundings &inside) {
   Emitter emit(calls.begin);
   Site site(procedure, emit, construct);
   SmallVector<Designator> named;
@@ -44,12 +46,14 @@ void lowerHostData(Procedure &procedure, const Construct &construct, const Calls
     for (const Operand &operand : clause->operands) {
       const std::optional<Designator> designator = procedure.designatorOf(operand, construct.place);
       if (designator && !designator->variable)
-        procedure.unit.diagnostics.error(construct.place, "'use_device' cannot name '" + operand.text +
+        procedure.unit.diagnostics.error(construct.place, "'use_device' cannot name '" +
+                                                              operand.text +
                                                               "'; give it a name with 'associate'");
       else if (designator)
         named.push_back(*designator);
     }
-  for (const Designator &each : named) site.description.items.push_back({each.text, OFFRAMP_PRESENT});
+  for (const Designator &each : named)
+    site.description.items.push_back({each.text, OFFRAMP_PRESENT});
 
   const Value condition = conditionOf(procedure, emit, construct.find("if"));
   for (const auto [index, each] : llvm::enumerate(named)) {
@@ -59,15 +63,17 @@ void lowerHostData(Procedure &procedure, const Construct &construct, const Calls
     const Value shift = emit.local(emit.getI64Type());
     emit.store(emit.word(0), shift);
     emit.ifThen(isWanted, [&] {
-      const Value device = emit.call(marker::useDevice, emit.pointerType(), emit.describe(site.description),
-                                     Values{emit.word(static_cast<int64_t>(index)), part.address});
+      const Value device =
+          emit.call(marker::useDevice, emit.pointerType(), emit.describe(site.description),
+                    Values{emit.word(static_cast<int64_t>(index)), part.address});
       emit.store(emit.subtract(emit.word(device), emit.word(part.address)), shift);
     });
     const Variable &variable = *each.variable;
     Layout layout = layoutOf(emit, variable);
     layout.address = emit.pointer(emit.add(emit.word(layout.address), emit.load(shift)));
     const Span span = calls.span();
-    const hlfir::DeclareOp onDevice = declareLike(emit, variable, storageAt(emit, variable.type(), layout), span);
+    const hlfir::DeclareOp onDevice =
+        declareLike(emit, variable, storageAt(emit, variable.type(), layout), span);
     rebind(variable, onDevice, span);
     if (!condition && !construct.find("if_present"))
       inside.visible.push_back({{each.text, Variable{onDevice}, {}}, VisibleClause::DevicePointer});
@@ -81,7 +87,9 @@ void lowerExecutable(Procedure &procedure, const Construct &directive, const Cal
     site.call(emit, marker::directive);
     return;
   }
-  const auto valueOf = [&](const Clause &clause) { return emit.word(procedure.valueOf(clause.operands.front())); };
+  const auto valueOf = [&](const Clause &clause) {
+    return emit.word(procedure.valueOf(clause.operands.front()));
+  };
   const Clause *number = directive.find("device_num");
   Values values{{}, number ? valueOf(*number) : emit.word(OFFRAMP_NO_DEVICE_NUM)};
   if (const Clause *queue = directive.find("default_async")) values.push_back(valueOf(*queue));

@@ -10,8 +10,10 @@ namespace {
 
 class LoopLowering {
 public:
-  LoopLowering(Procedure &procedure, const Construct &loop, const Calls &calls, Surroundings &inside)
-      : procedure(procedure), loop(loop), calls(calls), inside(inside), region(inside.region), emit(calls.begin) {}
+  LoopLowering(Procedure &procedure, const Construct &loop, const Calls &calls,
+               Surroundings &inside)
+      : procedure(procedure), loop(loop), calls(calls), inside(inside), region(inside.region),
+        emit(calls.begin) {}
 
   void run() {
     LoopDescription description{describe(""), {}};
@@ -24,7 +26,8 @@ public:
     Values copies;
     if (loop.level == 0) {
       for (const bool isCopied : {false, true})
-        for (const Variable &variable : variablesOf(procedure, loop, isCopied ? "firstprivate" : "private"))
+        for (const Variable &variable :
+             variablesOf(procedure, loop, isCopied ? "firstprivate" : "private"))
           inside.nestPrivates.emplace_back(variable, isCopied);
       copies = startReductions(description.common, isSequential);
       inside.isInParallelLoop |= !isSequential;
@@ -37,13 +40,17 @@ public:
   }
 
 private:
-  bool isUnder(offramp_construct kind) const { return region && region->site.description.construct == kind; }
+  bool isUnder(offramp_construct kind) const {
+    return region && region->site.description.construct == kind;
+  }
 
   /// A size that is no constant gives `unknown`.
   int64_t hint(const Clause &clause, const Operand &operand, int64_t unknown) {
     if (operand.id == 0) return unknown;
-    if (const std::optional<int64_t> known = constantOf(procedure.valueOf(operand))) return std::max<int64_t>(*known, 0);
-    procedure.note(emit, "the size '" + operand.text + "' of '" + clause.name + "' is only a hint, and is not used");
+    if (const std::optional<int64_t> known = constantOf(procedure.valueOf(operand)))
+      return std::max<int64_t>(*known, 0);
+    procedure.note(emit, "the size '" + operand.text + "' of '" + clause.name +
+                             "' is only a hint, and is not used");
     return unknown;
   }
 
@@ -56,8 +63,9 @@ private:
       if (!result.inner) result.mode = LoopMode::Seq;
       return result;
     }
-    result.mode = loopModeOf({has("seq"), has("independent") || (loop.isConcurrent && !has("auto")), has("auto")},
-                             region ? std::optional(region->site.description.construct) : std::nullopt);
+    result.mode = loopModeOf(
+        {has("seq"), has("independent") || (loop.isConcurrent && !has("auto")), has("auto")},
+        region ? std::optional(region->site.description.construct) : std::nullopt);
     const auto readLevel = [&](StringRef name, uint64_t &size) {
       const Clause *clause = loop.find(name, type);
       for (const Operand &operand : clause ? ArrayRef(clause->operands) : ArrayRef<Operand>())
@@ -76,7 +84,8 @@ private:
       for (const Operand &size : tile->operands) result.tile.push_back(hint(*tile, size, 0));
     if (!region) {
       const auto *routine = procedure.unit.routines.find(procedure.function);
-      result.ceiling = routine != procedure.unit.routines.end() ? routine->second.level : levelAskedBy(result);
+      result.ceiling =
+          routine != procedure.unit.routines.end() ? routine->second.level : levelAskedBy(result);
     }
     return result;
   }
@@ -113,13 +122,15 @@ private:
     region->results.push_back(variable);
   }
 
-  /// Starts the loop's own reductions, and those of constructs around it whose variables it changes.
+  /// Starts the loop's own reductions, and those of constructs around it whose variables it
+  /// changes.
   Values startReductions(const LoopDirective &directive, bool isSequential) {
     const Span span = calls.span();
     std::vector<ActiveReduction> own = reductionsOf(procedure, emit, loop);
     for (ActiveReduction &reduction : own) {
       noteResult(reduction.copy, directive);
-      llvm::erase_if(inside.nestPrivates, [&](const auto &each) { return each.first == reduction.copy; });
+      llvm::erase_if(inside.nestPrivates,
+                     [&](const auto &each) { return each.first == reduction.copy; });
       reduction.description.ofRegion = isSequential;
     }
     if (isSequential && !(loop.isCombined && isUnder(OFFRAMP_PARALLEL))) {
@@ -147,9 +158,12 @@ private:
     std::optional<Variable> variable = variableOf(named);
     if (!variable || !type.isInteger())
       return procedure.unit.diagnostics.error(loop.place, "the loop's variable must be an integer");
-    const auto operand = [&](size_t index) { return emit.convert(type, procedure.valueOf(loop.control[index])); };
+    const auto operand = [&](size_t index) {
+      return emit.convert(type, procedure.valueOf(loop.control[index]));
+    };
     const Value first = operand(1), step = operand(3);
-    const Value distance = emit.add(emit.subtract(emit.word(operand(2)), emit.word(first)), emit.word(step));
+    const Value distance =
+        emit.add(emit.subtract(emit.word(operand(2)), emit.word(first)), emit.word(step));
     const Value trips = emit.make<arith::MaxSIOp>(
         emit.createOrFold<arith::DivSIOp>(emit.location, distance, emit.word(step)), emit.word(0));
 
@@ -157,14 +171,18 @@ private:
     Value address;
     if (isSequential && !loop.isConcurrent) {
       address = layoutOf(emit, named).address;
-      address = isa<fir::ReferenceType>(named.getType()) && !fir::isBoxAddress(named.getType()) ? named
-                : emit.convert(fir::ReferenceType::get(type), address);
+      address = isa<fir::ReferenceType>(named.getType()) && !fir::isBoxAddress(named.getType())
+                    ? named
+                    : emit.convert(fir::ReferenceType::get(type), address);
     } else {
       const Span span = calls.span();
       Layout own;
       own.element = type;
       own.address = emit.pointer(address = emit.local(type));
-      hlfir::DeclareOp copy = declareLike(emit, *variable, address.getType() == variable->type() ? address : storageAt(emit, variable->type(), own), span);
+      hlfir::DeclareOp copy = declareLike(
+          emit, *variable,
+          address.getType() == variable->type() ? address : storageAt(emit, variable->type(), own),
+          span);
       rebind(*variable, copy, span);
       if (address.getType() == variable->type()) address = copy.getBase();
     }
@@ -180,7 +198,8 @@ private:
       test.call(marker::seq, {}, {});
       more = test.compare(arith::CmpIPredicate::slt, iteration, trips);
     } else {
-      more = test.call(marker::loop, test.getI1Type(), {test.describe(description), iteration, trips}, copies);
+      more = test.call(marker::loop, test.getI1Type(),
+                       {test.describe(description), iteration, trips}, copies);
     }
     const Value isDone = test.make<arith::XOrIOp>(more, test.createBool(test.location, true));
     for (Operation *user : llvm::make_early_inc_range(calls.done->getUsers())) {
@@ -204,7 +223,8 @@ private:
 
 } // namespace
 
-void lowerLoop(Procedure &procedure, const Construct &loop, const Calls &calls, Surroundings &inside) {
+void lowerLoop(Procedure &procedure, const Construct &loop, const Calls &calls,
+               Surroundings &inside) {
   LoopLowering(procedure, loop, calls, inside).run();
 }
 
@@ -213,7 +233,8 @@ void lowerCache(Procedure &procedure, const Construct &cache, const Calls &calls
   CacheDescription description;
   for (const Operand &operand : cache.clauses.front().operands)
     if (procedure.designatorOf(operand, cache.place)) description.variables.push_back(operand.text);
-  if (!description.variables.empty()) emit.call(marker::cache, {}, emit.describe(description), ValueRange());
+  if (!description.variables.empty())
+    emit.call(marker::cache, {}, emit.describe(description), ValueRange());
 }
 
 } // namespace offramp::flang

@@ -2,6 +2,8 @@
 
 #include "frontend/flang/lowering/data_attributes.h"
 
+#include <flang/Optimizer/Builder/Runtime/Derived.h>
+#include <flang/Optimizer/Builder/Runtime/Stop.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace mlir;
@@ -12,7 +14,8 @@ namespace {
 /// One of a region's bodies, with the arguments and the host's slots that go with it.
 class Body {
 public:
-  Body(func::FuncOp function, Emitter &host) : function(function), host(host), emit(&function.front().back()) {}
+  Body(func::FuncOp function, Emitter &host)
+      : function(function), host(host), emit(&function.front().back()) {}
 
   /// Returns the slot as the body sees it.
   Value pass(const RegionArgument &argument, Value address) {
@@ -20,18 +23,24 @@ public:
     arguments.push_back(argument);
     slots.push_back(host.pointer(address));
     const Type pointer = emit.pointerType();
-    return emit.make<LLVM::LoadOp>(pointer, emit.make<LLVM::GEPOp>(pointer, pointer, function.getArgument(0), ArrayRef(position)));
+    return emit.make<LLVM::LoadOp>(
+        pointer,
+        emit.make<LLVM::GEPOp>(pointer, pointer, function.getArgument(0), ArrayRef(position)));
   }
 
   Value passValue(Value value, const std::string &text) {
     const Type type = value.getType();
-    if (auto constant = value.getDefiningOp<arith::ConstantOp>()) return emit.clone(*constant)->getResult(0);
+    if (auto constant = value.getDefiningOp<arith::ConstantOp>())
+      return emit.clone(*constant)->getResult(0);
     if (const Value known = passed.lookup(value)) return known;
-    const Type stored = isa<LLVM::LLVMPointerType>(type) || type.isIndex() || type.isInteger(1) ? host.getI64Type() : type;
+    const Type stored = isa<LLVM::LLVMPointerType>(type) || type.isIndex() || type.isInteger(1)
+                            ? host.getI64Type()
+                            : type;
     const Value copy = host.local(stored);
     host.store(host.convert(stored, value), copy);
     const Value slot = pass({text, OFFRAMP_ARGUMENT_VALUE, host.sizeOf(stored)}, copy);
-    return passed[value] = emit.convert(type, emit.load(emit.convert(fir::ReferenceType::get(stored), slot)));
+    return passed[value] =
+               emit.convert(type, emit.load(emit.convert(fir::ReferenceType::get(stored), slot)));
   }
 
   Value passVariable(const Capture &capture, bool hasStrides) {
@@ -42,18 +51,22 @@ public:
       host.store(host.word(layout.address), copy);
       layout.address = emit.make<LLVM::LoadOp>(emit.pointerType(), pass(argument, copy));
     } else if (layout.mayBeNull && argument.kind != OFFRAMP_ARGUMENT_OBJECT) {
-      layout.address = pass(argument, host.select(host.isNull(layout.address), host.zeros(argument.size), layout.address));
+      layout.address = pass(argument, host.select(host.isNull(layout.address),
+                                                  host.zeros(argument.size), layout.address));
     } else {
       layout.address = pass(argument, layout.address);
     }
     const Type type = Variable{capture.declaration}.type();
     if (fir::isa_box_type(fir::unwrapRefType(type))) {
       for (Value &bound : layout.lower) bound = passValue(bound, "lbound(" + argument.text + ")");
-      for (Value &extent : layout.extents) extent = passValue(extent, "size(" + argument.text + ")");
+      for (Value &extent : layout.extents)
+        extent = passValue(extent, "size(" + argument.text + ")");
       layout.isContiguous |= !hasStrides;
       if (!layout.isContiguous)
-        for (Value &stride : layout.strides) stride = passValue(stride, "a stride of " + argument.text);
-      if (fir::hasDynamicSize(layout.element)) layout.elementBytes = passValue(layout.elementBytes, "len(" + argument.text + ")");
+        for (Value &stride : layout.strides)
+          stride = passValue(stride, "a stride of " + argument.text);
+      if (fir::hasDynamicSize(layout.element))
+        layout.elementBytes = passValue(layout.elementBytes, "len(" + argument.text + ")");
     }
     return storageAt(emit, type, layout);
   }
@@ -71,7 +84,8 @@ private:
 class Outliner {
 public:
   Outliner(Procedure &procedure, ComputeRegion &region, std::vector<Capture> captures)
-      : procedure(procedure), region(region), captures(std::move(captures)), host(region.calls.begin) {}
+      : procedure(procedure), region(region), captures(std::move(captures)),
+        host(region.calls.begin) {}
 
   void run() {
     for (Capture &capture : captures) addImplicitItems(procedure, region, capture);
@@ -88,6 +102,8 @@ public:
       if (parameter.capture && parameter.capture->mayAlias)
         inner.setArgAttr(position, fir::getTargetAttrName(), host.getUnitAttr());
 
+    if (asksForDynamicType())
+      llvm::for_each(captures, [&](const Capture &each) { requireDeclaredType(each); });
     Value isContiguous;
     for (const Capture &capture : captures)
       if (!capture.layout.isContiguous) {
@@ -95,7 +111,10 @@ public:
         isContiguous = isContiguous ? host.make<arith::AndIOp>(isContiguous, own) : own;
       }
     if (!isContiguous) return launch(false);
-    host.genIfThenElse(host.location, isContiguous).genThen([&] { launch(false); }).genElse([&] { launch(true); }).end();
+    host.genIfThenElse(host.location, isContiguous)
+        .genThen([&] { launch(false); })
+        .genElse([&] { launch(true); })
+        .end();
   }
 
 private:
@@ -106,12 +125,55 @@ private:
   };
 
   func::FuncOp define(StringRef role, TypeRange types) {
-    const std::string name = llvm::formatv("_QQofframp.{0}.{1}", role, procedure.unit.functionCount++);
-    func::FuncOp function = host.createFunction(host.location, name, host.getFunctionType(types, {}));
+    const std::string name =
+        llvm::formatv("_QQofframp.{0}.{1}", role, procedure.unit.functionCount++);
+    func::FuncOp function =
+        host.createFunction(host.location, name, host.getFunctionType(types, {}));
     fir::factory::setInternalLinkage(function);
     OpBuilder builder = OpBuilder::atBlockEnd(function.addEntryBlock());
     func::ReturnOp::create(builder, host.location);
     return function;
+  }
+
+  /// Whether the region, or something that it calls, may.
+  bool asksForDynamicType() {
+    llvm::SetVector<Operation *> functions;
+    functions.insert(inner);
+    bool asks = false;
+    for (size_t next = 0; next < functions.size(); ++next)
+      functions[next]->walk([&](Operation *operation) {
+        asks |= isa<fir::DispatchOp, fir::SelectTypeOp>(operation);
+        auto call = dyn_cast<fir::CallOp>(operation);
+        if (!call || !call.getCallee() ||
+            llvm::none_of(call.getArgs().getTypes(), fir::isPolymorphicType))
+          return;
+        auto callee = procedure.unit.module.lookupSymbol<func::FuncOp>(*call.getCallee());
+        asks |= !callee || callee.isDeclaration();
+        if (callee) functions.insert(callee);
+      });
+    return asks;
+  }
+
+  /// The region's descriptors have the declared type, so that its type-bound calls are direct.
+  void requireDeclaredType(const Capture &capture) {
+    const Variable variable{capture.declaration};
+    if (!fir::isPolymorphicType(variable.type()) || !capture.isPassedOn) return;
+    const Value actual = hlfir::derefPointersAndAllocatables(
+        host.location, host, hlfir::Entity(storageOf(host, variable)));
+    const Type element = capture.layout.element;
+    const Value declared = host.make<fir::EmboxOp>(
+        fir::BoxType::get(element),
+        host.createNullConstant(host.location, fir::ReferenceType::get(element)));
+    const Value isFine =
+        host.make<arith::OrIOp>(host.isNull(capture.layout.address),
+                                fir::runtime::genSameTypeAs(host, host.location, actual, declared));
+    host.ifThen(host.make<arith::XOrIOp>(isFine, host.createBool(host.location, true)), [&] {
+      fir::runtime::genReportFatalUserError(
+          host, host.location,
+          "offramp: '" + capture.argument.text +
+              "' is of an extended type, but a compute construct can use only its declared "
+              "type; put the construct inside 'select type'");
+    });
   }
 
   void redirectOperands() {
@@ -125,8 +187,7 @@ private:
         if (!inner.getBody().isAncestor(operand.get().getParentRegion())) redirect(emit, operand);
       // A local of a block construct is new in each iteration.
       auto local = dyn_cast<hlfir::DeclareOp>(operation);
-      if (local && local.getMemref().getDefiningOp<fir::AllocaOp>() && 
-          isBlockLocal(local)) {
+      if (local && local.getMemref().getDefiningOp<fir::AllocaOp>() && isBlockLocal(local)) {
         Emitter here(local);
         here.call(marker::fresh, {}, here.pointer(local.getMemref()));
       }
@@ -150,12 +211,14 @@ private:
       user->getResult(0).replaceAllUsesWith(isPresent);
     } else if (isPassedOn(user)) {
       Emitter here(user);
-      operand.set(here.select(isPresent, operand.get(), here.make<fir::AbsentOp>(outside.getType())));
+      operand.set(
+          here.select(isPresent, operand.get(), here.make<fir::AbsentOp>(outside.getType())));
     }
   }
 
   static bool isPassedOn(Operation *user) {
-    return isa<fir::CallOp>(user) || (isa<fir::ConvertOp>(user) && llvm::any_of(user->getUsers(), isPassedOn));
+    return isa<fir::CallOp>(user) ||
+           (isa<fir::ConvertOp>(user) && llvm::any_of(user->getUsers(), isPassedOn));
   }
 
   Value presence(hlfir::DeclareOp optional) {
@@ -168,17 +231,20 @@ private:
   Value bring(Emitter &emit, Value outside) {
     if (const Value known = inside.lookupOrNull(outside)) return known;
     Operation *source = outside.getDefiningOp();
-    const auto capture = llvm::find_if(captures, [&](const Capture &each) { return each.declaration == source; });
+    const auto capture =
+        llvm::find_if(captures, [&](const Capture &each) { return each.declaration == source; });
     if (capture != captures.end()) {
       declare(emit, *capture);
     } else if (fir::isa_trivial(outside.getType()) && !dependsOnlyOnConstants(outside)) {
       inside.map(outside, addParameter({nullptr, outside}, outside.getType()));
-    } else if (source && source->getNumRegions() == 0 && (isa<fir::AllocaOp, hlfir::DeclareOp>(source) || isMemoryEffectFree(source))) {
+    } else if (source && source->getNumRegions() == 0 &&
+               (isa<fir::AllocaOp, hlfir::DeclareOp>(source) || isMemoryEffectFree(source))) {
       for (const Value operand : source->getOperands()) bring(emit, operand);
       emit.clone(*source, inside);
     } else {
       procedure.unit.diagnostics.error(region.construct.place,
-          "this region uses a procedure argument, or a temporary from outside it, which the device cannot reach");
+                                       "this region uses a procedure argument, or a temporary from "
+                                       "outside it, which the device cannot reach");
       inside.map(outside, emit.make<fir::UndefOp>(outside.getType()).getResult());
     }
     return inside.lookup(outside);
@@ -187,7 +253,9 @@ private:
   static bool dependsOnlyOnConstants(Value value) {
     Operation *source = value.getDefiningOp();
     return source && source->getNumRegions() == 0 && isMemoryEffectFree(source) &&
-           llvm::all_of(source->getOperands(), [](Value each) { return fir::isa_trivial(each.getType()) && dependsOnlyOnConstants(each); });
+           llvm::all_of(source->getOperands(), [](Value each) {
+             return fir::isa_trivial(each.getType()) && dependsOnlyOnConstants(each);
+           });
   }
 
   Value addParameter(Parameter parameter, Type type) {
@@ -198,12 +266,16 @@ private:
   void declare(Emitter &emit, const Capture &capture) {
     hlfir::DeclareOp outside = capture.declaration;
     const Value shape = outside.getShape() ? bring(emit, outside.getShape()) : Value();
-    const auto lengths = llvm::map_to_vector(outside.getTypeparams(), [&](Value each) { return bring(emit, each); });
+    const auto lengths =
+        llvm::map_to_vector(outside.getTypeparams(), [&](Value each) { return bring(emit, each); });
     VariableFlag flags = outside.getFortranAttrs().value_or(VariableFlag::None) &
-                  (VariableFlag::allocatable | VariableFlag::pointer | VariableFlag::contiguous | VariableFlag::fortran_volatile);
-    if (capture.mayAlias && !has(outside, VariableFlag::pointer)) flags = flags | VariableFlag::target;
-    auto dummy = emit.make<hlfir::DeclareOp>(addParameter({&capture, {}}, outside.getMemref().getType()),
-        outside.getUniqName(), shape, lengths, scope, Value(), 0, fir::FortranVariableFlagsAttr::get(emit.getContext(), flags));
+                         (VariableFlag::allocatable | VariableFlag::pointer |
+                          VariableFlag::contiguous | VariableFlag::fortran_volatile);
+    if (capture.mayAlias && !has(outside, VariableFlag::pointer))
+      flags = flags | VariableFlag::target;
+    auto dummy = emit.make<hlfir::DeclareOp>(
+        addParameter({&capture, {}}, outside.getMemref().getType()), outside.getUniqName(), shape,
+        lengths, scope, Value(), 0, fir::FortranVariableFlagsAttr::get(emit.getContext(), flags));
     inside.map(outside.getResults(), dummy.getResults());
   }
 
@@ -216,15 +288,18 @@ private:
     body.emit.make<fir::CallOp>(inner, actuals);
 
     const auto count = static_cast<int64_t>(std::max<size_t>(body.slots.size(), 1));
-    const Value slots = host.pointer(host.local(fir::SequenceType::get({count}, host.getI64Type())));
+    const Value slots =
+        host.pointer(host.local(fir::SequenceType::get({count}, host.getI64Type())));
     for (const auto [index, slot] : llvm::enumerate(body.slots)) {
       const LLVM::GEPArg position(static_cast<int32_t>(index));
-      host.make<LLVM::StoreOp>(slot, host.make<LLVM::GEPOp>(host.pointerType(), host.pointerType(), slots, ArrayRef(position)));
+      host.make<LLVM::StoreOp>(slot, host.make<LLVM::GEPOp>(host.pointerType(), host.pointerType(),
+                                                            slots, ArrayRef(position)));
     }
     SiteDescription &description = region.site.description;
     description.arguments = std::move(body.arguments);
     description.isRare = hasStrides;
-    const Value address = host.make<fir::AddrOfOp>(body.function.getFunctionType(), host.getSymbolRefAttr(body.function.getName()));
+    const Value address = host.make<fir::AddrOfOp>(body.function.getFunctionType(),
+                                                   host.getSymbolRefAttr(body.function.getName()));
     region.site.call(host, marker::compute, {host.pointer(address), slots}, region.options);
   }
 
@@ -243,8 +318,10 @@ private:
 
 void outlineRegions(Procedure &procedure, ArrayRef<std::unique_ptr<ComputeRegion>> regions) {
   // Outlining hides what a region does with a variable, on which the other regions' choices depend.
-  auto captures = llvm::map_to_vector(regions, [&](const auto &region) { return findCaptures(procedure, *region); });
-  for (auto [region, own] : llvm::zip(regions, captures)) Outliner(procedure, *region, std::move(own)).run();
+  auto captures = llvm::map_to_vector(
+      regions, [&](const auto &region) { return findCaptures(procedure, *region); });
+  for (auto [region, own] : llvm::zip(regions, captures))
+    Outliner(procedure, *region, std::move(own)).run();
 }
 
 } // namespace offramp::flang

@@ -29,8 +29,9 @@ Value actualArgument(Value value) {
     Operation *source = value.getDefiningOp();
     if (auto choice = dyn_cast_or_null<fir::IfOp>(source))
       value = choice.getThenRegion().front().back().getOperand(0);
-    else if (isa_and_nonnull<fir::ConvertOp, fir::ReboxOp, fir::EmboxOp, fir::UnboxCharOp, fir::LoadOp,
-                             fir::BoxAddrOp, fir::ReboxAssumedRankOp, fir::VolatileCastOp>(source))
+    else if (isa_and_nonnull<fir::ConvertOp, fir::ReboxOp, fir::EmboxOp, fir::UnboxCharOp,
+                             fir::LoadOp, fir::BoxAddrOp, fir::ReboxAssumedRankOp,
+                             fir::VolatileCastOp>(source))
       value = source->getOperand(0);
     else
       return value;
@@ -48,7 +49,8 @@ Procedure::Procedure(Unit &unit, func::FuncOp function) : unit(unit), function(f
     const StringRef role = roleOf(call);
     if (role == "true") {
       Emitter emit(call);
-      const Value test = emit.compare(arith::CmpIPredicate::ne, emit.word(call.getArgs()[0]), emit.word(0));
+      const Value test =
+          emit.compare(arith::CmpIPredicate::ne, emit.word(call.getArgs()[0]), emit.word(0));
       call.getResult(0).replaceAllUsesWith(emit.convert(call.getResult(0).getType(), test));
       call.erase();
       continue;
@@ -59,7 +61,10 @@ Procedure::Procedure(Unit &unit, func::FuncOp function) : unit(unit), function(f
       continue;
     }
     Calls &own = calls[number];
-    (role == "begin" ? own.begin : role == "done" ? own.done : role == "step" ? own.step : own.end) = call;
+    (role == "begin"  ? own.begin
+     : role == "done" ? own.done
+     : role == "step" ? own.step
+                      : own.end) = call;
     if (role != "step") removeBlockAround(call);
   }
 }
@@ -81,26 +86,30 @@ Value Procedure::entityOf(const Operand &operand) const { return actualArgument(
 std::optional<Designator> Procedure::designatorOf(const Operand &operand, const Place &place) {
   if (operand.id == 0) {
     const std::string symbol = StringRef(operand.text).trim('/').str() + "_";
-    if (unit.module.lookupSymbol<fir::GlobalOp>(symbol)) return Designator{operand.text, {}, {}, symbol};
+    if (unit.module.lookupSymbol<fir::GlobalOp>(symbol))
+      return Designator{operand.text, {}, {}, symbol};
     unit.diagnostics.error(place, "there is no common block '" + operand.text + "'");
     return std::nullopt;
   }
   const Value actual = entityOf(operand);
   const std::optional<Variable> variable = variableOf(actual);
-  if (actual.getDefiningOp<hlfir::AssociateOp>() && operand.text.find('(') == std::string::npos) return std::nullopt;
+  if (actual.getDefiningOp<hlfir::AssociateOp>() && operand.text.find('(') == std::string::npos)
+    return std::nullopt;
   if (variable && has(variable->root, VariableFlag::parameter)) return std::nullopt;
   auto selection = actual.getDefiningOp<hlfir::DesignateOp>();
   if (!variable && !selection) {
     unit.diagnostics.error(place, "'" + operand.text + "' is no variable, element or section");
     return std::nullopt;
   }
-  if (variable && StringRef(operand.text).back() != ')') return Designator{operand.text, variable, {}};
+  if (variable && StringRef(operand.text).back() != ')')
+    return Designator{operand.text, variable, {}};
 
   // A clause does nothing for an absent argument, whose descriptor must then not be read.
   if (variable && has(variable->root, VariableFlag::optional)) {
     Operation *call = operands.lookup(operand.id);
     Operation *first = call;
-    while (first->getPrevNode() && !isa<fir::CallOp>(first->getPrevNode())) first = first->getPrevNode();
+    while (first->getPrevNode() && !isa<fir::CallOp>(first->getPrevNode()))
+      first = first->getPrevNode();
     Emitter emit(first);
     const Value base = variable->root.getBase();
     const Value safe = presentOrEmpty(emit, base);
@@ -132,7 +141,8 @@ std::string nameOf(func::FuncOp function) {
 
 Place placeOf(Location location) {
   auto position = location->findInstanceOf<FileLineColLoc>();
-  return position ? Place{position.getFilename().str(), position.getLine(), position.getColumn()} : Place();
+  return position ? Place{position.getFilename().str(), position.getLine(), position.getColumn()}
+                  : Place();
 }
 
 } // namespace offramp::flang

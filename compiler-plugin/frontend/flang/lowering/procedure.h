@@ -48,7 +48,8 @@ struct VisibleClause {
 
   bool names(const Variable &variable) const {
     return designator.variable == variable ||
-           (!designator.block.empty() && variable.components.empty() && variable.global() == designator.block);
+           (!designator.block.empty() && variable.components.empty() &&
+            variable.global() == designator.block);
   }
 };
 

@@ -10,10 +10,13 @@ namespace {
 uint16_t modifiersOf(const Clause &clause) {
   const auto flag = [&](bool isSet, uint16_t value) { return isSet ? value : 0; };
   const bool always = clause.has("always");
-  return flag(clause.has("zero"), OFFRAMP_ITEM_ZERO) | flag(clause.has("readonly"), OFFRAMP_ITEM_READONLY) |
+  return flag(clause.has("zero"), OFFRAMP_ITEM_ZERO) |
+         flag(clause.has("readonly"), OFFRAMP_ITEM_READONLY) |
          flag(clause.has("capture"), OFFRAMP_ITEM_CAPTURE) |
-         flag(clause.has("alwaysin") || (always && clause.name != "copyout"), OFFRAMP_ITEM_ALWAYS_IN) |
-         flag(clause.has("alwaysout") || (always && clause.name != "copyin"), OFFRAMP_ITEM_ALWAYS_OUT);
+         flag(clause.has("alwaysin") || (always && clause.name != "copyout"),
+              OFFRAMP_ITEM_ALWAYS_IN) |
+         flag(clause.has("alwaysout") || (always && clause.name != "copyin"),
+              OFFRAMP_ITEM_ALWAYS_OUT);
 }
 
 Layout layoutOfBlock(Emitter &emit, StringRef symbol) {
@@ -28,7 +31,9 @@ Layout layoutOfBlock(Emitter &emit, StringRef symbol) {
 /// The descriptor of the allocatable or pointer that `part` is a section of, or null.
 Value descriptorBehind(Value part) {
   auto selection = part.getDefiningOp<hlfir::DesignateOp>();
-  auto loaded = selection && !selection.getComponent() ? selection.getMemref().getDefiningOp<fir::LoadOp>() : nullptr;
+  auto loaded = selection && !selection.getComponent()
+                    ? selection.getMemref().getDefiningOp<fir::LoadOp>()
+                    : nullptr;
   return loaded ? loaded.getMemref() : Value();
 }
 
@@ -39,16 +44,20 @@ offramp_type scalarTypeOf(Type type) {
   if (type.isF32()) return OFFRAMP_TYPE_F32;
   if (type.isF64()) return OFFRAMP_TYPE_F64;
   const auto logical = dyn_cast<fir::LogicalType>(type);
-  const unsigned bytes = logical ? logical.getFKind() : type.isInteger() ? type.getIntOrFloatBitWidth() / 8 : 0;
-  return bytes == 0 || bytes > 8 ? OFFRAMP_TYPE_OTHER
-                                 : static_cast<offramp_type>(OFFRAMP_TYPE_I8 + llvm::Log2_32(bytes));
+  const unsigned bytes = logical            ? logical.getFKind()
+                         : type.isInteger() ? type.getIntOrFloatBitWidth() / 8
+                                            : 0;
+  return bytes == 0 || bytes > 8
+             ? OFFRAMP_TYPE_OTHER
+             : static_cast<offramp_type>(OFFRAMP_TYPE_I8 + llvm::Log2_32(bytes));
 }
 
 Layout layoutOf(Emitter &emit, const Designator &designator) {
   if (!designator.block.empty()) return layoutOfBlock(emit, designator.block);
   if (!designator.part) return layoutOf(emit, *designator.variable);
   Layout layout = layoutOf(emit, designator.part);
-  if (const Value descriptor = descriptorBehind(designator.part)) layout.descriptor = emit.pointer(descriptor);
+  if (const Value descriptor = descriptorBehind(designator.part))
+    layout.descriptor = emit.pointer(descriptor);
   if (!designator.variable) return layout;
   if (const Layout whole = layoutOf(emit, *designator.variable); whole.mayBeNull) {
     layout.mayBeNull = true;
@@ -61,20 +70,24 @@ Item makeItem(Emitter &emit, Designator designator, const Layout &layout, offram
               uint16_t flags) {
   // Only a descriptor inside an object, or one that `declare` names, can be on the device.
   const std::optional<Variable> &variable = designator.variable;
-  const bool attaches = layout.descriptor && action != OFFRAMP_FIRSTPRIVATE &&
-                        (!variable || !variable->components.empty() || !variable->global().empty() ||
-                         variable->root.getMemref().getDefiningOp() == nullptr);
-  Item item{{designator.text, action, scalarTypeOf(layout.element),
-             static_cast<uint16_t>(flags | (attaches ? OFFRAMP_ITEM_DESCRIPTOR : 0))},
-            std::move(designator),
-            {layout.address, emit.word(layout.elementBytes), attaches ? layout.descriptor : emit.null()}};
+  const bool attaches =
+      layout.descriptor && action != OFFRAMP_FIRSTPRIVATE &&
+      (!variable || !variable->components.empty() || !variable->global().empty() ||
+       variable->root.getMemref().getDefiningOp() == nullptr);
+  Item item{
+      {designator.text, action, scalarTypeOf(layout.element),
+       static_cast<uint16_t>(flags | (attaches ? OFFRAMP_ITEM_DESCRIPTOR : 0))},
+      std::move(designator),
+      {layout.address, emit.word(layout.elementBytes), attaches ? layout.descriptor : emit.null()}};
   if (layout.isContiguous) {
     item.values[1] = emit.word(emit.multiply(layout.count(emit), layout.elementBytes));
     return item;
   }
   item.description.rank = layout.extents.size();
-  for (const auto [extent, stride] : llvm::zip(llvm::reverse(layout.extents), llvm::reverse(layout.strides))) {
-    const Value length = layout.mayBeNull ? emit.select(emit.isNull(layout.address), emit.index(0), extent) : extent;
+  for (const auto [extent, stride] :
+       llvm::zip(llvm::reverse(layout.extents), llvm::reverse(layout.strides))) {
+    const Value length =
+        layout.mayBeNull ? emit.select(emit.isNull(layout.address), emit.index(0), extent) : extent;
     item.values.append({emit.word(0), emit.word(length), emit.word(stride)});
   }
   return item;
@@ -88,8 +101,8 @@ Site::Site(offramp_construct construct, const Place &place, StringRef function) 
 }
 
 Site::Site(Procedure &procedure, Emitter &emit, const Construct &directive)
-    : Site(enumeratorNamed<offramp_construct>(directive.name).value_or(OFFRAMP_DATA), directive.place,
-           nameOf(procedure.function)) {
+    : Site(enumeratorNamed<offramp_construct>(directive.name).value_or(OFFRAMP_DATA),
+           directive.place, nameOf(procedure.function)) {
   description.endLine = directive.endLine;
   if (directive.find("finalize")) description.flags |= OFFRAMP_SITE_FINALIZE;
   if (directive.find("if_present")) description.flags |= OFFRAMP_SITE_IF_PRESENT;
@@ -104,7 +117,8 @@ Site::Site(Procedure &procedure, Emitter &emit, const Construct &directive)
   });
 }
 
-void Site::addDataClause(Procedure &procedure, Emitter &emit, const Clause &clause, const Place &place) {
+void Site::addDataClause(Procedure &procedure, Emitter &emit, const Clause &clause,
+                         const Place &place) {
   const std::optional<offramp_action> action = enumeratorNamed<offramp_action>(clause.name);
   if (clause.name != "deviceptr" && (!action || action == OFFRAMP_FIRSTPRIVATE)) return;
   for (const Operand &operand : clause.operands) {
@@ -112,17 +126,20 @@ void Site::addDataClause(Procedure &procedure, Emitter &emit, const Clause &clau
     if (!designator) continue;
     const bool namesDescriptor = action == OFFRAMP_ATTACH || action == OFFRAMP_DETACH;
     if (!namesDescriptor)
-      clauses.push_back({*designator, !action ? VisibleClause::DevicePointer
-                                      : action == OFFRAMP_NO_CREATE ? VisibleClause::NoCreate : VisibleClause::Mapped});
+      clauses.push_back({*designator, !action                       ? VisibleClause::DevicePointer
+                                      : action == OFFRAMP_NO_CREATE ? VisibleClause::NoCreate
+                                                                    : VisibleClause::Mapped});
     if (!action) continue;
     Layout layout = layoutOf(emit, *designator);
     if (namesDescriptor && !layout.descriptor) {
-      procedure.unit.diagnostics.error(place, "'" + operand.text + "' is neither a pointer nor allocatable");
+      procedure.unit.diagnostics.error(place, "'" + operand.text +
+                                                  "' is neither a pointer nor allocatable");
       continue;
     }
     if (layout.isAssumedSize) {
       if (action != OFFRAMP_PRESENT && action != OFFRAMP_NO_CREATE)
-        procedure.unit.diagnostics.error(place, "the size of '" + operand.text + "' is unknown; name a section of it");
+        procedure.unit.diagnostics.error(place, "the size of '" + operand.text +
+                                                    "' is unknown; name a section of it");
       // Its first element stands for it.
       layout.extents.clear();
     }
@@ -149,12 +166,16 @@ void Site::addOrder(Procedure &procedure, Emitter &emit, const Construct &direct
         return clause.name == "async" || clause.name == "wait";
       }))
     return;
-  const auto valueOf = [&](const Operand &operand) { return emit.word(procedure.valueOf(operand)); };
+  const auto valueOf = [&](const Operand &operand) {
+    return emit.word(procedure.valueOf(operand));
+  };
   order = forCurrentDevice(emit, directive, [&](StringRef type) {
     const Clause *async = directive.find("async", type);
-    Values values{!async ? emit.word(acc_async_sync)
-                  : async->operands.empty() ? emit.word(acc_async_noval) : valueOf(async->operands.front()),
-                  {}, emit.word(OFFRAMP_NO_DEVICE_NUM)};
+    Values values{!async                    ? emit.word(acc_async_sync)
+                  : async->operands.empty() ? emit.word(acc_async_noval)
+                                            : valueOf(async->operands.front()),
+                  {},
+                  emit.word(OFFRAMP_NO_DEVICE_NUM)};
     bool waitsForAll = directive.name == "wait" && !directive.find("wait");
     for (const Clause *wait : directive.findAll("wait", type)) {
       const size_t before = values.size();
@@ -162,7 +183,8 @@ void Site::addOrder(Procedure &procedure, Emitter &emit, const Construct &direct
         (operand.keyword == "devnum" ? values[2] : values.emplace_back()) = valueOf(operand);
       waitsForAll |= values.size() == before;
     }
-    values[1] = emit.word(waitsForAll ? OFFRAMP_WAIT_ALL : static_cast<int64_t>(values.size()) - marker::orderFields);
+    values[1] = emit.word(waitsForAll ? OFFRAMP_WAIT_ALL
+                                      : static_cast<int64_t>(values.size()) - marker::orderFields);
     return values;
   });
   description.orderOperands = order.size();
@@ -184,13 +206,16 @@ Values forCurrentDevice(Emitter &emit, const Directive &directive,
                         llvm::function_ref<Values(StringRef)> valuesFor) {
   Values values = valuesFor("");
   for (const std::string &type : directive.deviceTypes()) {
-    const Value isCurrent = emit.compare(arith::CmpIPredicate::eq,
-        emit.word(emit.call("acc_get_device_type", emit.getI32Type(), {})), emit.word(deviceTypeNamed(type)));
+    const Value isCurrent =
+        emit.compare(arith::CmpIPredicate::eq,
+                     emit.word(emit.call("acc_get_device_type", emit.getI32Type(), {})),
+                     emit.word(deviceTypeNamed(type)));
     Values own = valuesFor(type);
     const size_t count = std::max(own.size(), values.size());
     own.resize(count, emit.word(0));
     values.resize(count, emit.word(0));
-    for (auto [value, ownValue] : llvm::zip_equal(values, own)) value = emit.select(isCurrent, ownValue, value);
+    for (auto [value, ownValue] : llvm::zip_equal(values, own))
+      value = emit.select(isCurrent, ownValue, value);
   }
   return values;
 }
@@ -198,7 +223,8 @@ Values forCurrentDevice(Emitter &emit, const Directive &directive,
 Value conditionOf(const Procedure &procedure, Emitter &emit, const Clause *clause) {
   if (!clause) return {};
   if (clause->operands.empty()) return emit.createBool(emit.location, true);
-  return emit.compare(arith::CmpIPredicate::ne, emit.word(procedure.valueOf(clause->operands.front())), emit.word(0));
+  return emit.compare(arith::CmpIPredicate::ne,
+                      emit.word(procedure.valueOf(clause->operands.front())), emit.word(0));
 }
 
 } // namespace offramp::flang

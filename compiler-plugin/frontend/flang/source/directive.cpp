@@ -33,28 +33,53 @@ constexpr ClauseRule clauseRules[] = {
     {"create", Form::Variables, "capture zero"},
     {"pcreate", Form::Variables, "", "create"},
     {"present_or_create", Form::Variables, "", "create"},
-    {"present", Form::Variables}, {"no_create", Form::Variables}, {"delete", Form::Variables},
-    {"attach", Form::Variables}, {"detach", Form::Variables}, {"deviceptr", Form::Variables},
-    {"device", Form::Variables}, {"host", Form::Variables, "", "self"},
-    {"use_device", Form::Variables}, {"private", Form::Variables},
+    {"present", Form::Variables},
+    {"no_create", Form::Variables},
+    {"delete", Form::Variables},
+    {"attach", Form::Variables},
+    {"detach", Form::Variables},
+    {"deviceptr", Form::Variables},
+    {"device", Form::Variables},
+    {"host", Form::Variables, "", "self"},
+    {"use_device", Form::Variables},
+    {"private", Form::Variables},
     {"firstprivate", Form::Variables},
     {"reduction", Form::Variables, "+ - * max min iand ior ieor .and. .or. .eqv. .neqv."},
     {"cache", Form::Variables, "readonly"},
-    {"if", Form::Values}, {"self", Form::MaybeValues}, {"async", Form::MaybeValues},
+    {"if", Form::Values},
+    {"self", Form::MaybeValues},
+    {"async", Form::MaybeValues},
     {"wait", Form::MaybeValues, "devnum queues"},
-    {"num_gangs", Form::Values}, {"num_workers", Form::Values}, {"vector_length", Form::Values},
-    {"gang", Form::MaybeValues, "num dim static"}, {"worker", Form::MaybeValues, "num"},
+    {"num_gangs", Form::Values},
+    {"num_workers", Form::Values},
+    {"vector_length", Form::Values},
+    {"gang", Form::MaybeValues, "num dim static"},
+    {"worker", Form::MaybeValues, "num"},
     {"vector", Form::MaybeValues, "length"},
-    {"collapse", Form::Values, "force"}, {"tile", Form::Values},
-    {"device_num", Form::Values}, {"default_async", Form::Values},
-    {"default", Form::Words, "none present"}, {"bind", Form::Words}, {"routine", Form::Words},
-    {"device_type", Form::Words}, {"dtype", Form::Words, "", "device_type"},
-    {"seq", Form::Bare}, {"auto", Form::Bare}, {"independent", Form::Bare},
-    {"finalize", Form::Bare}, {"if_present", Form::Bare}, {"nohost", Form::Bare},
-    {"read", Form::Bare}, {"write", Form::Bare}, {"update", Form::Bare}, {"capture", Form::Bare},
+    {"collapse", Form::Values, "force"},
+    {"tile", Form::Values},
+    {"device_num", Form::Values},
+    {"default_async", Form::Values},
+    {"default", Form::Words, "none present"},
+    {"bind", Form::Words},
+    {"routine", Form::Words},
+    {"device_type", Form::Words},
+    {"dtype", Form::Words, "", "device_type"},
+    {"seq", Form::Bare},
+    {"auto", Form::Bare},
+    {"independent", Form::Bare},
+    {"finalize", Form::Bare},
+    {"if_present", Form::Bare},
+    {"nohost", Form::Bare},
+    {"read", Form::Bare},
+    {"write", Form::Bare},
+    {"update", Form::Bare},
+    {"capture", Form::Bare},
 };
 
-#define DATA "if async wait device_type default copy copyin copyout create no_create present deviceptr attach "
+#define DATA                                                                                       \
+  "if async wait device_type default copy copyin copyout create no_create present deviceptr "      \
+  "attach "
 #define SHAPE "num_gangs num_workers vector_length "
 constexpr StringLiteral loopClauses =
     "collapse gang worker vector seq auto independent tile private reduction device_type";
@@ -98,8 +123,9 @@ public:
 
   std::optional<Directive> run() {
     directive.isEnd = rest.consume_front("end");
-    const auto *rule = find_if(
-        directiveRules, [&](const auto &each) { return rest.consume_front(withoutBlanks(each.first)); });
+    const auto *rule = find_if(directiveRules, [&](const auto &each) {
+      return rest.consume_front(withoutBlanks(each.first));
+    });
     if (rule == std::end(directiveRules)) return fail("'" + rest + "' is no OpenACC directive");
     directive.name = rule->first;
     allowed = rule->second;
@@ -114,7 +140,10 @@ public:
       const ClauseRule *clause = longestClause(rest);
       if (!clause || directive.isEnd || !isAmong(clause->name, allowed)) {
         StringRef word = rest;
-        return fail("'" + (clause ? StringRef(clause->spelling) : isAlpha(rest[0]) ? takeName(word) : rest) +
+        return fail("'" +
+                    (clause             ? StringRef(clause->spelling)
+                     : isAlpha(rest[0]) ? takeName(word)
+                                        : rest) +
                     "' is no clause of '" + directive.name + "'");
       }
       rest = rest.drop_front(clause->spelling.size());
@@ -132,7 +161,8 @@ private:
   static const ClauseRule *longestClause(StringRef text) {
     const ClauseRule *found = nullptr;
     for (const ClauseRule &rule : clauseRules)
-      if (text.starts_with(rule.spelling) && (!found || rule.spelling.size() > found->spelling.size()))
+      if (text.starts_with(rule.spelling) &&
+          (!found || rule.spelling.size() > found->spelling.size()))
         found = &rule;
     return found;
   }
@@ -140,13 +170,15 @@ private:
   bool parseClause(const ClauseRule &rule) {
     Clause clause{rule.name.str()};
     clause.deviceTypes = deviceTypes;
-    const Form form = rule.name == "self" && directive.name == "update" ? Form::Variables : rule.form;
+    const Form form =
+        rule.name == "self" && directive.name == "update" ? Form::Variables : rule.form;
     const std::optional<StringRef> inside =
         form == Form::Bare ? std::nullopt : takeParenthesised(rest);
     std::string fault;
     if (inside ? inside->empty() : form != Form::Bare && form != Form::MaybeValues)
       fault = "needs a list in parentheses";
-    else if (!deviceTypes.empty() && rule.name != "device_type" && !isAmong(rule.name, perDeviceType))
+    else if (!deviceTypes.empty() && rule.name != "device_type" &&
+             !isAmong(rule.name, perDeviceType))
       fault = "cannot follow 'device_type'";
     else if (inside)
       fault = form == Form::Variables ? readVariables(*inside, rule, clause)
@@ -214,8 +246,8 @@ private:
     std::vector<std::string> types = directive.deviceTypes();
     for (const std::string &type : types.emplace_back(), types) {
       const auto has = [&](StringRef name) { return directive.find(name, type) != nullptr; };
-      if (has("seq") && directive.name != "routine" && (has("gang") || has("worker") || has("vector")) &&
-          type.empty())
+      if (has("seq") && directive.name != "routine" &&
+          (has("gang") || has("worker") || has("vector")) && type.empty())
         return fail("a 'seq' loop cannot be a 'gang', 'worker' or 'vector' loop too");
     }
     const bool namesData = any_of(directive.clauses, std::mem_fn(&Clause::namesVariables));
@@ -235,9 +267,8 @@ private:
 } // namespace
 
 SmallVector<const Clause *, 2> Directive::findAll(StringRef clause, StringRef deviceType) const {
-  const bool isNamed = any_of(clauses, [&](const Clause &each) {
-    return is_contained(each.deviceTypes, deviceType);
-  });
+  const bool isNamed = any_of(
+      clauses, [&](const Clause &each) { return is_contained(each.deviceTypes, deviceType); });
   SmallVector<const Clause *, 2> own, common;
   for (const Clause &each : clauses) {
     if (each.name != clause) continue;

@@ -24,8 +24,8 @@ std::string callOf(StringRef routine, size_t construct) {
 class SourceRewriter {
 public:
   SourceRewriter(const std::vector<SourceLine> &lines, Diagnostics &diagnostics)
-      : statements(withoutLabelledLoops(splitStatements(lines))), loops(findLoops(statements)), diagnostics(diagnostics),
-        after(statements.size()) {
+      : statements(withoutLabelledLoops(splitStatements(lines))), loops(findLoops(statements)),
+        diagnostics(diagnostics), after(statements.size()) {
     for (const DoLoop &loop : loops) loopAt[loop.begin] = &loop;
   }
 
@@ -59,7 +59,8 @@ private:
   void write(const std::string &line) {
     const Place &place = statements[at].place;
     if (place.line != written.line + 1 || place.file != written.file)
-      result.text += formatv("#line {0} \"{1}\"\n", place.line, join(split(place.file, '"'), "\"\""));
+      result.text +=
+          formatv("#line {0} \"{1}\"\n", place.line, join(split(place.file, '"'), "\"\""));
     written = place;
     result.text += line + "\n";
   }
@@ -111,7 +112,8 @@ private:
     if (directive.isEnd) return end(directive);
     if (name == "declare") return write(statements[at].text);
     if (name == "routine") {
-      if (interfaceDepth == 0 || directive.find("routine")) result.routines.push_back({directive, at});
+      if (interfaceDepth == 0 || directive.find("routine"))
+        result.routines.push_back({directive, at});
       return;
     }
     if (isInCompute() && name != "loop" && name != "cache" && name != "atomic")
@@ -129,7 +131,8 @@ private:
     const std::string test = condition ? condition->operands.front().text : "";
     erase_if(directive.clauses, [](const Clause &clause) { return clause.name == "if"; });
     const std::string calls = begin({directive});
-    write(inBlock(test.empty() ? calls : "if (offramp_true(" + test + ")) then; " + calls + "end if; "));
+    write(inBlock(test.empty() ? calls
+                               : "if (offramp_true(" + test + ")) then; " + calls + "end if; "));
   }
 
   bool isInCompute() const { return compute && at <= compute->second; }
@@ -152,7 +155,8 @@ private:
   }
 
   size_t nextStatement(size_t from) const {
-    while (++from < statements.size() && StringRef(statements[from].text).starts_with("!dir$")) {}
+    while (++from < statements.size() && StringRef(statements[from].text).starts_with("!dir$")) {
+    }
     return from;
   }
 
@@ -161,11 +165,11 @@ private:
     for (size_t each = at + 1; each <= end; ++each)
       if (each >= statements.size() || loopAt.contains(each) ||
           findOutside(statements[each].compact, '=') == StringRef::npos)
-        return fail(end == at + 1 ? "'atomic' needs an assignment" : "'atomic capture' needs two assignments");
+        return fail(end == at + 1 ? "'atomic' needs an assignment"
+                                  : "'atomic capture' needs two assignments");
     write(inBlock(begin({directive})));
     after[end].push_back(inBlock(callOf("end", last())));
   }
-
 
   void awaitLoop(Directive &directive) {
     const DoLoop *loop = loopAt.lookup(nextStatement(at));
@@ -185,7 +189,8 @@ private:
   }
 
   void visit(const DoLoop &loop, bool offloadsConcurrent) {
-    if (loop.isConcurrent && !headers.contains(loop.begin) && (isInCompute() || offloadsConcurrent)) {
+    if (loop.isConcurrent && !headers.contains(loop.begin) &&
+        (isInCompute() || offloadsConcurrent)) {
       const bool isCombined = !isInCompute();
       const Place &place = statements[at].place;
       if (isCombined)
@@ -202,7 +207,9 @@ private:
     unsigned depth = nestDepth(directive, "");
     for (const std::string &type : directive.deviceTypes())
       depth = std::max(depth, nestDepth(directive, type));
-    if (depth == 0) return fail("the number in 'collapse' must be written as digits"), SmallVector<const DoLoop *>();
+    if (depth == 0)
+      return fail("the number in 'collapse' must be written as digits"),
+             SmallVector<const DoLoop *>();
     SmallVector<const DoLoop *> nest{&outermost};
     for (size_t indices = outermost.controls.size(); depth > 1 && indices < depth;) {
       const DoLoop *next = nest.back() + 1;
@@ -220,11 +227,12 @@ private:
   void rewriteNest(Directive directive, const DoLoop &outermost) {
     const SmallVector<const DoLoop *> nest = findNest(directive, outermost);
     if (nest.empty()) return;
-    if (headers.contains(outermost.begin)) return fail("the loop already belongs to the directive of a loop around it");
+    if (headers.contains(outermost.begin))
+      return fail("the loop already belongs to the directive of a loop around it");
     if (outermost.controls.empty()) {
       // It stays as it is, with its private variables.
       write(inBlock(begin({directive})));
- result.constructs.back().holdsPrivates = true;
+      result.constructs.back().holdsPrivates = true;
       result.constructs.back().last = outermost.end;
       return after[outermost.end].push_back(inBlock(callOf("end", last())));
     }
@@ -237,7 +245,8 @@ private:
       directive.clauses.push_back({"collapse", {{std::to_string(indices)}}});
     // Code between the loops of a nest may use the private variables too.
     const auto *holder = find_if(nest, [&](const DoLoop *loop) {
-      return loop == nest.back() || loop[1].begin != loop->begin + 1 || loop[1].end + 1 != loop->end;
+      return loop == nest.back() || loop[1].begin != loop->begin + 1 ||
+             loop[1].end + 1 != loop->end;
     });
     unsigned level = 0;
     for (const DoLoop *loop : nest) rewriteLoop(directive, *loop, level, loop == *holder);
@@ -255,13 +264,15 @@ private:
       }
       Construct construct{directive,
                           {{control.variable}, {control.first}, {control.last}, {control.step}},
-                          level++, holds && isInnermost, loop.isConcurrent};
+                          level++,
+                          holds && isInnermost,
+                          loop.isConcurrent};
       construct.place.line = level == 1 ? directive.place.line : statements[loop.begin].place.line;
       construct.last = loop.end;
-lines.push_back(inBlock(begin(construct)));
+      lines.push_back(inBlock(begin(construct)));
       lines.push_back(isInnermost && !loop.name.empty() ? loop.name + ": do" : "do");
-      lines.push_back(
-          inBlock(formatv("if (offramp_done({0}_8)) exit; ", last()).str() + callOf("step", last())));
+      lines.push_back(inBlock(formatv("if (offramp_done({0}_8)) exit; ", last()).str() +
+                              callOf("step", last())));
       ends.push_back(inBlock(callOf("end", last())));
       if (!isInnermost) ends.emplace_back("end do");
     }

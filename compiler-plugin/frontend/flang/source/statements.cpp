@@ -48,7 +48,8 @@ bool readConcurrent(StringRef text, DoLoop &loop) {
       clause.modifiers.push_back(list->split(':').first.str());
       list = list->split(':').second;
     }
-    for (const StringRef variable : splitOutside(*list, ',')) clause.operands.push_back({variable.str()});
+    for (const StringRef variable : splitOutside(*list, ','))
+      clause.operands.push_back({variable.str()});
     loop.locality.push_back(std::move(clause));
   }
   return loop.isConcurrent = true;
@@ -73,7 +74,9 @@ std::optional<DoLoop> readDo(StringRef text) {
   return loop;
 }
 
-bool isEndDo(StringRef text) { return text.consume_front("enddo") && (text.empty() || isName(text)); }
+bool isEndDo(StringRef text) {
+  return text.consume_front("enddo") && (text.empty() || isName(text));
+}
 
 } // namespace
 
@@ -82,13 +85,13 @@ std::vector<Statement> splitStatements(const std::vector<SourceLine> &lines) {
   for (const SourceLine &line : lines) {
     // Neither a directive nor the text of a Hollerith format ends at a semicolon.
     const StringRef whole = StringRef(line.text).trim();
-    const bool isOne =
-        whole.starts_with("!") || whole.ltrim("0123456789 ").starts_with("format");
+    const bool isOne = whole.starts_with("!") || whole.ltrim("0123456789 ").starts_with("format");
     for (StringRef text : isOne ? SmallVector<StringRef>{whole} : splitOutside(whole, ';')) {
       text = text.trim();
       std::string label = takeLabel(text);
       if (!text.empty() || !label.empty())
-        statements.push_back({{line.file, line.number, 1}, label, text.ltrim().str(), withoutBlanks(text)});
+        statements.push_back(
+            {{line.file, line.number, 1}, label, text.ltrim().str(), withoutBlanks(text)});
     }
   }
   return statements;
@@ -128,7 +131,8 @@ std::vector<DoLoop> findLoops(const std::vector<Statement> &statements) {
       continue;
     }
     const size_t depth = open.size();
-    while (!open.empty() && !statement.label.empty() && loops[open.back()].endLabel == statement.label)
+    while (!open.empty() && !statement.label.empty() &&
+           loops[open.back()].endLabel == statement.label)
       loops[open.pop_back_val()].end = index;
     if (open.size() == depth && depth != 0 && isEndDo(statement.compact))
       loops[open.pop_back_val()].end = index;
