@@ -1,2 +1,2 @@
 offramp_add_subdirectories(harness standins devices runtime compiler driver programs errors
-  projects gomp random_programs package)
+  fortran projects gomp random_programs package)

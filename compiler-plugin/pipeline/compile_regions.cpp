@@ -4,6 +4,7 @@
 #include "contract/reader.h"
 #include "passes/arguments/entry.h"
 #include "passes/extract/device_code.h"
+#include "passes/extract/fortran_calls.h"
 #include "passes/extract/globals.h"
 #include "passes/ir/functions.h"
 #include "passes/launch/descriptors.h"
@@ -63,6 +64,7 @@ public:
     device = extractDeviceCode(host, entries, options);
     for (Function *entry : entries) entry->eraseFromParent();
     optimiser.flatten(*device.module);
+    dropTypeDescriptions(*device.module);
     bool succeeded = true;
     for (const auto [region, entry] : zip(regions, device.roots))
       succeeded &= checkDeviceCode(*entry) && compile(region, *entry);

@@ -46,6 +46,7 @@ template <class Function> struct Entry {
   operator Function *() const { return target.load(std::memory_order_relaxed); }
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name
 #define GPUCONTEXT_DECLARE_ENTRY(symbol) Entry<decltype(::symbol)> symbol;
 
 struct Driver {

@@ -28,11 +28,18 @@ llvm::SetVector<Operation *> findDeviceCode(Unit &unit) {
   llvm::SetVector<Operation *> functions(unit.regions.begin(), unit.regions.end());
   functions.insert_range(llvm::make_first_range(unit.routines));
   const SymbolTable symbols(unit.module);
+  const auto add = [&](SymbolRefAttr name) {
+    if (auto function = symbols.lookup<func::FuncOp>(name.getRootReference()))
+      functions.insert(function);
+  };
   for (size_t next = 0; next < functions.size(); ++next)
-    functions[next]->walk([&](fir::CallOp call) {
-      if (const auto callee = call.getCallee())
-        if (auto function = symbols.lookup<func::FuncOp>(callee->getRootReference()))
-          functions.insert(function);
+    functions[next]->walk([&](Operation *each) {
+      if (auto call = dyn_cast<fir::CallOp>(each); call && call.getCallee()) add(*call.getCallee());
+      if (auto call = dyn_cast<fir::DispatchOp>(each))
+        for (fir::TypeInfoOp type : unit.module.getOps<fir::TypeInfoOp>())
+          type.walk([&](fir::DTEntryOp binding) {
+            if (binding.getMethod() == call.getMethod()) add(binding.getProc());
+          });
     });
   functions.remove_if([&](Operation *each) {
     auto function = cast<func::FuncOp>(each);
@@ -43,6 +50,17 @@ llvm::SetVector<Operation *> findDeviceCode(Unit &unit) {
     return function.isDeclaration();
   });
   return functions;
+}
+
+/// The callee gets a copy of the object's descriptor. LLVM then sees that no call changes the type
+/// in the original, and makes the call a direct one.
+void protectDynamicType(fir::DispatchOp call) {
+  const std::optional<uint32_t> position = call.getPassArgPos();
+  if (!position) return;
+  OpOperand &object = call.getArgsMutable()[*position];
+  if (isa<fir::BaseBoxType>(object.get().getType()))
+    object.set(Emitter(call).make<fir::ReboxOp>(object.get().getType(), object.get(), mlir::Value(),
+                                                mlir::Value()));
 }
 
 } // namespace
@@ -87,6 +105,7 @@ bool Translation::lower(ModuleOp module, const Context &context) {
   }
   if (unit.diagnostics.hasErrors) return false;
   const llvm::SetVector<Operation *> deviceCode = findDeviceCode(unit);
+  for (Operation *function : deviceCode) function->walk(protectDynamicType);
   defineConstructor(unit);
   return deviceCode.empty() || expandArraySyntax(module, deviceCode.getArrayRef());
 }

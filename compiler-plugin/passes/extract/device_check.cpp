@@ -2,6 +2,7 @@
 #include "passes/extract/device_code.h"
 
 #include "contract/report.h"
+#include "passes/extract/fortran_calls.h"
 #include "passes/extract/library_calls.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -144,7 +145,10 @@ private:
         firstUsers[function] = &user;
       }
     } else if (auto *global = dyn_cast<GlobalVariable>(&constant)) {
-      if (global->isDeclaration())
+      if (isTypeDescription(*global))
+        report(user, "device code cannot ask for an object's type, unless the compiler can tell "
+                     "which type that is");
+      else if (global->isDeclaration())
         report(user, globalProblem(*global, table));
       else if (visited.insert(global).second)
         checkConstant(user, *global->getInitializer(), global);

@@ -150,4 +150,16 @@ void rewriteFortranCalls(Function &function) {
   }
 }
 
+bool isTypeDescription(const GlobalVariable &global) {
+  return global.getName().starts_with("_Q") && global.getName().contains("XdtX");
+}
+
+void dropTypeDescriptions(Module &module) {
+  for (GlobalVariable &global : module.globals())
+    if (isTypeDescription(global))
+      global.replaceUsesWithIf(Constant::getNullValue(global.getType()), [](Use &use) {
+        return isa<StoreInst, InsertValueInst, ConstantAggregate>(use.getUser());
+      });
+}
+
 } // namespace offramp

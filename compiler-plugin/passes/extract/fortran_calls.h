@@ -16,4 +16,11 @@ namespace offramp {
 
 void rewriteFortranCalls(llvm::Function &function);
 
+/// Whether it is the constant in which Flang describes a derived type.
+bool isTypeDescription(const llvm::GlobalVariable &global);
+
+/// Once calls are direct, descriptors need not lead to their types, and so to every type-bound
+/// procedure. A type that is still compared with another stays, for checkDeviceCode to refuse.
+void dropTypeDescriptions(llvm::Module &module);
+
 } // namespace offramp

@@ -48,7 +48,8 @@ enum class Failure {
   Terminate,
   Check,
   Stop,
-  StopText
+  StopText,
+  Fatal
 };
 
 Failure classifyFailure(StringRef name) {
@@ -62,7 +63,8 @@ Failure classifyFailure(StringRef name) {
               "__cxa_throw_bad_array_new_length"},
              Failure::Terminate)
       .Case("_FortranAStopStatement", Failure::Stop)
-      .Cases({"_FortranAStopStatementText", "_FortranAReportFatalUserError"}, Failure::StopText)
+      .Case("_FortranAStopStatementText", Failure::StopText)
+      .Case("_FortranAReportFatalUserError", Failure::Fatal)
       .Case("llvm.ubsantrap", Failure::Check)
       .StartsWith("__ubsan_handle_", Failure::Check)
       .Default(Failure::None);
@@ -172,11 +174,10 @@ private:
     case Failure::Terminate: return abortWith("std::terminate() was called");
     case Failure::Check: return abortWith("A check for undefined behaviour failed");
     case Failure::Stop: return abortWith("'stop %d' was reached", argument(0));
-    case Failure::StopText: {
-      StringRef text;
-      getConstantStringInfo(argument(0), text);
-      return abortWith("'stop' was reached with '%s'", builder.CreateGlobalString(text, "text"));
-    }
+    case Failure::StopText:
+      return abortWith("'stop' was reached with '%.*s'",
+                       {builder.CreateTrunc(argument(1), builder.getInt32Ty()), argument(0)});
+    case Failure::Fatal: return abortWith("An error occurred (%s)", argument(0));
     case Failure::None: return;
     }
   }

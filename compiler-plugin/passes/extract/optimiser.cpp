@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -97,6 +98,26 @@ SmallVector<WeakVH> shieldArithmetic(Function &function) {
         operand = shields.emplace_back(new FreezeInst(inner, "", outer.getIterator()));
   }
   return shields;
+}
+
+/// A local whose size varies within a small bound gets room for the bound.
+void fixBoundedSizes(Function &function, FunctionAnalysisManager &analyses) {
+  constexpr uint64_t largestBound = 1024;
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *local = dyn_cast<AllocaInst>(&instruction);
+    if (!local || isa<Constant>(local->getArraySize())) continue;
+    ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+    const uint64_t count = evolution.getUnsignedRangeMax(evolution.getSCEV(local->getArraySize()))
+                               .getLimitedValue(UINT32_MAX);
+    if (count * function.getDataLayout().getTypeAllocSize(local->getAllocatedType()) > largestBound)
+      continue;
+    auto *fixed = new AllocaInst(ArrayType::get(local->getAllocatedType(), count), 0, nullptr,
+                                 local->getAlign(), "", function.getEntryBlock().begin());
+    IRBuilder<>(local).CreateLifetimeStart(fixed);
+    fixed->takeName(local);
+    local->replaceAllUsesWith(fixed);
+    local->eraseFromParent();
+  }
 }
 
 bool inlineCalls(Function &function, const SmallPtrSetImpl<Function *> &inlinable) {
@@ -210,6 +231,7 @@ void Optimiser::flatten(Module &module) {
     unsigned round = 0;
     do simplify(*function);
     while (++round < maxRounds && inlineCalls(*function, inlinable));
+    fixBoundedSizes(*function, freshAnalyses());
   }
 }
 

@@ -1,6 +1,6 @@
 #include "frontend/flang/arrays/array_syntax.h"
 
-#include "frontend/flang/arrays/extrema.h"
+#include "frontend/flang/arrays/intrinsics.h"
 #include "frontend/flang/hlfir/layout.h"
 
 #include <flang/Optimizer/HLFIR/Passes.h>
@@ -171,7 +171,7 @@ bool expandArraySyntax(ModuleOp module, ArrayRef<Operation *> deviceCode) {
     add(passes);
     return succeeded(passes.run(module));
   };
-  for (Operation *function : deviceCode) expandExtrema(function);
+  for (Operation *function : deviceCode) expandIntrinsics(function);
   forEach<hlfir::AssignOp>(deviceCode, prepareAssignment);
   const bool isBufferised = onDeviceCode([](PassManager &passes) {
     passes.addPass(canonicaliser());

@@ -36,6 +36,8 @@ struct Surroundings {
   ComputeRegion *region = nullptr;
   std::vector<ActiveReduction> reductions{};
   bool isInParallelLoop = false;
+  /// The value of a named constant in the `collapse` clause of the nest.
+  unsigned namedDepth = 1;
   /// The private variables of a nest, until the loop that holds them, with whether each is copied.
   std::vector<std::pair<Variable, bool>> nestPrivates{};
 };

@@ -16,6 +16,7 @@ public:
         emit(calls.begin) {}
 
   void run() {
+    if (loop.level == 0) readNamedDepth();
     LoopDescription description{describe(""), {}};
     bool isSequential = description.common.mode == LoopMode::Seq;
     for (const std::string &type : loop.deviceTypes())
@@ -44,6 +45,18 @@ private:
     return region && region->site.description.construct == kind;
   }
 
+  void readNamedDepth() {
+    int64_t named = 0;
+    for (const Clause &clause : loop.clauses) {
+      if (clause.name != "collapse" || clause.operands.front().id == 0) continue;
+      const int64_t depth = constantOf(procedure.valueOf(clause.operands.front())).value_or(0);
+      if (depth < 1 || depth > loop.nestSize || (named != 0 && named != depth))
+        procedure.unit.diagnostics.error(
+            loop.place, "'collapse' needs one constant, and as many tightly nested 'do' loops");
+      inside.namedDepth = named = depth;
+    }
+  }
+
   /// A size that is no constant gives `unknown`.
   int64_t hint(const Clause &clause, const Operand &operand, int64_t unknown) {
     if (operand.id == 0) return unknown;
@@ -59,7 +72,7 @@ private:
     if (!loop.control.empty()) result.variable = loop.control.front().text;
     const auto has = [&](StringRef clause) { return loop.find(clause, type) != nullptr; };
     if (loop.level > 0) {
-      result.inner = loop.level < nestDepth(loop, type) && !has("seq");
+      result.inner = loop.level < nestDepth(loop, type, inside.namedDepth) && !has("seq");
       if (!result.inner) result.mode = LoopMode::Seq;
       return result;
     }

@@ -74,8 +74,9 @@ Item makeItem(Emitter &emit, Designator designator, const Layout &layout, offram
       layout.descriptor && action != OFFRAMP_FIRSTPRIVATE &&
       (!variable || !variable->components.empty() || !variable->global().empty() ||
        variable->root.getMemref().getDefiningOp() == nullptr);
+  const std::string text = designator.text;
   Item item{
-      {designator.text, action, scalarTypeOf(layout.element),
+      {text, action, scalarTypeOf(layout.element),
        static_cast<uint16_t>(flags | (attaches ? OFFRAMP_ITEM_DESCRIPTOR : 0))},
       std::move(designator),
       {layout.address, emit.word(layout.elementBytes), attaches ? layout.descriptor : emit.null()}};

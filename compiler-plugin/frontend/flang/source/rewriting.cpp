@@ -12,6 +12,8 @@ using namespace llvm;
 namespace offramp::flang {
 namespace {
 
+constexpr unsigned unknownDepth = UINT_MAX;
+
 /// A block lets the calls use their module with no change to the procedure's declarations.
 std::string inBlock(const std::string &calls) {
   return "block; use offramp_directives; " + calls + "end block";
@@ -93,7 +95,8 @@ private:
         // A hint needs only the array, and its bounds may lie outside it.
         if (clause.name == "cache" && operand.text.back() == ')')
           operand.text.resize(lastSubscripts(operand.text));
-        if (clause.name != "collapse") calls += evaluate(operand, clause.namesVariables);
+        if (clause.name != "collapse" || !all_of(operand.text, isDigit))
+          calls += evaluate(operand, clause.namesVariables);
       }
     for (Operand &operand : construct.control)
       calls += evaluate(operand, &operand == construct.control.data());
@@ -155,8 +158,8 @@ private:
   }
 
   size_t nextStatement(size_t from) const {
-    while (++from < statements.size() && StringRef(statements[from].text).starts_with("!dir$")) {
-    }
+    do ++from;
+    while (from < statements.size() && StringRef(statements[from].text).starts_with("!dir$"));
     return from;
   }
 
@@ -202,15 +205,26 @@ private:
         result.constructs[compute->first].loopVariables.insert(control.variable);
   }
 
+  static unsigned deepestNest(const Directive &directive) {
+    unsigned depth = nestDepth(directive, "", unknownDepth);
+    for (const std::string &type : directive.deviceTypes())
+      depth = std::max(depth, nestDepth(directive, type, unknownDepth));
+    return depth;
+  }
+
+  bool holdsOnlyLoop(const DoLoop &loop) const {
+    const DoLoop *inner = loopAt.lookup(loop.begin + 1);
+    return inner && inner->end + 1 == loop.end && !inner->controls.empty();
+  }
+
   /// The loops that the directive covers; none after an error.
   SmallVector<const DoLoop *> findNest(const Directive &directive, const DoLoop &outermost) {
-    unsigned depth = nestDepth(directive, "");
-    for (const std::string &type : directive.deviceTypes())
-      depth = std::max(depth, nestDepth(directive, type));
-    if (depth == 0)
-      return fail("the number in 'collapse' must be written as digits"),
-             SmallVector<const DoLoop *>();
+    const unsigned depth = deepestNest(directive);
     SmallVector<const DoLoop *> nest{&outermost};
+    // Only Flang knows a named constant, so each loop that it could cover is made ready.
+    while (depth == unknownDepth && !nest.back()->controls.empty() && holdsOnlyLoop(*nest.back()))
+      nest.push_back(nest.back() + 1);
+    if (depth == unknownDepth) return nest;
     for (size_t indices = outermost.controls.size(); depth > 1 && indices < depth;) {
       const DoLoop *next = nest.back() + 1;
       if (indices == 0 || next == loops.data() + loops.size() || next->begin > nest.back()->end ||
@@ -245,11 +259,11 @@ private:
       directive.clauses.push_back({"collapse", {{std::to_string(indices)}}});
     // Code between the loops of a nest may use the private variables too.
     const auto *holder = find_if(nest, [&](const DoLoop *loop) {
-      return loop == nest.back() || loop[1].begin != loop->begin + 1 ||
-             loop[1].end + 1 != loop->end;
+      return loop == nest.back() || !holdsOnlyLoop(*loop) || deepestNest(directive) == unknownDepth;
     });
     unsigned level = 0;
     for (const DoLoop *loop : nest) rewriteLoop(directive, *loop, level, loop == *holder);
+    result.constructs[last() + 1 - level].nestSize = level;
   }
 
   /// The indices of `do concurrent` become loops of their own. The innermost keeps the name.
@@ -300,10 +314,10 @@ private:
 
 } // namespace
 
-unsigned nestDepth(const Directive &loop, StringRef deviceType) {
+unsigned nestDepth(const Directive &loop, StringRef deviceType, unsigned namedDepth) {
   unsigned depth = 1;
   if (const Clause *collapse = loop.find("collapse", deviceType))
-    if (!to_integer(collapse->operands.front().text, depth, 10)) return 0;
+    if (!to_integer(collapse->operands.front().text, depth, 10)) depth = namedDepth;
   const Clause *tile = loop.find("tile", deviceType);
   return tile ? std::max<unsigned>(depth, tile->operands.size()) : depth;
 }

@@ -33,6 +33,8 @@ struct Construct : Directive {
   /// The indices of its first and last statements.
   size_t first = 0;
   size_t last = 0;
+  /// For the outermost loop of a nest: how many loops the nest has.
+  unsigned nestSize = 1;
 };
 
 struct RoutineDirective : Directive {
@@ -52,7 +54,8 @@ struct RewrittenSource {
 RewrittenSource rewriteSource(const std::vector<SourceLine> &lines, bool offloadsConcurrent,
                               Diagnostics &diagnostics);
 
-/// The loops that a directive covers on a device type.
-unsigned nestDepth(const Directive &loop, llvm::StringRef deviceType);
+/// The loops that a directive covers on a device type. `namedDepth` stands for a number in
+/// `collapse` that is not written as digits.
+unsigned nestDepth(const Directive &loop, llvm::StringRef deviceType, unsigned namedDepth);
 
 } // namespace offramp::flang
