@@ -9,6 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CLANG = "clang-22"
+FLANG = "flang-22"
 BESIDE = "-Wl,-rpath,$ORIGIN/lib"
 # The OpenACC source of each set, and its CUDA version if it has one.
 SETS = {"yardstick": ("yardstick/openacc.c", "yardstick/cuda.cu"),
@@ -62,6 +63,8 @@ class Programs:
             twin.write_text(openmp_twin(acc.read_text()))
         recipes: dict[str, list[str | Path]] = {
             "offramp": [self.build / "bin" / "offramp-cc", "-O3", acc, BESIDE, "-lm"],
+            "fortran": [self.build / "bin" / "offramp-flang", "-O3", "-J", self.folder,
+                        acc.with_name("yardstick.f90"), acc.with_suffix(".f90"), BESIDE],
             "serial": [CLANG, "-O3", acc, "-lm"],
             "cuda": [nvcc, "-O3", f"-arch={self.architecture}", "-std=c++17", cuda,
                      *["-lcublas"] * (suite == "expert")],
@@ -82,8 +85,8 @@ class Programs:
             return None
         # The peers' sources never change; our programs change with the compiler.
         stamp = program.with_suffix(".command")
-        if "offramp" in name or not program.exists() or not stamp.exists() or \
-                stamp.read_text() != str(command):
+        if name.endswith(("offramp", "fortran")) or not program.exists() or \
+                not stamp.exists() or stamp.read_text() != str(command):
             subprocess.run([*command, "-s" if "cuda" not in name else "-Xlinker=-s",
                             "-o", program], check=True)
             stamp.write_text(str(command))

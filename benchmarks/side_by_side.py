@@ -3,11 +3,12 @@
 
 tables: gpu      nvidia against hand-written CUDA, and opencl against nvidia
         kinds    nvidia and opencl against the time that CUDA's triad takes for as many bytes
+        fortran  both yardsticks in Fortran against the same in C, on nvidia
         cpu      multicore against the same loops under Clang's OpenMP
         gcc      one GCC-built program on Offramp against libgomp
         digests  every device type against the serial program
         start    from the start of a process to the end of its first kernel
-        compile  offramp-c++ against plain Clang
+        compile  offramp-c++ against plain Clang, and offramp-flang against plain Flang
 The default is gpu, kinds, cpu and start where there is an NVIDIA GPU, and otherwise cpu.
 """
 
@@ -23,7 +24,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from programs import CLANG, HERE, SETS, Programs  # noqa: E402
+from programs import CLANG, FLANG, HERE, SETS, Programs  # noqa: E402
 
 # The other sets compute in float, and their sums may be taken in any order.
 TOLERANCES = {"yardstick": 1e-9}
@@ -53,6 +54,7 @@ TABLES = {
     "kinds": [ours("nvidia", "floor"), ours("opencl", "nvidia")],
     "cpu": [Column("openmp", "openmp"), Column("openmp_v3", "openmp_v3"),
             ours("multicore", "openmp", "openmp_v3")],
+    "fortran": [Column("c", "offramp", "nvidia"), Column("fortran", "fortran", "nvidia", ("c",))],
     "gcc": [Column("libgomp", "gcc", "nvidia"),
             Column("offramp", "gcc", "nvidia", ("libgomp",), "libofframp-gomp.so.1")],
     "digests": [Column("serial", "serial"),
@@ -61,7 +63,8 @@ TABLES = {
 KINDS = ["streams", "sums", "layouts", "forms"]
 # The sets of each table. Those in one list share their rows and their mean.
 GROUPS = {"gpu": [["yardstick"], ["expert"]], "kinds": [KINDS], "cpu": [["yardstick"], ["expert"]],
-          "gcc": [["yardstick"]], "digests": [["yardstick"], ["expert"], KINDS]}
+          "fortran": [["yardstick"], ["expert"]], "gcc": [["yardstick"]],
+          "digests": [["yardstick"], ["expert"], KINDS]}
 WORKLOADS = ["triad", "dot", "jacobi", "jacobi_kernels", "stencil3d", "spmv", "nbody", "matmul",
              "histogram", "launch_sync", "launch_async", "reduce_tiny", "scratch", "round_trip"]
 SERIAL_IN_GCC = "jacobi_kernels"
@@ -134,7 +137,7 @@ def floor_of(column: Column, size: str, programs: Programs, timeout: float) -> C
 
 
 def compare(table: str, suites: list[str], programs: Programs, options: argparse.Namespace) -> bool:
-    size = options.size or ("large" if table in ("gpu", "kinds", "gcc") else "small")
+    size = options.size or ("small" if table in ("cpu", "digests") else "large")
     print(f"\n{table}, {', '.join(suites)}: {size} sizes, microseconds per operation", flush=True)
     columns = [deepcopy(column) for column in TABLES[table] if column.title not in options.without]
     runs = [[size, *options.workloads]]
@@ -183,14 +186,20 @@ def start_up(programs: Programs, has_gpu: bool) -> bool:
 def compile_time(build: Path) -> bool:
     def seconds(compiler: str, source: Path) -> tuple[float, float]:
         before, start = os.times(), time.monotonic()
-        subprocess.run([compiler, "-O2", "-c", source, "-o", os.devnull], check=True)
+        subprocess.run([compiler, "-O2", "-c", source, "-o", os.devnull], check=True,
+                       cwd=build / "side_by_side")
         return time.monotonic() - start, sum(os.times()[2:4]) - sum(before[2:4])
 
     print("\ncompile: elapsed seconds at -O2, least of 3")
-    rows = [["source", "clang", "offramp", "offramp/clang", "in processor time"]]
-    for source in [HERE / "compile_time" / "solver.cpp", HERE / "yardstick" / "openacc.c"]:
+    rows = [["source", "plain", "offramp", "offramp/plain", "in processor time"]]
+    for name in ["compile_time/solver.cpp", "yardstick/openacc.c", "yardstick/yardstick.f90",
+                 "yardstick/openacc.f90"]:
+        source = HERE / name
+        stock, driver = (FLANG, "offramp-flang") if ".f" in name else (CLANG, "offramp-cc")
+        if not (build / "bin" / driver).exists():
+            continue
         plain, own = (min(seconds(compiler, source) for _ in range(3))
-                      for compiler in (CLANG, str(build / "bin" / "offramp-cc")))
+                      for compiler in (stock, str(build / "bin" / driver)))
         rows.append([source.name, f"{plain[0]:.2f}", f"{own[0]:.2f}", f"{own[0] / plain[0]:.2f}",
                      f"{own[1] / plain[1]:.2f}"])
     print_rows(rows)

@@ -48,6 +48,7 @@ const std::map<std::string, Arguments> &vendorFlags() {
       {"-r8", {"-fdefault-real-8", "-fdefault-double-8"}},
       {"-Mr8", {"-fdefault-real-8", "-fdefault-double-8"}},
       {"-i8", {"-fdefault-integer-8"}},
+      {"-s", {"-Wl,-s"}},
       {"-module", {"-J"}}};
   return flags;
 }

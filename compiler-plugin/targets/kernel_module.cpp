@@ -79,7 +79,8 @@ void replaceCalls(Module &module, StringRef name,
 void answerOnDevice(Module &module, int deviceType) {
   replaceCalls(module, "acc_on_device", [&](IRBuilder<> &builder, CallInst &call) {
     const auto is = [&](int type) {
-      return builder.CreateICmpEQ(call.getArgOperand(0), builder.getInt32(type));
+      return builder.CreateICmpEQ(builder.CreateTrunc(call.getArgOperand(0), builder.getInt32Ty()),
+                                  builder.getInt32(type));
     };
     Value *isThis = is(deviceType);
     return builder.CreateZExt(builder.CreateOr(isThis, is(acc_device_not_host)), call.getType());

@@ -4,6 +4,9 @@ module fields
   type patch
     real, allocatable :: u(:)
   end type
+  type pair
+    real :: x = 5, y
+  end type
   type field
     integer :: n = 0
     real :: scale = 2
@@ -36,6 +39,7 @@ program main
   implicit none
   type(field) :: f, g
   real, target :: first(10), second(10)
+  type(pair) :: pairs(9)
   integer :: i, k
 
   f%n = 10
@@ -80,6 +84,12 @@ program main
   g%u = g%scale + g%n
   !$acc end kernels
   if (any(g%u /= 6)) error stop 3
+
+  !$acc parallel loop
+  do i = 1, 9
+    pairs(i) = pair(y=i)
+  end do
+  if (any(pairs%x /= 5) .or. sum(pairs%y) /= 45) error stop 4
 contains
   subroutine add()
     integer :: i

@@ -42,7 +42,7 @@ program main
   if (acc_is_present(a) .neqv. is_shared) error stop 5
 
   !$acc serial copyout(was_on_host)
-  was_on_host = acc_on_device(acc_device_host)
+  was_on_host = acc_on_device(acc_device_host) .or. .not. acc_on_device(device)
   !$acc end serial
   if (device == acc_device_host .and. .not. was_on_host) error stop 6
   if (.not. is_shared .and. was_on_host) error stop 7

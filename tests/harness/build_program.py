@@ -16,7 +16,7 @@ def main() -> None:
     build, source, program = map(Path, sys.argv[1:4])
     program.parent.mkdir(parents=True, exist_ok=True)
     program.unlink(missing_ok=True)
-        command = [str(build / "bin" / DRIVERS[source.suffix]), "-O2", str(source),
+    command = [str(build / "bin" / DRIVERS[source.suffix]), "-O2", str(source),
                "-o", str(program), "-pthread", "-lm",
                *Expectation.read(source).flags(), *sys.argv[4:],
                *shlex.split(os.environ.get("OFFRAMP_TEST_FLAGS", ""))]

@@ -305,6 +305,20 @@ void expandTrim(hlfir::CharTrimOp trim) {
   if (llvm::all_of(trim->getUsers(), llvm::IsaPred<hlfir::DestroyOp>)) eraseWithUsers(trim);
 }
 
+/// A structure constructor goes on to set every component.
+bool isNeedlessInitialisation(Operation *operation) {
+  auto call = dyn_cast<fir::CallOp>(operation);
+  if (!call || !call.getCallee() || call.getCallee()->getRootReference() != "_FortranAInitialize")
+    return false;
+  Operation *source = call.getOperand(0).getDefiningOp();
+  while (isa_and_nonnull<fir::ConvertOp, fir::EmboxOp>(source))
+    source = source->getOperand(0).getDefiningOp();
+  auto object = dyn_cast_or_null<hlfir::DeclareOp>(source);
+  return object && object.getUniqName() == "ctor.temp" &&
+         !fir::isRecordWithAllocatableMember(
+             hlfir::getFortranElementType(object.getBase().getType()));
+}
+
 } // namespace
 
 void expandIntrinsics(Operation *function) {
@@ -317,6 +331,8 @@ void expandIntrinsics(Operation *function) {
   for (Operation *each : found)
     if (auto trim = dyn_cast<hlfir::CharTrimOp>(each))
       expandTrim(trim);
+    else if (isNeedlessInitialisation(each))
+      each->erase();
     else
       Expansion(each).run();
 }

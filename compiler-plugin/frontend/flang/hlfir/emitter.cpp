@@ -1,10 +1,14 @@
 #include "frontend/flang/hlfir/emitter.h"
 
+#include <flang/Optimizer/Builder/Runtime/RTBuilder.h>
 #include <flang/Optimizer/CodeGen/TypeConverter.h>
+#include <flang/Runtime/stop.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/xxhash.h>
 #include <mlir/IR/Matchers.h>
 
 using namespace mlir;
+using namespace Fortran::runtime;
 
 namespace offramp::flang {
 
@@ -41,6 +45,19 @@ Value Emitter::zeros(uint64_t bytes) {
     make<LLVM::ReturnOp>(make<LLVM::ZeroOp>(type).getResult());
   }
   return make<LLVM::AddressOfOp>(global);
+}
+
+void Emitter::failIf(Value condition, const std::string &message) {
+  auto place = location->findInstanceOf<FileLineColLoc>();
+  const std::string full =
+      llvm::formatv("offramp: {0}:{1}: {2}", place.getFilename().str(), place.getLine(), message);
+  ifThen(condition, [&] {
+    func::FuncOp stop = fir::runtime::getRuntimeFunc<mkRTKey(StopStatementText)>(location, *this);
+    make<fir::CallOp>(stop, fir::runtime::createArguments(*this, location, stop.getFunctionType(),
+                                                          text(full), word(std::ssize(full)),
+                                                          createBool(location, true),
+                                                          createBool(location, false)));
+  });
 }
 
 Value Emitter::text(const std::string &contents) {

@@ -53,6 +53,8 @@ public:
   }
   /// Runs `body` if `condition` holds or is null.
   void ifThen(mlir::Value condition, llvm::function_ref<void()> body);
+  /// Ends the program with a message at this place if `condition` holds.
+  void failIf(mlir::Value condition, const std::string &message);
 
   /// The address of at least so many bytes of zeros, which stand in for an absent variable.
   mlir::Value zeros(uint64_t bytes);

@@ -1,9 +1,10 @@
 #include "frontend/flang/lowering/outlining.h"
 
 #include "frontend/flang/lowering/data_attributes.h"
+#include "frontend/flang/lowering/extents.h"
 
 #include <flang/Optimizer/Builder/Runtime/Derived.h>
-#include <flang/Optimizer/Builder/Runtime/Stop.h>
+
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace mlir;
@@ -32,7 +33,8 @@ public:
     const Type type = value.getType();
     if (auto constant = value.getDefiningOp<arith::ConstantOp>())
       return emit.clone(*constant)->getResult(0);
-    if (const Value known = passed.lookup(value)) return known;
+    for (const auto &[outside, inside] : passed)
+      if (isSameNumber(outside, value)) return inside;
     const Type stored = isa<LLVM::LLVMPointerType>(type) || type.isIndex() || type.isInteger(1)
                             ? host.getI64Type()
                             : type;
@@ -78,7 +80,7 @@ public:
   Values slots;
 
 private:
-  llvm::DenseMap<Value, Value> passed;
+  llvm::MapVector<Value, Value> passed;
 };
 
 class Outliner {
@@ -89,6 +91,7 @@ public:
 
   void run() {
     for (Capture &capture : captures) addImplicitItems(procedure, region, capture);
+    shareExtents(host, region.calls.span(), captures);
     inner = define("region", {});
     procedure.unit.regions.push_back(inner);
     inner.front().back().erase();
@@ -167,13 +170,10 @@ private:
     const Value isFine =
         host.make<arith::OrIOp>(host.isNull(capture.layout.address),
                                 fir::runtime::genSameTypeAs(host, host.location, actual, declared));
-    host.ifThen(host.make<arith::XOrIOp>(isFine, host.createBool(host.location, true)), [&] {
-      fir::runtime::genReportFatalUserError(
-          host, host.location,
-          "offramp: '" + capture.argument.text +
-              "' is of an extended type, but a compute construct can use only its declared "
-              "type; put the construct inside 'select type'");
-    });
+    host.failIf(host.make<arith::XOrIOp>(isFine, host.createBool(host.location, true)),
+                "'" + capture.argument.text +
+                    "' is of an extended type, but a compute construct can use only its declared "
+                    "type; put the construct inside 'select type'");
   }
 
   void redirectOperands() {

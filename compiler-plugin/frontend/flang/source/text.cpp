@@ -51,7 +51,7 @@ std::optional<StringRef> takeParenthesised(StringRef &text) {
 }
 
 StringRef takeName(StringRef &text) {
-  if (text.empty() || !isAlpha(text.front())) return {};
+  if (text.empty() || isDigit(text.front())) return {};
   const StringRef name = text.take_while([](char c) { return isAlnum(c) || c == '_' || c == '$'; });
   text = text.drop_front(name.size());
   return name;
