@@ -64,6 +64,8 @@ bool Settings::apply(StringRef argument) {
     safePointers = true;
   else if (argument == "stdpar")
     offloadsConcurrent = true;
+  else if (argument == "no-omp-target")
+    refusesOmpTarget = true;
   else
     return false;
   return true;

@@ -38,6 +38,8 @@ struct Settings {
   bool safePointers = false;
   /// -stdpar: `do concurrent` runs on the device.
   bool offloadsConcurrent = false;
+  /// -mp=gpu: the user expects `omp target` to run on a GPU, so it must not run on the host.
+  bool refusesOmpTarget = false;
   acc_device_t defaultDevice = acc_device_none;
 
   /// Takes a word such as "report" or "cubin=90". Returns false if it is unknown.

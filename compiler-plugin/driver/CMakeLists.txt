@@ -24,7 +24,7 @@ if(OFFRAMP_HAVE_COMPILER)
 endif()
 
 if(OFFRAMP_HAVE_FLANG)
-  add_executable(offramp_flang flang_main.cpp)
+  add_executable(offramp_flang flang_main.cpp mpi_module.cpp)
   set_target_properties(offramp_flang PROPERTIES OUTPUT_NAME offramp-flang)
   target_link_libraries(offramp_flang PRIVATE offramp_driver)
   target_compile_definitions(offramp_flang PRIVATE

@@ -48,6 +48,17 @@ const std::map<std::string, Arguments> &vendorFlags() {
       {"-r8", {"-fdefault-real-8", "-fdefault-double-8"}},
       {"-Mr8", {"-fdefault-real-8", "-fdefault-double-8"}},
       {"-i8", {"-fdefault-integer-8"}},
+      {"-Mcray=pointer", {}},
+      {"-Mnoopenmp", {"-fno-openmp"}},
+      {"-Mnodclchk", {}},
+      {"-Mnoframe", {"-fomit-frame-pointer"}},
+      {"-Mframe", {"-fno-omit-frame-pointer"}},
+      {"-Mnor8", {}},
+      {"-Mi4", {}},
+      // The wrappers of an MPI library add the flags of the gfortran that built it.
+      {"-fallow-argument-mismatch", {}},
+      {"-fallow-invalid-boz", {}},
+      {"-fstack-protector-strong", {}},
       {"-s", {"-Wl,-s"}},
       {"-module", {"-J"}}};
   return flags;
@@ -94,6 +105,7 @@ Arguments compileFlags(const FlangRequest &request, const std::string &prefix) {
     append(flags, {"-Xflang", each});
   Arguments options = pluginOptions(request);
   if (request.offloadsConcurrent) options.emplace_back("stdpar");
+  if (request.refusesOmpTarget) options.emplace_back("no-omp-target");
   for (const std::string &option : options)
     append(flags, {"-Xflang", "-mllvm", "-Xflang", "-offramp=" + option});
   return flags;
@@ -103,7 +115,7 @@ Arguments compileFlags(const FlangRequest &request, const std::string &prefix) {
 
 FlangRequest parseFlangRequest(const Arguments &arguments) {
   Arguments shared;
-  bool offloadsConcurrent = false;
+  bool offloadsConcurrent = false, refusesOmpTarget = false;
   for (size_t at = 0; at < arguments.size(); ++at) {
     const std::string &argument = arguments[at];
     const std::string flag = argument.substr(0, argument.find('='));
@@ -112,6 +124,11 @@ FlangRequest parseFlangRequest(const Arguments &arguments) {
       shared.push_back(argument);
     } else if (known != vendorFlags().end()) {
       append(shared, known->second);
+    } else if (flag == "-ffile-prefix-map") {
+      continue;
+    } else if (argument.starts_with("-mp=gpu")) {
+      refusesOmpTarget = true;
+      shared.emplace_back("-mp");
     } else if (flag == "-stdpar") {
       offloadsConcurrent = true;
       shared.push_back("-acc" + argument.substr(flag.size()));
@@ -124,7 +141,7 @@ FlangRequest parseFlangRequest(const Arguments &arguments) {
       shared.push_back(argument);
     }
   }
-  return {parseRequest(shared), offloadsConcurrent};
+  return {parseRequest(shared), offloadsConcurrent, refusesOmpTarget};
 }
 
 Arguments flangArguments(const FlangRequest &request, const std::string &prefix) {

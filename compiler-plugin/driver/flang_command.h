@@ -8,6 +8,8 @@ namespace offramp::driver {
 struct FlangRequest : Request {
   /// -stdpar: `do concurrent` runs on the device.
   bool offloadsConcurrent = false;
+  /// -mp=gpu, which is of use only to programs that have no `omp target`.
+  bool refusesOmpTarget = false;
 };
 
 FlangRequest parseFlangRequest(const Arguments &arguments);

@@ -2,6 +2,7 @@
 #include "driver/flang_command.h"
 #include "driver/installation.h"
 #include "driver/llvm_command.h"
+#include "driver/mpi_module.h"
 #include "driver/process.h"
 
 #include <cstdio>
@@ -18,6 +19,8 @@ int compile(const Arguments &arguments) {
   if (request.help) return std::printf("%s%s", flagSummary, flangFlagSummary) < 0;
   Arguments command = {launching ? arguments[1]
                                  : findCompiler("Flang", OFFRAMP_FLANG_PATH, OFFRAMP_LLVM_VERSION)};
+  if (const std::string mpi = provideMpiModule(request.rest, command[0]); !mpi.empty())
+    command.push_back("-I" + mpi);
   append(command, flangArguments(request, installationPrefix()));
   for (const std::string &warning : request.warnings) warn(warning);
   execute(command);

@@ -16,7 +16,7 @@ constexpr unsigned oldestMachineCode = 75;
 /// offramp-link stands in for the linker, and finishes kernels that call into other files.
 Arguments deviceLinkFlags(const Arguments &arguments, const std::string &prefix,
                           const std::string &linkerOption) {
-  std::string wrapper = findProgram(prefix + "/bin/offramp-link");
+  std::string wrapper = findProgram(prefix + "/bin/offramp-ld");
   if (wrapper.empty()) return {};
   std::string path, flavour = "ld";
   for (const std::string &argument : arguments) {

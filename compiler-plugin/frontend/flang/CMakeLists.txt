@@ -13,7 +13,7 @@ set_target_properties(offramp_flang_action PROPERTIES CXX_STANDARD 17)
 target_link_libraries(offramp_flang_action PRIVATE offramp_llvm offramp_flang_headers)
 
 file(GLOB flang_sources CONFIGURE_DEPENDS
-  translation.cpp arrays/*.cpp hlfir/*.cpp lowering/*.cpp source/*.cpp)
+  translation.cpp action/held_messages.cpp arrays/*.cpp hlfir/*.cpp lowering/*.cpp source/*.cpp)
 add_library(offramp_flang_plugin MODULE ${flang_sources})
 set_target_properties(offramp_flang_plugin PROPERTIES OUTPUT_NAME offramp-flang PREFIX ""
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

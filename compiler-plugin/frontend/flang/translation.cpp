@@ -3,7 +3,9 @@
 #include "frontend/flang/arrays/array_syntax.h"
 #include "frontend/flang/lowering/constructs.h"
 #include "frontend/flang/lowering/declarations.h"
+#include "frontend/flang/source/dialects.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 
 using namespace mlir;
@@ -20,6 +22,19 @@ Settings readSettings() {
       llvm::reportFatalUsageError(llvm::Twine("the offramp plugin has no argument '") + argument +
                                   "'");
   return settings;
+}
+
+/// Null unless the statement is of another way to program a GPU.
+const char *refusalOf(StringRef statement, const Settings &settings) {
+  if (isCudaFortran(statement))
+    return "this is CUDA Fortran, which Offramp does not compile. Use OpenACC directives, or call "
+           "CUDA C through bind(c) interfaces";
+  if (statement = statement.ltrim(); settings.refusesOmpTarget &&
+                                     statement.consume_front("!$omp") &&
+                                     statement.ltrim().starts_with("target"))
+    return "OpenMP's target directives are not offloaded. Use OpenACC directives, or replace "
+           "-mp=gpu by -mp to run this on the host";
+  return nullptr;
 }
 
 /// The regions, the routines, and what they call in this file. What they call in another is
@@ -75,11 +90,21 @@ Translation::Translation() : state(std::make_unique<State>()) {}
 Translation::~Translation() = default;
 
 bool needsRewriting(const std::string &text) {
+  const Settings settings = readSettings();
   return StringRef(text).contains("!$acc") ||
-         (readSettings().offloadsConcurrent && StringRef(text).contains("concurrent"));
+         (settings.offloadsConcurrent && StringRef(text).contains("concurrent")) ||
+         llvm::any_of(llvm::split(text, '\n'),
+                      [&](StringRef line) { return refusalOf(line, settings); });
 }
 
+bool isLenient() { return readSettings().options.vendorHabits; }
+
 std::optional<std::string> Translation::rewrite(const std::vector<SourceLine> &lines) {
+  for (const SourceLine &line : lines)
+    if (const char *refusal = refusalOf(line.text, state->settings)) {
+      state->diagnostics.error({line.file, line.number, 1}, refusal);
+      return std::nullopt;
+    }
   state->source = rewriteSource(lines, state->settings.offloadsConcurrent, state->diagnostics);
   if (state->diagnostics.hasErrors) return std::nullopt;
   return state->source.text;

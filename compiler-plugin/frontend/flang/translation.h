@@ -21,6 +21,13 @@ struct SourceLine {
   unsigned number = 0;
 };
 
+/// An error of Flang's semantic analysis, and the bytes of the file that it is about.
+struct Complaint {
+  std::string message;
+  size_t offset = 0;
+  size_t size = 0;
+};
+
 /// What only Flang knows about the file.
 struct Context {
   bool optimises = false;
@@ -48,5 +55,12 @@ private:
 
 /// Whether the text after preprocessing has anything for `rewrite`.
 bool needsRewriting(const std::string &text);
+
+/// Whether the program is to be read as NVIDIA's compiler reads it.
+bool isLenient();
+
+bool mayBeLeniency(const Complaint &complaint);
+/// Edits the source that the complaints are about. Returns whether anything changed.
+bool applyLeniencies(std::string &source, std::vector<Complaint> complaints);
 
 } // namespace offramp::flang

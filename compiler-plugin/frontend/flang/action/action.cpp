@@ -1,5 +1,6 @@
 // The entry point of the front end: an action that compiles a file as Flang would, with the
 // directives rewritten before parsing and turned into markers before code generation.
+#include "frontend/flang/action/held_messages.h"
 #include "frontend/flang/translation.h"
 
 #include <flang/Frontend/CompilerInstance.h>
@@ -22,20 +23,28 @@ struct CodeGeneration : frontend::CodeGenAction {
 };
 
 /// Empty if there is nothing to rewrite, or if Flang will report an error itself.
-std::vector<SourceLine> preprocess(const std::string &path, parser::Options options) {
+std::vector<SourceLine> preprocess(const std::string &path, parser::Options options, bool always) {
   parser::AllSources sources;
   sources.set_encoding(options.encoding);
   parser::AllCookedSources cooked(sources);
   parser::Parsing parsing(cooked);
-  options.features.Enable(common::LanguageFeature::OpenACC);
-  if (!parsing.Prescan(path, options) || parsing.messages().AnyFatalError()) return {};
+  if (!parsing.Prescan(path, options)) return {};
+  // A line that holds only a backslash is a leniency. Any other is found again in the next scan.
+  const auto isBackslash = [](const parser::Message &message) {
+    return llvm::StringRef(message.ToString()).starts_with("bad character ('\\')");
+  };
+  if (llvm::any_of(parsing.messages().messages(), isBackslash) && isLenient()) {
+    parsing.messages().messages().remove_if(isBackslash);
+    always = true;
+  }
+  if (parsing.messages().AnyFatalError()) return {};
   const parser::CharBlock all = parsing.cooked().AsCharBlock();
-  if (!needsRewriting(all.ToString())) return {};
+  if (!always && !needsRewriting(all.ToString())) return {};
   parsing.messages().Emit(llvm::errs(), cooked);
 
   std::vector<SourceLine> lines;
   for (const llvm::StringRef text : llvm::split({all.begin(), all.size()}, '\n')) {
-    if (text.trim().empty()) continue;
+    if (text.trim().empty() || text.trim() == "\\") continue;
     SourceLine line{text.str(), lines.empty() ? path : lines.back().file,
                     lines.empty() ? 1 : lines.back().number};
     // The preprocessor makes up some characters, which then have no position.
@@ -60,6 +69,18 @@ void findDeclared(const semantics::Scope &scope, std::set<std::string> &declared
         declared.insert(module.GetName()->ToString() + "%" + name.ToString());
     findDeclared(module, declared);
   }
+}
+
+std::vector<Complaint> complaintsOf(semantics::SemanticsContext &semantics) {
+  std::vector<Complaint> complaints;
+  const parser::AllCookedSources &cooked = semantics.allCookedSources();
+  for (const parser::Message &message : semantics.messages().messages()) {
+    const auto range = message.GetProvenanceRange(cooked);
+    size_t offset = 0;
+    if (message.IsFatal() && range && cooked.allSources().GetSourceFile(range->start(), &offset))
+      complaints.push_back({message.ToString(), offset, range->size()});
+  }
+  return complaints;
 }
 
 template <BackendActionTy output> class Action : public frontend::PluginParseTreeAction {
@@ -87,44 +108,71 @@ template <BackendActionTy output> class Action : public frontend::PluginParseTre
 
     const frontend::FrontendInputFile original = getCurrentInput();
     const bool isSource = original.getKind().getLanguage() == frontend::Language::Fortran;
-    const std::vector<SourceLine> lines =
-        isSource && original.getFile() != "-"
-            ? preprocess(original.getFile().str(), invocation.getFortranOpts())
-            : std::vector<SourceLine>();
-    Translation translation;
-    llvm::SmallString<128> rewritten;
-    llvm::FileRemover remover;
-    if (!lines.empty()) {
-      const std::optional<std::string> text = translation.rewrite(lines);
-      if (!text || !save(*text, rewritten)) return false;
-      remover.setFile(rewritten);
-      invocation.getFrontendOpts().fortranForm = frontend::FortranForm::FreeForm;
-      invocation.getPreprocessorOpts().macrosFlag = frontend::PPMacrosFlag::Exclude;
-      parser::Options &options = invocation.getFortranOpts();
-      options.isFixedForm = false;
-      options.predefinitions.clear();
-      options.features.EnableWarning(common::LanguageFeature::OptionalFreeFormSpace, false);
-      // The passes report source lines. Tracking them emits no debug information.
-      if (!context.hasDebugInfo) codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-    }
     // Flang itself reads the `declare` directives, and keeps them in module files.
     invocation.getFortranOpts().features.Enable(common::LanguageFeature::OpenACC);
     invocation.getFrontendOpts().features.Enable(common::LanguageFeature::OpenACC);
+    const bool isFile = isSource && original.getFile() != "-";
+    if (isFile && !rewrite(original, false)) return false;
 
-    CodeGeneration generation(output);
-    if (!generation.beginSourceFile(
-            compiler,
-            lines.empty() ? original : frontend::FrontendInputFile(rewritten, original.getKind())))
-      return false;
-    generation.setCurrentInput(original);
-    if (!lines.empty())
-      generation.module()->setLoc(
-          mlir::FileLineColLoc::get(generation.module().getContext(), original.getFile(), 0, 0));
+    std::optional<CodeGeneration> generation;
+    for (bool isRead = false; !isRead;) {
+      llvm::SmallString<128> path;
+      if (!rewritten.empty() && !save(rewritten, path)) return false;
+      const llvm::FileRemover remover(path, !path.empty());
+      HeldMessages held(original.getFile().str());
+      isRead = generation.emplace(output).beginSourceFile(
+          compiler,
+          path.empty() ? original : frontend::FrontendInputFile(path, original.getKind()));
+      generation->setCurrentInput(original);
+      std::string messages = held.release();
+      if (!isRead && isFile && messages.find("Semantic errors in") != std::string::npos &&
+          tryLeniencies(original))
+        continue;
+      if (const size_t at = messages.find(path.c_str()); !path.empty() && at != std::string::npos)
+        messages.replace(at, path.size(), original.getFile());
+      HeldMessages::print(messages);
+      if (!isRead) return false;
+    }
+    if (!rewritten.empty())
+      generation->module()->setLoc(
+          mlir::FileLineColLoc::get(generation->module().getContext(), original.getFile(), 0, 0));
     if (isSource) findDeclared(compiler.getSemanticsContext().globalScope(), context.declared);
-    const bool isLowered = !isSource || translation.lower(generation.module(), context);
-    if (isLowered) llvm::consumeError(generation.execute());
-    generation.endSourceFile();
+    const bool isLowered = !isSource || translation.lower(generation->module(), context);
+    if (isLowered) llvm::consumeError(generation->execute());
+    generation->endSourceFile();
     return isLowered;
+  }
+
+  /// Makes `rewritten` if there is a need. Returns false after an error.
+  bool rewrite(const frontend::FrontendInputFile &original, bool always) {
+    frontend::CompilerInvocation &invocation = getInstance().getInvocation();
+    parser::Options &options = invocation.getFortranOpts();
+    const std::vector<SourceLine> lines = preprocess(original.getFile().str(), options, always);
+    if (lines.empty()) return true;
+    rewritten = translation.rewrite(lines).value_or("");
+    invocation.getFrontendOpts().fortranForm = frontend::FortranForm::FreeForm;
+    invocation.getPreprocessorOpts().macrosFlag = frontend::PPMacrosFlag::Exclude;
+    options.isFixedForm = false;
+    options.predefinitions.clear();
+    options.features.EnableWarning(common::LanguageFeature::OptionalFreeFormSpace, false);
+    // The passes report source lines. Tracking them emits no debug information.
+    if (frontend::CodeGenOptions &codeGen = invocation.getCodeGenOpts();
+        codeGen.getDebugInfo() < llvm::codegenoptions::LocTrackingOnly)
+      codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    return !rewritten.empty();
+  }
+
+  /// Returns whether the file is worth reading again.
+  bool tryLeniencies(const frontend::FrontendInputFile &original) {
+    const std::vector<Complaint> complaints = complaintsOf(getInstance().getSemanticsContext());
+    if (!isLenient() || llvm::none_of(complaints, mayBeLeniency)) return false;
+    // Only the rewritten source can be edited, so the complaints must first be about that.
+    if (rewritten.empty() ? !rewrite(original, true) || rewritten.empty()
+                          : !applyLeniencies(rewritten, complaints))
+      return false;
+    getInstance().getDiagnostics().Reset();
+    getInstance().getDiagnostics().getClient()->clear();
+    return true;
   }
 
   bool save(const std::string &text, llvm::SmallVectorImpl<char> &path) {
@@ -137,6 +185,9 @@ template <BackendActionTy output> class Action : public frontend::PluginParseTre
     llvm::raw_fd_ostream(file, true) << text;
     return true;
   }
+
+  Translation translation;
+  std::string rewritten;
 };
 
 template <BackendActionTy output> using Add = frontend::FrontendPluginRegistry::Add<Action<output>>;
