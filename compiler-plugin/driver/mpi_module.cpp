@@ -82,8 +82,9 @@ std::string provideMpiModule(const Arguments &arguments, const std::string &flan
   // Flang's own module files are text, and gfortran's are compressed with gzip.
   if (header.empty() || (!module.empty() && std::ifstream(module).get() != 0x1f)) return "";
   const std::string declarations = flattened(header);
-  const fs::path folder = cacheFolder() / ("mpi-" + std::to_string(std::hash<std::string>()(
-                                                        flang + '\n' + declarations)));
+  const fs::path folder =
+      cacheFolder() /
+      ("mpi-" + std::to_string(std::hash<std::string>()(flang + '\n' + declarations)));
   std::error_code failure;
   if (fs::exists(folder / "mpi.mod", failure)) return folder;
 

@@ -1,6 +1,7 @@
 #include "frontend/flang/translation.h"
 
 #include "frontend/flang/arrays/array_syntax.h"
+#include "frontend/flang/arrays/intrinsics.h"
 #include "frontend/flang/lowering/constructs.h"
 #include "frontend/flang/lowering/declarations.h"
 #include "frontend/flang/source/dialects.h"
@@ -116,8 +117,10 @@ bool Translation::lower(ModuleOp module, const Context &context) {
   settings.options.hostOptimises = context.optimises;
   settings.options.lineTables = context.hasDebugInfo;
   if (state->source.text.empty() && context.declared.empty() &&
-      settings.defaultDevice == acc_device_none)
+      settings.defaultDevice == acc_device_none) {
+    rebaseShiftedArrays(module);
     return true;
+  }
 
   Unit unit{module, state->source, settings, context, state->diagnostics};
   for (func::FuncOp function : llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
@@ -132,6 +135,7 @@ bool Translation::lower(ModuleOp module, const Context &context) {
   const llvm::SetVector<Operation *> deviceCode = findDeviceCode(unit);
   for (Operation *function : deviceCode) function->walk(protectDynamicType);
   defineConstructor(unit);
+  rebaseShiftedArrays(module);
   return deviceCode.empty() || expandArraySyntax(module, deviceCode.getArrayRef());
 }
 

@@ -42,6 +42,9 @@ std::string typeProblem(const Type *type) {
 std::string fortranProblem(StringRef routine) {
   if (routine.starts_with("io"))
     return "the only input or output in device code is 'print *' of scalars";
+  if (routine.ends_with("Stack") || routine.starts_with("Push") || routine.ends_with("At"))
+    return "device code cannot use this 'forall' or 'where', which may change what it reads; write "
+           "it as loops";
   if (routine.contains("Allocat") || routine.starts_with("Pointer"))
     return "device code cannot allocate this variable, or associate it so";
   if (routine.starts_with("Assign") || routine.starts_with("Initialize") ||

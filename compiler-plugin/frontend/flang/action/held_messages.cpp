@@ -18,8 +18,9 @@ HeldMessages *holding = nullptr;
 std::string explainModule(llvm::StringRef name, llvm::StringRef fault) {
   if (fault.contains("was not found"))
     return llvm::is_contained({"cudafor", "cudadevice", "cublas", "cublas_v2", "cufft", "curand",
-                         "cusolverdn", "cusparse", "cutensor", "nccl", "nvtx", "openacc_curand"},
-                        name)
+                               "cusolverdn", "cusparse", "cutensor", "nccl", "nvtx",
+                               "openacc_curand"},
+                              name)
                ? "belongs to CUDA Fortran, which Offramp does not compile. Call CUDA and its "
                  "libraries through bind(c) interfaces and host_data"
                : "";
@@ -38,7 +39,8 @@ HeldMessages::HeldMessages(std::string file)
       standardError(dup(STDERR_FILENO)) {
   dup2(store, STDERR_FILENO);
   holding = this;
-  llvm::install_fatal_error_handler([](void *, const char *reason, bool) { holding->stop(reason); });
+  llvm::install_fatal_error_handler(
+      [](void *, const char *reason, bool) { holding->stop(reason); });
   [[maybe_unused]] static const bool isHandled = [] {
     llvm::sys::AddSignalHandler([](void *) { holding ? holding->stop("") : void(); }, nullptr);
     return true;
@@ -63,17 +65,20 @@ void HeldMessages::stop(const std::string &cause) {
   llvm::SmallVector<llvm::StringRef> parts;
   if (llvm::Regex("loc\\(\"([^\"]*)\":([0-9]+).*not yet implemented: (.*)$", llvm::Regex::Newline)
           .match(messages, &parts))
-    llvm::errs() << parts[1] << ':' << parts[2] << ": error: Flang cannot compile " << parts[3] << '\n';
+    llvm::errs() << parts[1] << ':' << parts[2] << ": error: Flang cannot compile " << parts[3]
+                 << '\n';
   else
-    llvm::errs() << file << ": error: Flang failed on this file" << (cause.empty() ? "" : ": " + cause)
-           << ". If it compiles with -noacc, the fault is Offramp's\n"
-           << (cause.empty() ? "" : messages);
+    llvm::errs() << file << ": error: Flang failed on this file"
+                 << (cause.empty() ? "" : ": " + cause)
+                 << ". If it compiles with -noacc, the fault is Offramp's\n"
+                 << (cause.empty() ? "" : messages);
   llvm::sys::RunInterruptHandlers();
   _exit(1);
 }
 
 void HeldMessages::print(const std::string &messages) {
-  const llvm::Regex unreadable("^(.*)Cannot (parse|read|use) module file for module '([^']*)': (.*)$");
+  const llvm::Regex unreadable(
+      "^(.*)Cannot (parse|read|use) module file for module '([^']*)': (.*)$");
   llvm::SmallVector<llvm::StringRef> parts;
   for (const llvm::StringRef line : llvm::split(messages, '\n'))
     if (unreadable.match(line, &parts))

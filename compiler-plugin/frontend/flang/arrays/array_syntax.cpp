@@ -1,5 +1,6 @@
 #include "frontend/flang/arrays/array_syntax.h"
 
+#include "frontend/flang/arrays/forall.h"
 #include "frontend/flang/arrays/intrinsics.h"
 #include "frontend/flang/hlfir/layout.h"
 
@@ -171,7 +172,10 @@ bool expandArraySyntax(ModuleOp module, ArrayRef<Operation *> deviceCode) {
     add(passes);
     return succeeded(passes.run(module));
   };
-  for (Operation *function : deviceCode) expandIntrinsics(function);
+  for (Operation *function : deviceCode) {
+    expandForalls(function);
+    expandIntrinsics(function);
+  }
   forEach<hlfir::AssignOp>(deviceCode, prepareAssignment);
   const bool isBufferised = onDeviceCode([](PassManager &passes) {
     passes.addPass(canonicaliser());

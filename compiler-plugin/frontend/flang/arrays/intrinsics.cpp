@@ -45,6 +45,7 @@ public:
               return reduce(op.getArray(), op.getDim(), op.getMask(),
                             [&](Reducer over) { return over.locateExtremum(isMax, back); });
             })
+            .Case([&](hlfir::CShiftOp op) { return rotate(op); })
             .Case([&](fir::CallOp call) { return expandCall(call); })
             .Default(Value());
     if (!value) return;
@@ -196,6 +197,30 @@ private:
     });
   }
 
+  Value rotate(hlfir::CShiftOp shift) {
+    const hlfir::Entity array(shift.getArray()), amounts(shift.getShift());
+    const int64_t dim = (shift.getDim() ? constantOf(shift.getDim()).value_or(0) : 1) - 1;
+    if (dim < 0 || dim >= array.getRank() || !fir::isa_trivial(elementType())) return {};
+    const Values extents = hlfir::genExtentsVector(emit.location, emit, array);
+    const Value length = emit.make<arith::MaxSIOp>(extents[dim], emit.index(1));
+    const auto forwards = [&](Value amount) {
+      const Value rest = emit.make<arith::RemSIOp>(emit.convert(length.getType(), amount), length);
+      return emit.select(emit.compare(arith::CmpIPredicate::slt, rest, emit.index(0)),
+                         emit.add(rest, length), rest);
+    };
+    const Value common = amounts.isScalar() ? forwards(scalar(amounts)) : Value();
+    return elemental(extents, [&](ValueRange at) {
+      Values from = at, line = at;
+      line.erase(line.begin() + dim);
+      const Value moved = emit.add(
+          at[dim],
+          common ? common : forwards(hlfir::loadElementAt(emit.location, emit, amounts, line)));
+      from[dim] = emit.select(emit.compare(arith::CmpIPredicate::sgt, moved, length),
+                              emit.subtract(moved, length), moved);
+      return hlfir::loadElementAt(emit.location, emit, array, from);
+    });
+  }
+
   /// The address of an argument whose size is a constant, or null.
   Value fixedArgument() {
     auto conversion = intrinsic->getOperand(1).getDefiningOp<fir::ConvertOp>();
@@ -321,11 +346,24 @@ bool isNeedlessInitialisation(Operation *operation) {
 
 } // namespace
 
+void rebaseShiftedArrays(ModuleOp module) {
+  module.walk([](Operation *shift) {
+    if (!isa<hlfir::CShiftOp, hlfir::EOShiftOp>(shift)) return;
+    const hlfir::Entity array(shift->getOperand(0));
+    if (!array.isVariable() || !array.mayHaveNonDefaultLowerBounds()) return;
+    Emitter emit(shift);
+    const Value box = hlfir::genVariableBox(emit.location, emit, array);
+    const auto whole = emit.make<hlfir::DeclareOp>(
+        emit.make<fir::ReboxOp>(box.getType(), box, Value(), Value()), ".tmp.shifted");
+    shift->setOperand(0, whole->getResult(0));
+  });
+}
+
 void expandIntrinsics(Operation *function) {
   SmallVector<Operation *> found;
   function->walk([&](Operation *each) {
     if (isa<hlfir::MaxvalOp, hlfir::MinvalOp, hlfir::MaxlocOp, hlfir::MinlocOp, hlfir::CharTrimOp,
-            fir::CallOp>(each))
+            hlfir::CShiftOp, fir::CallOp>(each))
       found.push_back(each);
   });
   for (Operation *each : found)

@@ -9,6 +9,10 @@
 
 namespace offramp::flang {
 
+/// Flang's optimised `cshift` and `eoshift` take the lower bounds of their array for 1, also on the
+/// host. So each is given a view whose bounds are that.
+void rebaseShiftedArrays(mlir::ModuleOp module);
+
 void expandIntrinsics(mlir::Operation *function);
 
 } // namespace offramp::flang

@@ -23,7 +23,8 @@ struct Excerpt {
 bool compareLogicals(Excerpt &comparison) {
   const StringRef text = comparison.text();
   for (size_t at = 0; at < text.size(); ++at) {
-    if (StringRef rest = text.drop_front(at); takeParenthesised(rest)) at = text.size() - rest.size();
+    if (StringRef rest = text.drop_front(at); takeParenthesised(rest))
+      at = text.size() - rest.size();
     for (const auto [old, logical] : {std::pair<StringRef, StringRef>{"==", ".eqv."},
                                       {".eq.", ".eqv."},
                                       {"/=", ".neqv."},
@@ -70,10 +71,10 @@ bool dropSecondBounds(Excerpt &entity) {
 using Leniency = bool (*)(Excerpt &);
 
 Leniency leniencyFor(StringRef message) {
-  return message.starts_with("LOGICAL operands must be compared")  ? compareLogicals
-         : message.starts_with("Argument of ALLOCATED() must be")  ? askPointer
-         : message.starts_with("The dimensions of")                ? dropSecondBounds
-                                                                   : nullptr;
+  return message.starts_with("LOGICAL operands must be compared") ? compareLogicals
+         : message.starts_with("Argument of ALLOCATED() must be") ? askPointer
+         : message.starts_with("The dimensions of")               ? dropSecondBounds
+                                                                  : nullptr;
 }
 
 } // namespace
@@ -96,9 +97,10 @@ bool applyLeniencies(std::string &source, std::vector<Complaint> complaints) {
 bool isCudaFortran(StringRef statement) {
   if (!statement.contains("attributes") && !statement.contains("::") && !statement.contains("<<<"))
     return false;
-  static const llvm::Regex pattern("^[a-z]*attributes\\((global|device|host|grid_global|managed|pinned|"
-                             "shared|constant|value)[a-z,]*\\)[a-z:]|^call[a-z0-9_%]+<<<|"
-                             "^[^'\"]*,(device|managed|pinned|shared|constant|texture)(,.*)?::");
+  static const llvm::Regex pattern(
+      "^[a-z]*attributes\\((global|device|host|grid_global|managed|pinned|"
+      "shared|constant|value)[a-z,]*\\)[a-z:]|^call[a-z0-9_%]+<<<|"
+      "^[^'\"]*,(device|managed|pinned|shared|constant|texture)(,.*)?::");
   return pattern.match(withoutBlanks(statement));
 }
 
