@@ -6,7 +6,7 @@ function(offramp_add_random_program file)
   offramp_add_program_tests(random ${source})
 endfunction()
 
-file(GLOB_RECURSE generator *.py *.h)
+file(GLOB_RECURSE generator *.py *.h *.f90)
 set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator})
 
 offramp_add_random_program(levels.c --families levels --count 10)
@@ -15,6 +15,7 @@ offramp_add_random_program(dependences.c --families dependences --count 8 -O0)
 offramp_add_random_program(updates.c --families updates,tables,pointers --count 5)
 offramp_add_random_program(scalars.cpp --families scalars,queues,headers --count 4)
 offramp_add_random_program(schedules.c --families grids,lines,counters --count 3)
+offramp_add_random_program(arrays.f90 --families fortran --count 5)
 
 if(OFFRAMP_TEST_DRIVERS)
   offramp_add_test(random.tester LOCAL COMMAND ${Python3_EXECUTABLE}

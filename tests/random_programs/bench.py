@@ -14,6 +14,7 @@ from pathlib import Path
 from case import Case
 from program import write_program
 
+DRIVERS = {".cpp": "offramp-c++", ".f90": "offramp-flang"}
 CPU_TYPES = {"host", "multicore", "emulated"}
 # A valid program gets no message from the runtime or from a sanitizer.
 COMPLAINT = re.compile(r"^(?:offramp\b|=====+ (?!COMPUTE-SANITIZER|\w+ SUMMARY)\S|.*Sanitizer:).*",
@@ -43,7 +44,7 @@ def last_words(status: int, output: str) -> str:
 
 @dataclass
 class Bench:
-    compiler: Path  # offramp-cc, with offramp-c++ beside it
+    compiler: Path  # offramp-cc, with the other drivers beside it
     devices: Sequence[str]
     flags: Sequence[str]
     wrapper: Sequence[str]
@@ -74,13 +75,15 @@ class Bench:
         if not cases:
             return []
         suffix = next(iter(cases.values())).suffix
-        compiler = self.compiler.with_name("offramp-c++") if suffix == ".cpp" else self.compiler
+        compiler = self.compiler.with_name(DRIVERS.get(suffix, self.compiler.name))
         targets = ",".join(sorted({"cpu", *self.devices} - CPU_TYPES))
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
             program = Path(folder) / "cases"
             lines = write_program(program.with_suffix(suffix), cases)
+            own = (["-J", folder] if suffix == ".f90" else
+                   ["-ferror-limit=0", "-fno-crash-diagnostics"])
             status, output = self.command([
-                compiler, level, "-w", "-ferror-limit=0", "-fno-crash-diagnostics",
+                compiler, level, "-w", *own,
                 f"--offramp-targets={targets}", *self.flags, program.with_suffix(suffix), "-o",
                 program, "-lm", *["--offramp-schedule=all"] * bool(self.schedules)])
             if status == 0:

@@ -15,7 +15,7 @@ UNSIGNED = ["u32", "u64", "u8", "u16"]
 SIGNED = ["int", "long", "signed char", "short"]
 REAL = ["float", "double"]
 TYPES = ["int", *REAL * 4, *SIGNED, *UNSIGNED]
-REGION = re.compile(r"^#pragma acc (parallel|kernels|serial)\b|\bforall\(", re.MULTILINE)
+REGION = re.compile(r"^(#pragma | *!\$)acc (parallel|kernels|serial)\b|\bforall\(", re.MULTILINE)
 
 
 def part(method: Method) -> Method:

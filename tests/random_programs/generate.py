@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes a program that compares the cases of some seeds with their serial twins.
 
-The program checks the seeds that are its arguments, or all. It is C++ if its name ends in .cpp,
-and takes only the cases of its language.
+The program checks the seeds that are its arguments, or all. Its name, such as cases.cpp or
+cases.f90, gives its language, and it takes only the cases of that language.
 """
 
 import argparse

@@ -39,7 +39,9 @@ def parse_options() -> argparse.Namespace:
     add("--cc", default=str(built) if built.exists() else "offramp-cc",
         help="the driver (default: that of build/, else of PATH)")
     add("-d", "--devices", default="emulated,multicore", help="device types (default: %(default)s)")
-    add("--families", type=families_argument, default=list(FAMILIES), help=", ".join(FAMILIES))
+    add("--families", type=families_argument,
+        default=[name for name in FAMILIES if name != "fortran"],
+        help=", ".join(FAMILIES) + " (default: all but fortran)")
     add("--first", type=int, default=0, help="the number of the first seeds")
     add("-n", "--regions", type=int, default=200, help="compute constructs to test (default: 200)")
     add("-t", "--seconds", type=float, default=3600, help="stop searching after this time")
@@ -160,6 +162,17 @@ def report(bench: Bench, failures: list[Failure], options: argparse.Namespace) -
                           f"Fails on {failure.device}: {failure.detail}\nflags: {flags}")
 
 
+def fails_as_planted(bench: Bench, seed: str) -> bool:
+    found: list[Failure] = []
+    with suppress(OutOfTime):
+        found = bench.check({seed: make(seed)}, level(seed))
+    if {each.device for each in found if each.kind == "wrong"} == set(bench.devices):
+        return True
+    print("The case that must give a wrong result did not give one on every device type.",
+          *(f"{f.device}: {f.detail}" for f in found if f.kind != "wrong"), sep="\n")
+    return False
+
+
 def main() -> int:
     options = parse_options()
     start = time.monotonic()
@@ -167,12 +180,9 @@ def main() -> int:
         bench = Bench(Path(shutil.which(options.cc) or ""), options.devices, options.flags,
                       options.wrapper, Path(scratch), options.case_seconds, start + options.seconds,
                       options.schedules)
-        planted: list[Failure] = []
-        with suppress(OutOfTime):
-            planted = bench.check({MUST_FAIL: make(MUST_FAIL)}, level(MUST_FAIL))
-        if {each.device for each in planted if each.kind == "wrong"} != set(options.devices):
-            print("The case that must give a wrong result did not give one on every device type.",
-                  *(f"{f.device}: {f.detail}" for f in planted if f.kind != "wrong"), sep="\n")
+        families = {seed.partition(":")[0] for seed in options.seeds} or options.families
+        if not all(fails_as_planted(bench, seed) for seed in MUST_FAIL
+                   if "fortran" in families or "fortran" not in seed):
             return 2
         failures, regions = search(bench, options)
         print(f"{regions.total()} regions on {', '.join(options.devices)} in "

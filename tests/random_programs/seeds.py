@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from case import Case
 from dice import Dice, Tape
 from families import FAMILIES, Planted
+from families.fortran import PlantedFortran
 
-MUST_FAIL = "planted:0"
+MUST_FAIL = {"planted:0": Planted, "planted_fortran:0": PlantedFortran}
 
 
 def make(seed: str, tape: Tape | None = None) -> Case:
     """The case of a seed, or the one that its family writes from other choices."""
-    if seed == MUST_FAIL:
-        return Planted(Dice(tape or seed))
-    return FAMILIES[seed.partition(":")[0]](Dice(tape or seed))
+    return (MUST_FAIL.get(seed) or FAMILIES[seed.partition(":")[0]])(Dice(tape or seed))
 
 
 def level(seed: str) -> str:

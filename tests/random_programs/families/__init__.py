@@ -6,6 +6,7 @@ from case import Case
 from families.barriers import Barriers
 from families.counters import Counters
 from families.dependences import Dependences
+from families.fortran import Fortran
 from families.grids import Grids
 from families.headers import Headers
 from families.levels import Levels
@@ -17,7 +18,7 @@ from families.tables import Tables
 from families.updates import Updates
 
 MEANING: list[type[Case]] = [Levels, Barriers, Dependences, Updates, Tables, Pointers, Scalars,
-                             Queues, Headers, Grids, Lines, Counters]
+                             Queues, Headers, Grids, Lines, Counters, Fortran]
 FAMILIES = {family.__name__.lower(): family for family in MEANING}
 
 
