@@ -69,7 +69,7 @@ std::string externals(const fs::path &folder, std::string declared) {
 }
 
 fs::path cacheFolder() {
-  if (const std::string chosen = setting("OFFRAMP_CACHE_DIR"); !chosen.empty()) return chosen;
+  if (std::string chosen = setting("OFFRAMP_CACHE_DIR"); !chosen.empty()) return chosen;
   const std::string caches = setting("XDG_CACHE_HOME");
   return (caches.starts_with('/') ? caches : setting("HOME") + "/.cache") + "/offramp";
 }

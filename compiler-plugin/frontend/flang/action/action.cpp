@@ -23,7 +23,8 @@ struct CodeGeneration : frontend::CodeGenAction {
 };
 
 /// Empty if there is nothing to rewrite, or if Flang will report an error itself.
-std::vector<SourceLine> preprocess(const std::string &path, parser::Options options, bool always) {
+std::vector<SourceLine> preprocess(const std::string &path, const parser::Options &options,
+                                   bool always) {
   parser::AllSources sources;
   sources.set_encoding(options.encoding);
   parser::AllCookedSources cooked(sources);

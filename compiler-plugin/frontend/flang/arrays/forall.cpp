@@ -8,7 +8,9 @@ using namespace mlir;
 namespace offramp::flang {
 namespace {
 
-hlfir::YieldOp yieldOf(mlir::Region &region) { return dyn_cast<hlfir::YieldOp>(region.front().back()); }
+hlfir::YieldOp yieldOf(mlir::Region &region) {
+  return dyn_cast<hlfir::YieldOp>(region.front().back());
+}
 
 /// The variables that the statements below `root` assign.
 Values assignedIn(Operation *root) {
@@ -92,7 +94,8 @@ private:
     const Type type = emit.getIndexType();
     const auto bound = [&](mlir::Region &region) { return emit.convert(type, evaluate(region)); };
     const Value first = bound(forall.getLbRegion()), last = bound(forall.getUbRegion());
-    const Value step = forall.getStepRegion().empty() ? emit.index(1) : bound(forall.getStepRegion());
+    const Value step =
+        forall.getStepRegion().empty() ? emit.index(1) : bound(forall.getStepRegion());
     indices.push_back({forall, first, step});
     extents.push_back(emit.genExtentFromTriplet(emit.location, first, last, step, type));
     for (Operation &each : forall.getBody().front()) expand(each);
@@ -145,7 +148,7 @@ private:
   }
 
   Expression expressionOf(mlir::Region &region, ValueRange targets) {
-    const Expression direct = [this, &region](ValueRange) { return evaluate(region); };
+    Expression direct = [this, &region](ValueRange) { return evaluate(region); };
     if (!mayRead(region, targets)) return direct;
     return save(hlfir::getFortranElementType(yieldOf(region).getEntity().getType()), direct);
   }
@@ -180,8 +183,8 @@ private:
       Index &index = indices[level];
       const Value variable = index.forall.getForallIndexValue();
       const Value step = emit.convert(variable.getType(), index.step);
-      auto loop = emit.make<fir::DoLoopOp>(emit.index(1), extents[level], emit.index(1), true, false,
-                                           emit.convert(variable.getType(), index.first));
+      auto loop = emit.make<fir::DoLoopOp>(emit.index(1), extents[level], emit.index(1), true,
+                                           false, emit.convert(variable.getType(), index.first));
       emit.setInsertionPointToStart(loop.getBody());
       at[level] = loop.getInductionVar();
       const Value value = loop.getRegionIterArgs()[0];

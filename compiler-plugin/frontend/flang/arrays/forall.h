@@ -1,4 +1,4 @@
-// Turns `forall` into loops that can run in parallel. Flang's own keep their temporaries on a stack.
+// Turns `forall` into loops that can run in parallel. Flang's own are serial.
 //
 //   forall (i = 2:n) a(i) = a(i - 1)   ->   do i = 2, n: t(i - 1) = a(i - 1)
 //                                           do i = 2, n: a(i) = t(i - 1)
