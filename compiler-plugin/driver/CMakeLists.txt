@@ -1,7 +1,7 @@
 # The drivers hold no LLVM, so they start at once, and offramp-fc is built without Clang.
 add_library(offramp_driver STATIC
   arguments.cpp clang_command.cpp flang_command.cpp installation.cpp llvm_command.cpp process.cpp
-  request.cpp)
+  request.cpp vendor_flags.cpp)
 target_include_directories(offramp_driver PUBLIC ..)
 set(cuda_root /usr/local/cuda)
 if(OFFRAMP_HAVE_CUDA)

@@ -14,7 +14,7 @@ int compile(const Arguments &arguments) {
   // As CMake's launcher, the driver is handed a compiler whose version CMake has checked.
   bool launching = arguments.size() >= 2 && arguments[0] == "--offramp-launch";
   Request request = parseRequest({arguments.begin() + (launching ? 2 : 0), arguments.end()});
-  if (request.help) return std::fputs(flagSummary, stdout) < 0;
+  if (!request.help.empty()) return std::fputs(request.help.c_str(), stdout) < 0;
   Arguments command = {launching ? arguments[1]
                                  : findCompiler("Clang", OFFRAMP_CLANG_PATH, OFFRAMP_LLVM_VERSION),
                        "--driver-mode=" OFFRAMP_DRIVER_MODE};

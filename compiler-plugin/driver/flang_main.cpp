@@ -14,9 +14,9 @@ namespace {
 int compile(const Arguments &arguments) {
   // As CMake's launcher, the driver is handed a compiler whose version CMake has checked.
   const bool launching = arguments.size() >= 2 && arguments[0] == "--offramp-launch";
-  const FlangRequest request =
-      parseFlangRequest({arguments.begin() + (launching ? 2 : 0), arguments.end()});
-  if (request.help) return std::printf("%s%s", flagSummary, flangFlagSummary) < 0;
+  const Request request =
+      parseRequest({arguments.begin() + (launching ? 2 : 0), arguments.end()}, Flang);
+  if (!request.help.empty()) return std::fputs(request.help.c_str(), stdout) < 0;
   Arguments command = {launching ? arguments[1]
                                  : findCompiler("Flang", OFFRAMP_FLANG_PATH, OFFRAMP_LLVM_VERSION)};
   if (const std::string mpi = provideMpiModule(request.rest, command[0]); !mpi.empty())

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 
 namespace offramp::driver {
 
@@ -15,32 +14,9 @@ const char *const fortranFlagSummary =
     R"(For Fortran, TYPE is gpu, nvidia, emulated or host, and there are also:
   --offramp-kernels=MODE     decompose: split a kernels construct at its independent loops, and run
                              those in parallel. parloops: GCC's default, which seldom does
-  -Mfree, -Mfixed, -Mextend, -Mbounds, -Mbackslash, -Mnobackslash, -Mrecursive, -Msave,
-  -byteswapio, -module DIR, -r8, -i8
-                             the same as gfortran's flags of the same meaning
 )";
 
 namespace {
-
-const std::map<std::string, Arguments> &vendorFlags() {
-  static const std::map<std::string, Arguments> flags = {
-      {"-Mfree", {"-ffree-form"}},
-      {"-Mfreeform", {"-ffree-form"}},
-      {"-Mfixed", {"-ffixed-form"}},
-      {"-Mextend", {"-ffixed-line-length-132"}},
-      {"-Mbounds", {"-fcheck=bounds"}},
-      // The two compilers mean the opposite by this word.
-      {"-Mbackslash", {"-fno-backslash"}},
-      {"-Mnobackslash", {"-fbackslash"}},
-      {"-Mrecursive", {"-frecursive"}},
-      {"-Msave", {"-fno-automatic"}},
-      {"-byteswapio", {"-fconvert=swap"}},
-      {"-Mbyteswapio", {"-fconvert=swap"}},
-      {"-r8", {"-fdefault-real-8", "-fdefault-double-8"}},
-      {"-i8", {"-fdefault-integer-8"}},
-      {"-module", {"-J"}}};
-  return flags;
-}
 
 bool hasAny(const Arguments &arguments, std::initializer_list<std::string_view> flags) {
   return std::ranges::any_of(arguments, [&](auto &argument) { return isOneOf(argument, flags); });
@@ -123,13 +99,11 @@ FortranRequest parseFortranRequest(const Arguments &arguments) {
       request.decomposesKernels = argument == "--offramp-kernels=decompose";
       if (!request.decomposesKernels && argument != "--offramp-kernels=parloops")
         throw UsageError("'" + argument + "' is unknown; the choices are decompose, parloops");
-    } else if (auto found = vendorFlags().find(argument); found != vendorFlags().end()) {
-      append(common, found->second);
     } else {
       common.push_back(argument);
     }
   }
-  static_cast<Request &>(request) = parseRequest(common);
+  static_cast<Request &>(request) = parseRequest(common, Gfortran);
   return request;
 }
 

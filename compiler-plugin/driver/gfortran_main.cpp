@@ -38,7 +38,8 @@ void requireOffloadCompiler(const std::string &gfortran) {
 
 int compile(const Arguments &arguments) {
   FortranRequest request = parseFortranRequest(arguments);
-  if (request.help) return std::printf("%s%s", flagSummary, fortranFlagSummary) < 0;
+  if (!request.help.empty())
+    return std::printf("%s%s", request.help.c_str(), fortranFlagSummary) < 0;
   Arguments command = {findGfortran()};
   append(command, gfortranArguments(request, installationPrefix()));
   if (request.offloads() && linksProgram(request.rest)) requireOffloadCompiler(command[0]);

@@ -8,7 +8,9 @@
 
 namespace offramp::driver {
 
-const char *const flagSummary = R"(OpenACC flags, besides those of the compiler underneath:
+namespace {
+
+constexpr const char *flagSummary = R"(OpenACC flags, besides those of the compiler underneath:
   -fopenacc                  accepted; OpenACC is on by default
   -fno-openacc, -noacc       ignore the directives
   -acc[=TYPE], -ta=TYPE      also follow the habits of NVIDIA's compilers. TYPE is gpu, or the
@@ -17,15 +19,15 @@ const char *const flagSummary = R"(OpenACC flags, besides those of the compiler 
   -Minfo[=accel]             report each region's data moves and each loop's schedule
   -Msafeptr                  promise that different pointers do not overlap
   -fast, -mp, -tp=CPU        the same as -O3, -fopenmp and -march=CPU
+  -stdpar                    with offramp-flang, run `do concurrent` on the device
   -cuda, -cudalib=LIST       use the CUDA runtime, and libraries such as cublas
   --offramp-keep[=DIR]       write the generated kernels to DIR, or to the current folder
   --offramp-schedule=STEPS   force a schedule where it is legal; `all` compiles every candidate
   --offramp-stages           print the IR of each region after each stage
   --offramp-targets=LIST     generate only these of nvidia, opencl and cpu; cpu is always in
+  --offramp-flags            print what each flag of NVIDIA's compilers means here
   --offramp-help             print this text
 )";
-
-namespace {
 
 /// The items of a list such as "tesla:cc80,managed", in lower case and without spaces.
 Arguments splitList(std::string_view list, std::string_view separators = ",") {
@@ -47,13 +49,18 @@ bool isVersion(std::string_view text) {
 
 class Parser {
 public:
+  explicit Parser(Compiler compiler) : compiler(compiler) {}
+
   Request parse(const Arguments &arguments) {
     for (size_t at = 0; at < arguments.size(); ++at) {
       const std::string &argument = arguments[at];
       bool hasNext = at + 1 < arguments.size();
       if (takesSeparateValue(argument) && hasNext)
         append(request.rest, {argument, arguments[++at]});
-      else if (isOneOf(argument, {"-tp", "--diag_suppress"}) && hasNext)
+      else if (isOneOf(argument, {"-tp", "-module", "-soname", "--preinclude", "--diag_suppress",
+                                  "--diag_remark", "--diag_warning", "--diag_error", "--pch_dir",
+                                  "--create_pch", "--use_pch"}) &&
+               hasNext)
         take(argument + "=" + arguments[++at]);
       else
         take(argument);
@@ -65,7 +72,9 @@ public:
 
 private:
   void take(const std::string &argument) {
-    size_t equals = argument.find('=');
+    size_t equals = argument.find_first_of("=:");
+    if (!isOneOf(argument.substr(0, equals), {"-ta", "-acc", "-gpu", "-tp", "-Minfo", "-mp"}))
+      equals = argument.find('=');
     flag = argument.substr(0, equals);
     value = equals == argument.npos ? "" : argument.substr(equals + 1);
     if (!takeOwn() && !takeOpenAcc() && !takeVendorGeneral()) request.rest.push_back(argument);
@@ -74,7 +83,9 @@ private:
   bool takeOwn() {
     if (!flag.starts_with("--offramp-")) return false;
     if (flag == "--offramp-help") {
-      request.help = true;
+      request.help = flagSummary;
+    } else if (flag == "--offramp-flags") {
+      request.help = vendorFlagsAsMarkdown();
     } else if (flag == "--offramp-keep") {
       request.keepDirectory = value.empty() ? "." : value;
     } else if (flag == "--offramp-stages") {
@@ -102,7 +113,8 @@ private:
     } else if (isOneOf(flag, {"-foffload", "-foffload-options", "-fopenacc-dim"})) {
       request.gccFlags.push_back(flag + "=" + value);
       if (flag == "-foffload" && value == "disable") request.defaultDevice = "host";
-    } else if (flag == "-acc" || flag == "-ta") {
+    } else if (flag == "-acc" || flag == "-ta" ||
+               (flag == "-target" && isOneOf(value, {"gpu", "multicore"}))) {
       takeTargets();
     } else if (flag == "-gpu") {
       for (const std::string &option : splitList(value)) takeGpuOption(option);
@@ -131,11 +143,7 @@ private:
         types.push_back(item);
       else if (flag == "-ta")
         takeGpuOption(item);
-      else if (item == "sync")
-        refuse(item, "async clauses are always obeyed");
-      else if (isOneOf(item, {"noautopar", "noroutineseq", "strict", "verystrict", "nowait"}))
-        ignore(item);
-      else if (!isOneOf(item, {"autopar", "routineseq", "legacy", "wait"}))
+      else if (!takeFromTable("-acc=" + item, item))
         unknown(item, "gpu, multicore, host, nvidia, opencl, emulated");
     }
     // Several types mean the best that the machine has, which is the runtime's own order.
@@ -146,46 +154,22 @@ private:
   }
 
   void takeGpuOption(const std::string &option) {
-    std::string name = option.substr(0, option.find(':'));
+    if (takeFromTable("-gpu=" + option, option)) return;
     if (option.starts_with("cc") || option.starts_with("sm_")) {
       takeArchitecture(option);
     } else if (isOneOf(option, {"lineinfo", "debug"})) {
       request.lineTables = true;
-    } else if (option == "nofma") {
-      request.rest.emplace_back("-ffp-contract=off");
     } else if (isOneOf(option, {"keep", "keepptx", "keepgpu", "keepbin"})) {
       if (request.keepDirectory.empty()) request.keepDirectory = ".";
-    } else if (isOneOf(name, {"managed", "unified"}) || option.starts_with("mem:managed") ||
-               option.starts_with("mem:unified")) {
-      refuse(option, "there is no managed memory. Leave the flag out; a pointer whose section "
-                     "cannot be inferred is then reported, and needs a data clause");
-    } else if (isOneOf(name, {"deepcopy", "zeroinit", "implicitsections"})) {
-      refuse(option, "data moves only as its clauses say");
-    } else if (isOneOf(name, {"autocompare", "redundant"})) {
-      refuse(option, "run the program with OFFRAMP_CHECK=compare instead");
-    } else if (name == "time") {
-      ignore(option, "; run the program with OFFRAMP_PROFILE=1");
-    } else if (name == "fastmath") {
-      ignore(option, "; -ffast-math relaxes the arithmetic of host and device");
-    } else if (isOneOf(name, {"pinned", "maxregcount", "loadcache", "l1", "l2", "ptxinfo", "unroll",
-                              "nounroll", "flushz", "lto", "safecache", "stacklimit", "tripcount",
-                              "autocollapse", "noautocollapse", "o0", "o1", "o2", "o3"}) ||
-               (flag == "-ta" && isVersion(option))) {
-      ignore(option);
-    } else if (!isOneOf(name, {"nomanaged", "nounified", "fma", "rdc", "nordc", "nolineinfo",
-                               "nodebug", "noflushz", "llvm", "fermi", "kepler", "maxwell",
-                               "pascal", "volta", "ampere", "hopper"}) &&
-               !option.starts_with("mem:separate") &&
-               !(option.starts_with("cuda") && isVersion(option.substr(4)))) {
-      unknown(option, "ccNN, lineinfo, nofma, keep");
+    } else if (flag != "-ta" || !isVersion(option)) {
+      unknown(option, "in `offramp-cc --offramp-flags`");
     }
   }
 
   void takeArchitecture(const std::string &option) {
-    // The PTX of every object already serves all architectures.
-    if (isOneOf(option, {"ccall", "ccall-major", "ccnative", "cc2+", "cc2x", "cc3+", "cc3x"}))
-      return;
-    const char *end = option.data() + option.size();
+    // The code of an architecture runs on its special forms, such as 90a.
+    const char *end =
+        option.data() + option.size() - (option.ends_with('a') || option.ends_with('f'));
     unsigned number = 0;
     auto parsed = std::from_chars(option.data() + (option[0] == 'c' ? 2 : 3), end, number);
     if (parsed.ptr != end || number < 10 || number > 999) unknown(option, "such as cc80 and cc90");
@@ -218,49 +202,35 @@ private:
 
   /// The flags of NVIDIA's compilers that are not about OpenACC.
   bool takeVendorGeneral() {
-    Arguments &rest = request.rest;
-    if (isOneOf(flag, {"-fast", "-fastsse", "-O4"})) {
-      rest.emplace_back("-O3");
-    } else if (flag == "-mp") {
-      for (const std::string &option : splitList(value))
-        if (option == "gpu") refuse(option, "OpenMP runs on the host only");
-      rest.emplace_back("-fopenmp");
-    } else if (flag == "-nomp") {
-      rest.emplace_back("-fno-openmp");
-    } else if (flag == "-tp") {
-      rest.push_back("-march=" + cpuName());
-    } else if (flag == "-gopt") {
-      rest.emplace_back("-g");
-    } else if (flag == "-Mnofma") {
-      rest.emplace_back("-ffp-contract=off");
-    } else if (flag == "-Mpreprocess") {
-      rest.emplace_back("-cpp");
-    } else if (isOneOf(flag, {"-c89", "-c99", "-c11", "-c17"})) {
-      rest.push_back("-std=gnu" + flag.substr(2));
+    const Arguments options = splitList(value);
+    if (flag == "-tp") {
+      request.rest.push_back("-march=" + processorName(options.empty() ? "native" : options[0]));
     } else if (flag.starts_with("--c++") && isVersion(flag.substr(5))) {
-      rest.push_back("-std=gnu++" + flag.substr(5));
-    } else if (flag == "-stdpar") {
-      refuse(value, "only OpenACC directives are offloaded");
-    } else if (isOneOf(flag, {"-Minline", "-Mvect", "-Mnovect", "-Munroll", "-Mnounroll", "-Mipa",
-                              "-Mfprelaxed", "-Mfpapprox", "-Mflushz", "-Mcache_align", "-Mlre",
-                              "-Mprefetch", "-Mneginfo", "-Minform", "-Mprof", "-Mautoinline",
-                              "-Knoieee", "--diag_suppress", "-traceback"})) {
-      ignore(value);
-    } else if (flag.size() > 2 && flag.starts_with("-M") && flag[2] >= 'a' && flag[2] <= 'z') {
-      if (!isOneOf(flag, {"-Mlarge_arrays", "-Mfma", "-Mnoflushz", "-Mnofprelaxed", "-Mm128"}))
-        refuse(value, "it is a flag of NVIDIA's compilers with no counterpart here");
+      request.rest.push_back("-std=gnu++" + flag.substr(5));
+    } else if (flag == "-mp" && std::ranges::count(options, "gpu") > 0) {
+      request.refusesOmpTarget = compiler == Flang;
+      takeFromTable(compiler == Flang ? "-mp" : "-mp=gpu", "gpu");
+    } else if (flag == "-stdpar" && compiler == Flang) {
+      request.offloadsConcurrent = true;
+      takeTargets();
     } else {
-      return flag == "-Kieee"; // the default
+      return takeFromTable(value.empty() ? flag : flag + "=" + value, value);
     }
     return true;
   }
 
-  std::string cpuName() const {
-    if (value == "host") return "native";
-    if (value == "px" || value == "x64") return "x86-64";
-    if (value == "zen") return "znver1";
-    if (value.starts_with("zen")) return "znver" + value.substr(3);
-    return value == "skylake" ? "skylake-avx512" : value;
+  /// `option` is the part of the flag's value that `key` stands for.
+  bool takeFromTable(const std::string &key, const std::string &option) {
+    const VendorFlag *row = findVendorFlag(key, compiler);
+    if (!row) return false;
+    const std::string text(row->text);
+    if (row->treatment == VendorFlag::Refused) refuse(option, text);
+    if (row->treatment == VendorFlag::Hint) ignore(option, text.empty() ? "" : "; " + text);
+    if (row->treatment == VendorFlag::Becomes)
+      for (const std::string &each : splitResponseFile(text))
+        request.rest.push_back(each.ends_with('$') ? each.substr(0, each.size() - 1) + option
+                                                   : each);
+    return true;
   }
 
   std::string spelling(const std::string &option) const {
@@ -276,12 +246,15 @@ private:
     throw UsageError(spelling(option) + " is unknown; the choices are " + choices);
   }
 
+  Compiler compiler;
   Request request;
   std::string flag, value;
 };
 
 } // namespace
 
-Request parseRequest(const Arguments &arguments) { return Parser().parse(arguments); }
+Request parseRequest(const Arguments &arguments, Compiler compiler) {
+  return Parser(compiler).parse(arguments);
+}
 
 } // namespace offramp::driver

@@ -1,8 +1,8 @@
 // What a command line asks of OpenACC, in the flags of NVIDIA's compilers, of GCC or of Offramp.
-// docs/porting.md has the table.
 #pragma once
 
 #include "driver/arguments.h"
+#include "driver/vendor_flags.h"
 
 #include <string>
 
@@ -18,7 +18,12 @@ struct Request {
   bool lineTables = false;
   bool emitPtx = true;
   bool emitOpenCl = true;
-  bool help = false;
+  /// -stdpar: `do concurrent` runs on the device.
+  bool offloadsConcurrent = false;
+  /// -mp=gpu, which is of use only to programs that have no `omp target`.
+  bool refusesOmpTarget = false;
+  /// A text to print in place of compiling.
+  std::string help;
   /// The newest architecture named by -gpu=ccNN, or 0.
   unsigned architecture = 0;
   /// As ACC_DEVICE_TYPE spells it; empty for the runtime's own order.
@@ -37,9 +42,6 @@ struct Request {
 };
 
 /// Throws UsageError for a flag that is unknown or would change the program's meaning.
-Request parseRequest(const Arguments &arguments);
-
-/// The flags that parseRequest takes, for --offramp-help.
-extern const char *const flagSummary;
+Request parseRequest(const Arguments &arguments, Compiler compiler = Clang);
 
 } // namespace offramp::driver

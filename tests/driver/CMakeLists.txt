@@ -1,7 +1,7 @@
 offramp_add_gtest(driver_test LOCAL SOURCES driver_test.cpp LIBRARIES offramp_driver)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT OFFRAMP_SANITIZE)
-  set(parsers arguments.cpp request.cpp)
+  set(parsers arguments.cpp request.cpp vendor_flags.cpp)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/compiler-plugin/driver/)
   offramp_add_test_executable(flag_fuzzer SOURCES flag_fuzzer.cpp ${parsers})
   target_include_directories(flag_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/compiler-plugin)

@@ -80,10 +80,25 @@ TEST(Flags, AHintWithNoEffectGetsAWarning) {
   EXPECT_FALSE(parse("-Msafeptr=local").safePointers);
 }
 
+TEST(Flags, OneThatCannotChangeAResultIsNeverFatal) {
+  EXPECT_EQ(parse("-ta:multicore").defaultDevice, "multicore");
+  EXPECT_EQ(parse("-ta:tesla:cc80,nollvm -target=gpu").architecture, 80U);
+  EXPECT_THAT(parse("-tp=haswell-64 -Mnorpath --display_error_number -soname a.so").rest,
+              ElementsAre("-march=haswell", "-Wl,-soname,a.so"));
+  EXPECT_THAT(parse("-Mnovelty=3").warnings, ElementsAre(HasSubstr("-Mnovelty=3")));
+}
+
+TEST(Flags, EachCompilerHasItsOwnRows) {
+  const Arguments line = {"-Mpreprocess", "-Mrecursive", "-module", "a b"};
+  EXPECT_THAT(parseRequest(line, Flang).rest, ElementsAre("-cpp", "-J", "a b"));
+  EXPECT_THAT(parseRequest(line, Gfortran).rest, ElementsAre("-cpp", "-frecursive", "-J", "a b"));
+  EXPECT_THAT(parse("-Mpreprocess").rest, IsEmpty());
+}
+
 TEST(Flags, AChangeOfMeaningIsRefused) {
   for (const char *flag : {"-gpu=cc80,managed", "-ta=tesla:managed", "-gpu=mem:unified"})
     EXPECT_THAT(refusal(flag), HasSubstr("no managed memory"));
-  for (const char *flag : {"-acc=sync", "-mp=gpu", "-stdpar", "-Mbounds", "-gpu=deepcopy"})
+  for (const char *flag : {"-acc=sync", "-mp=gpu", "-stdpar", "-Mfcon", "-gpu=deepcopy"})
     EXPECT_THAT(refusal(flag), HasSubstr("is not supported"));
   EXPECT_THAT(refusal("-static a.c"), HasSubstr("leave out -static"));
 }

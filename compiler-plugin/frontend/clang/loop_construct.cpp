@@ -218,7 +218,15 @@ private:
     for (const Section &section : variables.privates) {
       const bool isLoopVariable = llvm::any_of(
           nest, [&](const LoopForm &form) { return form.variableName() == section.text; });
-      if (!isLoopVariable) addPrivateCopy(lowering, copies, section);
+      if (isLoopVariable) continue;
+      const Uses uses = usesOf(builder.context, nest.front().body, section.place);
+      if (uses.used && !uses.mayChange() && section.place->getType()->isArithmeticType())
+        builder.warn(section.place->getBeginLoc(),
+                     "'" + section.text +
+                         "' is private but never "
+                         "set, so it keeps the value that it has outside the loop");
+      else
+        addPrivateCopy(lowering, copies, section);
     }
     return copies;
   }

@@ -6,8 +6,10 @@
 #include "frontend/flang/lowering/declarations.h"
 #include "frontend/flang/source/dialects.h"
 
+#include <flang/Optimizer/Transforms/Passes.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
+#include <mlir/Pass/PassManager.h>
 
 using namespace mlir;
 
@@ -30,10 +32,13 @@ const char *refusalOf(StringRef statement, const Settings &settings) {
   if (isCudaFortran(statement))
     return "this is CUDA Fortran, which Offramp does not compile. Use OpenACC directives, or call "
            "CUDA C through bind(c) interfaces";
-  if (statement = statement.ltrim(); settings.refusesOmpTarget &&
-                                     statement.consume_front("!$omp") &&
-                                     statement.ltrim().starts_with("target"))
-    return "OpenMP's target directives are not offloaded. Use OpenACC directives, or replace "
+  // Directives that only declare or move data do no harm when there is no target region.
+  if (statement = statement.ltrim();
+      settings.refusesOmpTarget && statement.consume_front("!$omp") &&
+      (statement = statement.ltrim()).consume_front("target") &&
+      llvm::none_of(std::array{"data", "enter", "exit", "update"},
+                    [&](StringRef word) { return statement.ltrim().starts_with(word); }))
+    return "OpenMP's target regions are not offloaded. Use OpenACC directives, or replace "
            "-mp=gpu by -mp to run this on the host";
   return nullptr;
 }
@@ -79,6 +84,20 @@ void protectDynamicType(fir::DispatchOp call) {
                                                 mlir::Value()));
 }
 
+/// Flang puts automatic arrays on the stack, which programs written for gfortran or NVIDIA's
+/// compiler overflow. -fstack-arrays moves them back.
+bool moveAutomaticArraysToHeap(ModuleOp module, const llvm::SetVector<Operation *> &deviceCode) {
+  auto passes = PassManager::on<func::FuncOp>(module.getContext());
+  passes.enableVerifier(false);
+  passes.addPass(fir::createMemoryAllocationOpt({.dynamicArrayOnHeap = true}));
+  return llvm::all_of(module.getOps<func::FuncOp>(), [&](func::FuncOp function) {
+    const auto isAutomatic = [](fir::AllocaOp each) { return each.hasShapeOperands(); };
+    return deviceCode.contains(function) ||
+           llvm::none_of(function.getOps<fir::AllocaOp>(), isAutomatic) ||
+           succeeded(passes.run(function));
+  });
+}
+
 } // namespace
 
 struct Translation::State {
@@ -119,7 +138,7 @@ bool Translation::lower(ModuleOp module, const Context &context) {
   if (state->source.text.empty() && context.declared.empty() &&
       settings.defaultDevice == acc_device_none) {
     rebaseShiftedArrays(module);
-    return true;
+    return moveAutomaticArraysToHeap(module, {});
   }
 
   Unit unit{module, state->source, settings, context, state->diagnostics};
@@ -136,7 +155,8 @@ bool Translation::lower(ModuleOp module, const Context &context) {
   for (Operation *function : deviceCode) function->walk(protectDynamicType);
   defineConstructor(unit);
   rebaseShiftedArrays(module);
-  return deviceCode.empty() || expandArraySyntax(module, deviceCode.getArrayRef());
+  return moveAutomaticArraysToHeap(module, deviceCode) &&
+         (deviceCode.empty() || expandArraySyntax(module, deviceCode.getArrayRef()));
 }
 
 } // namespace offramp::flang

@@ -137,6 +137,10 @@ void rewriteFortranCalls(Function &function) {
     const Type *type = call->getType();
     if (runtimeRoutineOf(*call) == "ioBeginExternalListOutput") {
       rewritePrint(*call);
+    } else if (runtimeRoutineOf(*call) == "PointerAssociateScalar") {
+      // This gives a Cray pointee its address, which comes first in the descriptor.
+      IRBuilder<>(call).CreateStore(call->getArgOperand(1), call->getArgOperand(0));
+      call->eraseFromParent();
     } else if (call->getIntrinsicID() == Intrinsic::powi &&
                (type->isFloatTy() || type->isDoubleTy())) {
       expandPower(*cast<IntrinsicInst>(call));

@@ -23,6 +23,8 @@ void lowerConstructs(Procedure &procedure) {
       lowerAtomic(procedure, construct, calls, inside);
     else if (construct.name == "cache")
       lowerCache(procedure, construct, calls);
+    else if (construct.name == "data" && procedure.unit.routines.contains(procedure.function))
+      checkDataInRoutine(procedure, construct, calls);
     else if (construct.name == "data")
       dataScopes.emplace_back(&calls, beginData(procedure, construct, calls, inside));
     else if (construct.name == "host_data")

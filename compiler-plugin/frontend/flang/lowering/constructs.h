@@ -55,6 +55,7 @@ void lowerExecutable(Procedure &procedure, const Construct &directive, const Cal
 /// Returns the address of the scope, for `endData`, which is called for inner constructs first.
 mlir::Value beginData(Procedure &procedure, const Construct &data, const Calls &calls,
                       Surroundings &inside);
+void checkDataInRoutine(Procedure &procedure, const Construct &data, const Calls &calls);
 void endData(const Calls &calls, mlir::Value scope);
 
 std::unique_ptr<ComputeRegion> beginCompute(Procedure &procedure, const Construct &construct,

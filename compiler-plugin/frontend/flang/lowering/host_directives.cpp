@@ -20,6 +20,16 @@ Value beginData(Procedure &procedure, const Construct &data, const Calls &calls,
   return scope;
 }
 
+void checkDataInRoutine(Procedure &procedure, const Construct &data, const Calls &calls) {
+  for (const Clause &clause : data.clauses)
+    if (clause.name != "present" && clause.name != "deviceptr")
+      return procedure.unit.diagnostics.error(
+          data.place, "a routine runs on the device, so it cannot have a '" + clause.name +
+                          "' clause on a data construct");
+  Emitter emit(calls.begin);
+  procedure.note(emit, "data: not needed, as all that a routine reaches is on the device");
+}
+
 /// NVIDIA's compiler lets a program return from a data construct, so every way out ends it.
 void endData(const Calls &calls, Value scope) {
   const auto endBefore = [&](Operation *point) {

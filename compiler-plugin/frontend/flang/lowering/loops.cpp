@@ -36,8 +36,16 @@ public:
     if (calls.done) count(description, isSequential, copies);
     Operation *start = calls.done ? calls.step : calls.begin;
     if (!loop.holdsPrivates || !start) return;
-    for (const auto &[variable, isCopied] : std::exchange(inside.nestPrivates, {}))
-      makePrivate(procedure, variable, isCopied, start, Span(start, calls.end), region);
+    for (const auto &[variable, isCopied] : std::exchange(inside.nestPrivates, {})) {
+      const Span body(start, calls.end);
+      if (isCopied || !fir::isa_trivial(fir::unwrapRefType(variable.type())) ||
+          mayChange(variable, body))
+        makePrivate(procedure, variable, isCopied, start, body, region);
+      else if (!usesOf(variable, body).empty())
+        Diagnostics::warn(loop.place, "'" + variable.text() +
+                                          "' is private but never set, so it "
+                                          "keeps the value that it has outside the loop");
+    }
   }
 
 private:
