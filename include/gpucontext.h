@@ -401,7 +401,10 @@ enum gpuctx_launch_flag {
   GPUCTX_LAUNCH_SPLIT_ADDRESSES = 1 << 0,
   GPUCTX_LAUNCH_LOADS_POINTERS = 1 << 1, /* it reaches memory that no argument points into */
   /* The kernel may start before the one ahead of it ends, as it runs griddepcontrol.wait itself. */
-  GPUCTX_LAUNCH_AHEAD = 1 << 2
+  GPUCTX_LAUNCH_AHEAD = 1 << 2,
+  /* The launch may be held back until other work is queued, the queue is tested or waited for, or
+   * gpuctx_queue_start_held is called. On CUDA, a run of them that repeats becomes a graph. */
+  GPUCTX_LAUNCH_MAY_HOLD = 1 << 3
 };
 
 typedef struct gpuctx_launch_config {
@@ -416,6 +419,7 @@ typedef struct gpuctx_launch_config {
 gpuctx_status gpuctx_launch(gpuctx_queue *queue, gpuctx_kernel *kernel,
                             const gpuctx_launch_config *config, const gpuctx_argument *arguments,
                             uint32_t argument_count, const gpuctx_order *order);
+gpuctx_status gpuctx_queue_start_held(gpuctx_queue *queue);
 
 /* ---- Record and replay ---------------------------------------------------------------------- */
 

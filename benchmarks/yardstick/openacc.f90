@@ -171,6 +171,23 @@ contains
     !$acc end data
   end subroutine
 
+  subroutine launch_wait(a, b)
+    real(8) :: a(:), b(:)
+    integer :: i, l
+    integer, volatile :: progress
+    !$acc data copy(a) copyin(b)
+    do while (timed())
+      do l = 0, launches - 1
+        !$acc parallel loop present(a, b)
+        do i = 1, size(a)
+          a(i) = a(i) + l * b(i)
+        end do
+        progress = l
+      end do
+    end do
+    !$acc end data
+  end subroutine
+
   subroutine launch_async(a, b)
     real(8) :: a(:), b(:)
     integer :: i, l
@@ -292,6 +309,10 @@ program main
   if (begins('launch_sync', [integer(8) :: tiny_length, tiny_length])) then
     call launch_sync(a, b)
     call finish('launch_sync', launches, a)
+  end if
+  if (begins('launch_wait', [integer(8) :: tiny_length, tiny_length])) then
+    call launch_wait(a, b)
+    call finish('launch_wait', launches, a)
   end if
   if (begins('launch_async', [integer(8) :: tiny_length, tiny_length])) then
     call launch_async(a, b)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace offramp {
 
@@ -12,14 +13,18 @@ struct Options {
   bool vendorHabits = false;
   /// Whether the host pipeline optimises, so that CPU kernels need no pipeline of their own.
   bool hostOptimises = false;
+  /// Every synchronous construct ends with its wait, and no launches are replayed.
+  bool keepsWaits = false;
   /// -g: keep line tables in device code.
   bool lineTables = false;
   /// The source is Fortran, which messages then speak.
   bool isFortran = false;
   bool emitPtx = true;
   bool emitOpenCl = true;
-  /// -gpu=ccNN: also embed machine code for this architecture.
-  unsigned cubinArchitecture = 0;
+  /// -gpu=ccNN: also embed machine code for these architectures.
+  std::vector<unsigned> cubinArchitectures;
+  /// The same for those of this machine's GPUs, as far as the toolkit can.
+  std::vector<unsigned> nativeArchitectures;
   /// Where to write the generated kernels for reading; empty for nowhere.
   std::string keepDirectory;
   /// --offramp-stages: print the IR after each stage to standard error.

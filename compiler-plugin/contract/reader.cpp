@@ -64,6 +64,12 @@ private:
     return true;
   }
 
+  /// A list of architectures may be one number, or 0 for none.
+  bool read(const json::Value &value, std::vector<unsigned> &field) {
+    if (!value.getAsInteger()) return readList(value, field);
+    return value.getAsInteger() == 0 || read(value, field.emplace_back());
+  }
+
   bool read(const json::Value &value, Leaf &leaf) {
     const json::Array *pair = value.getAsArray();
     if (!pair || pair->size() != 2) return fail("must be [offset, type]");

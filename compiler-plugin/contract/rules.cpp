@@ -41,7 +41,9 @@ bool reducesWithinGang(const LoopDirective &loop, bool isCombined) {
 
 bool Settings::apply(StringRef argument) {
   if (argument.consume_front("cubin="))
-    return !argument.getAsInteger(10, options.cubinArchitecture);
+    return !argument.getAsInteger(10, options.cubinArchitectures.emplace_back());
+  if (argument.consume_front("native="))
+    return !argument.getAsInteger(10, options.nativeArchitectures.emplace_back());
   if (argument.consume_front("default-device=")) {
     defaultDevice = deviceTypeNamed(argument);
     return defaultDevice != acc_device_none;
@@ -52,6 +54,8 @@ bool Settings::apply(StringRef argument) {
     options.schedule = argument;
   else if (argument == "stages")
     options.printsStages = true;
+  else if (argument == "keep-waits")
+    options.keepsWaits = true;
   else if (argument == "report")
     options.report = true;
   else if (argument == "vendor-habits")

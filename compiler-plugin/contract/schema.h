@@ -99,11 +99,13 @@ void forEachKey(Is<Options> auto &options, auto &key) {
   key("report", options.report);
   key("vendor_habits", options.vendorHabits);
   key("host_optimises", options.hostOptimises);
+  key("keep_waits", options.keepsWaits);
   key("line_tables", options.lineTables);
   key("fortran", options.isFortran);
   key("ptx", options.emitPtx);
   key("opencl", options.emitOpenCl);
-  key("cubin", options.cubinArchitecture);
+  key("cubin", options.cubinArchitectures);
+  key("native_cubin", options.nativeArchitectures);
   key("keep", options.keepDirectory);
   key("stages", options.printsStages);
   key("schedule", options.schedule);

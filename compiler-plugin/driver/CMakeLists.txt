@@ -3,6 +3,7 @@ add_library(offramp_driver STATIC
   arguments.cpp clang_command.cpp flang_command.cpp installation.cpp llvm_command.cpp process.cpp
   request.cpp vendor_flags.cpp)
 target_include_directories(offramp_driver PUBLIC ..)
+target_link_libraries(offramp_driver PUBLIC ${CMAKE_DL_LIBS})
 set(cuda_root /usr/local/cuda)
 if(OFFRAMP_HAVE_CUDA)
   cmake_path(GET OFFRAMP_CUDA_INCLUDE_DIR PARENT_PATH cuda_root)

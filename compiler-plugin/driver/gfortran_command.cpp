@@ -23,10 +23,10 @@ bool hasAny(const Arguments &arguments, std::initializer_list<std::string_view> 
 }
 
 /// The newest PTX that both GCC 12 and the architecture have. Later GPUs run it too.
-unsigned ptxArchitecture(unsigned wanted) {
-  if (wanted == 0) return 70;
+unsigned ptxArchitecture(const std::set<unsigned> &wanted) {
+  if (wanted.empty()) return 70;
   for (unsigned known : {80, 75, 70, 53})
-    if (known <= wanted) return known;
+    if (known <= *wanted.rbegin()) return known;
   return 35;
 }
 
@@ -35,7 +35,7 @@ Arguments offloadFlags(const FortranRequest &request) {
   // GCC has ptxas check its output for an architecture that newer toolkits have dropped. The
   // driver is the one to assemble it anyway.
   return {"-foffload=nvptx-none", "-foffload-options=nvptx-none=-misa=sm_" +
-                                      std::to_string(ptxArchitecture(request.architecture)) +
+                                      std::to_string(ptxArchitecture(request.architectures)) +
                                       " -Wa,--no-verify -lgfortran -lm -latomic"};
 }
 

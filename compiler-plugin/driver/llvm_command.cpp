@@ -6,12 +6,31 @@
 
 #include <algorithm>
 #include <cctype>
+#include <dlfcn.h>
 
 namespace offramp::driver {
 namespace {
 
 /// The oldest architecture for which every supported toolkit writes machine code.
 constexpr unsigned oldestMachineCode = 75;
+
+/// NVIDIA's management library answers in a fraction of the time that CUDA takes to start.
+std::set<unsigned> architecturesOfThisMachine() {
+  std::set<unsigned> found;
+  void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
+  const auto call = [&](const char *name, auto... arguments) {
+    auto *function = reinterpret_cast<int (*)(decltype(arguments)...)>(dlsym(library, name));
+    return function && function(arguments...) == 0;
+  };
+  if (!library || !call("nvmlInit_v2")) return found;
+  void *device = nullptr;
+  for (unsigned index = 0; call("nvmlDeviceGetHandleByIndex_v2", index, &device); ++index)
+    if (int major = 0, minor = 0;
+        call("nvmlDeviceGetCudaComputeCapability", device, &major, &minor))
+      found.insert(major * 10 + minor);
+  call("nvmlShutdown");
+  return found;
+}
 
 /// offramp-link stands in for the linker, and finishes kernels that call into other files.
 Arguments deviceLinkFlags(const Arguments &arguments, const std::string &prefix,
@@ -60,9 +79,13 @@ Arguments pluginOptions(const Request &request) {
   if (request.safePointers) options.emplace_back("safe-pointers");
   if (!request.emitPtx) options.emplace_back("no-ptx");
   if (!request.emitOpenCl) options.emplace_back("no-opencl");
-  if (request.emitPtx && request.architecture >= oldestMachineCode)
-    options.push_back("cubin=" + std::to_string(request.architecture));
+  const bool isNamed = !request.architectures.empty();
+  if (request.emitPtx)
+    for (const unsigned each : isNamed ? request.architectures : architecturesOfThisMachine())
+      if (each >= oldestMachineCode)
+        options.push_back((isNamed ? "cubin=" : "native=") + std::to_string(each));
   if (!request.keepDirectory.empty()) options.push_back("keep=" + request.keepDirectory);
+  if (request.keepsWaits) options.emplace_back("keep-waits");
   if (request.printsStages) options.emplace_back("stages");
   if (!request.schedule.empty()) options.push_back("schedule=" + request.schedule);
   if (!request.defaultDevice.empty()) options.push_back("default-device=" + request.defaultDevice);

@@ -22,6 +22,7 @@ constexpr const char *flagSummary = R"(OpenACC flags, besides those of the compi
   -stdpar                    with offramp-flang, run `do concurrent` on the device
   -cuda, -cudalib=LIST       use the CUDA runtime, and libraries such as cublas
   --offramp-keep[=DIR]       write the generated kernels to DIR, or to the current folder
+  --offramp-keep-waits       wait after every synchronous construct, and replay no launches
   --offramp-schedule=STEPS   force a schedule where it is legal; `all` compiles every candidate
   --offramp-stages           print the IR of each region after each stage
   --offramp-targets=LIST     generate only these of nvidia, opencl and cpu; cpu is always in
@@ -88,6 +89,8 @@ private:
       request.help = vendorFlagsAsMarkdown();
     } else if (flag == "--offramp-keep") {
       request.keepDirectory = value.empty() ? "." : value;
+    } else if (flag == "--offramp-keep-waits") {
+      request.keepsWaits = true;
     } else if (flag == "--offramp-stages") {
       request.printsStages = true;
     } else if (flag == "--offramp-schedule") {
@@ -173,7 +176,7 @@ private:
     unsigned number = 0;
     auto parsed = std::from_chars(option.data() + (option[0] == 'c' ? 2 : 3), end, number);
     if (parsed.ptr != end || number < 10 || number > 999) unknown(option, "such as cc80 and cc90");
-    request.architecture = std::max(request.architecture, number);
+    request.architectures.insert(number);
   }
 
   void takeSafePointers() {

@@ -4,6 +4,7 @@
 #include "driver/arguments.h"
 #include "driver/vendor_flags.h"
 
+#include <set>
 #include <string>
 
 namespace offramp::driver {
@@ -24,11 +25,12 @@ struct Request {
   bool refusesOmpTarget = false;
   /// A text to print in place of compiling.
   std::string help;
-  /// The newest architecture named by -gpu=ccNN, or 0.
-  unsigned architecture = 0;
+  /// Those that -gpu=ccNN names.
+  std::set<unsigned> architectures;
   /// As ACC_DEVICE_TYPE spells it; empty for the runtime's own order.
   std::string defaultDevice;
   std::string keepDirectory;
+  bool keepsWaits = false;
   bool printsStages = false;
   std::string schedule;
   /// Libraries of the CUDA toolkit, as -l names them.

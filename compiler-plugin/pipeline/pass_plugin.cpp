@@ -4,6 +4,7 @@
 #include "pipeline/compile_regions.h"
 #include "pipeline/host/host_lowering.h"
 #include "pipeline/host/host_reads.h"
+#include "pipeline/host/waits.h"
 #include "pipeline/link/deferral.h"
 #include "targets/wrapping_indices.h"
 
@@ -15,41 +16,50 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
+/// What the first pass leaves for the last.
+struct Remainder {
+  ImageCompletion completion;
+  Options options;
+};
+
 struct OfframpPass : PassInfoMixin<OfframpPass> {
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
     const std::optional<LoweredModule> lowered = lowerHostMarkers(module);
     if (!lowered) return PreservedAnalyses::all();
     const std::vector<Region> complete = deferRegions(module, lowered->regions, lowered->options);
-    *completion = compileRegions(module, complete, lowered->options);
+    *remainder = {compileRegions(module, complete, lowered->options), lowered->options};
     lowerMarkersSerially(module);
     markHostCode(module);
-    printReport();
+    if (!remainder->completion) printReport();
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 
-  std::shared_ptr<ImageCompletion> completion;
+  std::shared_ptr<Remainder> remainder;
 };
 
 /// Runs after the host code's optimisation, and before the sanitizers' passes.
-struct CompleteImagePass : PassInfoMixin<CompleteImagePass> {
-  PreservedAnalyses run(Module &, ModuleAnalysisManager &) const {
-    if (!*completion) return PreservedAnalyses::all();
-    std::exchange(*completion, nullptr)();
+struct FinishPass : PassInfoMixin<FinishPass> {
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) const {
+    if (!remainder->completion) return PreservedAnalyses::all();
+    moveWaits(module, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager(),
+              remainder->options);
+    printReport();
+    std::exchange(remainder->completion, nullptr)();
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 
-  std::shared_ptr<ImageCompletion> completion;
+  std::shared_ptr<Remainder> remainder;
 };
 
 void registerPass(PassBuilder &builder) {
-  const auto completion = std::make_shared<ImageCompletion>();
+  const auto remainder = std::make_shared<Remainder>();
   const auto start = [=](ModulePassManager &passes, auto...) {
-    passes.addPass(OfframpPass{{}, completion});
+    passes.addPass(OfframpPass{{}, remainder});
   };
   const auto finish = [=](ModulePassManager &passes, auto...) {
-    passes.addPass(CompleteImagePass{{}, completion});
+    passes.addPass(FinishPass{{}, remainder});
   };
   builder.registerPipelineStartEPCallback(start);
   builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, auto) {

@@ -114,6 +114,8 @@ public:
   virtual void await(Signal &signal) = 0;
   /// Makes sure that the work starts, though nobody waits for it.
   virtual void flush() {}
+  /// Starts the launches that GPUCTX_LAUNCH_MAY_HOLD has held back. Any thread may call it.
+  virtual void startHeld() {}
   /// Whether all the work so far is complete. `ticket` grows whenever there may be more of it.
   virtual bool reached(uint64_t ticket) = 0;
   virtual void finish() = 0;

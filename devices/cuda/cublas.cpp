@@ -57,6 +57,7 @@ struct CublasHandle final : Resource {
 void runCublas(Engine &, Stream &anyStream, const BlasCall &call) {
   const Cublas &api = loaded<Cublas>();
   auto &stream = static_cast<CudaStream &>(anyStream);
+  stream.startHeld();
   const Scope scope(stream.engine.context);
   if (!stream.blasState) {
     auto state = std::make_unique<CublasHandle>(api);

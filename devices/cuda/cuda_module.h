@@ -21,11 +21,14 @@ public:
   }
 
   const CUfunction handle;
+  /// Unlike the handle, no later function has the same.
+  const uint64_t serial = ++made;
 
 private:
   void check(std::span<const gpuctx_argument> arguments, uint64_t signature);
   void allowLocal(uint32_t bytes);
 
+  static inline std::atomic<uint64_t> made{0};
   CudaEngine &engine;
   std::mutex mutex;
   std::atomic<uint64_t> checkedSignature{0};

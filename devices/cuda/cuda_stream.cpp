@@ -63,6 +63,7 @@ public:
   }
 
   void launch(Stream &stream) override {
+    stream.startHeld();
     const std::lock_guard lock(mutex); // graph objects are not thread safe
     const Scope scope(engine.context);
     cu.graphLaunch(handle, static_cast<CudaStream &>(stream).handle);
@@ -86,6 +87,7 @@ CudaStream::CudaStream(CudaEngine &engine, uint32_t queueFlags, Purpose purpose)
   // Graphs have taken programmatic dependencies since CUDA 12.3.
   launchesAhead = engine.info.flags & GPUCTX_DEVICE_LAUNCH_AHEAD &&
                   (purpose == Purpose::Work || cu.version >= 12030);
+  mayHold = purpose == Purpose::Work && cu.version >= 12030;
   const Scope scope(engine.context);
   cu.streamCreate(&handle, purpose == Purpose::Work ? CU_STREAM_DEFAULT : CU_STREAM_NON_BLOCKING);
 }
@@ -136,6 +138,7 @@ void CudaStream::launch(const CheckedLaunch &launch) {
   size_t count = 0;
   uint32_t localBytes = 0;
   uint64_t signature = 1;
+  bool holds = mayHold && (shape.flags & GPUCTX_LAUNCH_MAY_HOLD);
   for (const gpuctx_argument &argument : launch.arguments) {
     if (argument.kind == GPUCTX_ARGUMENT_LOCAL) {
       localBytes += argument.size;
@@ -145,28 +148,22 @@ void CudaStream::launch(const CheckedLaunch &launch) {
     values[count] = argument.value + (isAddress ? argument.offset : 0);
     parameters[count] = &values[count];
     if (argument.kind == GPUCTX_ARGUMENT_BYTES) parameters[count] = pointerTo(argument.value);
+    holds &= argument.kind != GPUCTX_ARGUMENT_BYTES;
     signature = signature * 65599 + (isAddress ? sizeof(Address) : argument.size);
     ++count;
   }
   parameters[count] = nullptr; // which the driver refuses, if the kernel wants more
   function.prepare(launch.arguments, signature, localBytes);
 
-  CUlaunchAttribute ahead{};
-  ahead.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-  ahead.value.programmaticStreamSerializationAllowed = 1;
-  const CUlaunchConfig config{static_cast<unsigned>(shape.grid[0]),
-                              static_cast<unsigned>(shape.grid[1]),
-                              static_cast<unsigned>(shape.grid[2]),
-                              shape.block[0],
-                              shape.block[1],
-                              shape.block[2],
-                              localBytes,
-                              handle,
-                              &ahead,
-                              launchesAhead && shape.flags & GPUCTX_LAUNCH_AHEAD ? 1U : 0U};
-  const CUresult result = inContext([&] {
-    return cu.launchKernelEx.unchecked(&config, function.handle, parameters.data(), nullptr);
-  });
+  const RawLaunch raw{&function,
+                      {static_cast<unsigned>(shape.grid[0]), static_cast<unsigned>(shape.grid[1]),
+                       static_cast<unsigned>(shape.grid[2])},
+                      std::to_array(shape.block),
+                      localBytes,
+                      launchesAhead && shape.flags & GPUCTX_LAUNCH_AHEAD};
+  if (holds) return run.hold(handle, raw, {values.data(), count});
+  startHeld();
+  const CUresult result = inContext([&] { return raw.start(handle, parameters.data()); });
   if (result == CUDA_ERROR_INVALID_VALUE)
     fail(GPUCTX_ERROR_INVALID,
          "kernel %s: the driver refused the launch; are %zu arguments enough?", function.info.name,
@@ -176,6 +173,7 @@ void CudaStream::launch(const CheckedLaunch &launch) {
 }
 
 void CudaStream::copy(Direction direction, Address to, Address from, uint64_t size) {
+  startHeld();
   const Scope scope(engine.context);
   switch (direction) {
   case Direction::ToDevice: return cu.memcpyHtoD(to, pointerTo(from), size, handle);
@@ -185,6 +183,7 @@ void CudaStream::copy(Direction direction, Address to, Address from, uint64_t si
 }
 
 void CudaStream::copyBox(Direction direction, Address to, Address from, const gpuctx_box &box) {
+  startHeld();
   // CU_DEVICE_ATTRIBUTE_MAX_PITCH
   if (std::max(box.to_pitch[0], box.from_pitch[0]) > INT32_MAX)
     return copyRows(direction, to, from, box);
@@ -209,11 +208,13 @@ void CudaStream::copyBox(Direction direction, Address to, Address from, const gp
 }
 
 void CudaStream::copyFromPeer(Address to, Engine &peer, Address from, uint64_t size) {
+  startHeld();
   const Scope scope(engine.context);
   cu.memcpyPeer(to, engine.context, from, static_cast<CudaEngine &>(peer).context, size, handle);
 }
 
 void CudaStream::fill(Address to, uint64_t pattern, uint32_t patternSize, uint64_t size) {
+  startHeld();
   const Scope scope(engine.context);
   const auto low = static_cast<uint32_t>(pattern), high = static_cast<uint32_t>(pattern >> 32);
   if (patternSize == 1) return cu.memsetD8(to, static_cast<uint8_t>(low), size, handle);
@@ -224,6 +225,7 @@ void CudaStream::fill(Address to, uint64_t pattern, uint32_t patternSize, uint64
 }
 
 std::unique_ptr<Signal> CudaStream::signal() {
+  startHeld();
   const Scope scope(engine.context);
   auto result = std::make_unique<CudaSignal>(engine, flags & GPUCTX_QUEUE_PROFILING);
   cu.eventRecord(result->handle, handle);
@@ -231,11 +233,13 @@ std::unique_ptr<Signal> CudaStream::signal() {
 }
 
 void CudaStream::await(Signal &signal) {
+  startHeld();
   const Scope scope(engine.context);
   cu.streamWaitEvent(handle, static_cast<CudaSignal &>(signal).handle, 0U);
 }
 
 bool CudaStream::idle() {
+  startHeld();
   if (!isReady(cu.streamQuery, inContext([&] { return cu.streamQuery.unchecked(handle); })))
     return false;
   // A query does not flush what kernels have printed.
@@ -252,6 +256,7 @@ void CudaStream::finish() {
 }
 
 void *CudaStream::native(gpuctx_ownership ownership) {
+  startHeld();
   refuseToRetain(ownership, "a stream");
   return handle;
 }

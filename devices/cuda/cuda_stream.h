@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/cuda_engine.h"
+#include "cuda/launch_run.h"
 
 namespace gpucontext::cuda {
 
@@ -19,6 +19,7 @@ public:
   void fill(Address to, uint64_t pattern, uint32_t patternSize, uint64_t size) override;
   std::unique_ptr<Signal> signal() override;
   void await(Signal &signal) override;
+  void startHeld() override { run.release(handle); }
   bool reached(uint64_t) override { return idle(); }
   void finish() override;
   void *native(gpuctx_ownership ownership) override;
@@ -30,7 +31,9 @@ private:
   bool idle();
   template <class Call> CUresult inContext(const Call &call) const;
 
+  LaunchRun run{engine};
   bool owned = true;
+  bool mayHold = false;
   bool launchesAhead = false;
 };
 

@@ -40,6 +40,8 @@ void loadDriver() {
 #define GPUCONTEXT_BIND(member, symbol) library.bind(cu.member.function, cu.member.name = #symbol);
   GPUCONTEXT_CUDA_FUNCTIONS(GPUCONTEXT_BIND)
   GPUCONTEXT_BIND(eventElapsedTime, cuEventElapsedTime)
+  GPUCONTEXT_BIND(streamGetCaptureInfo, cuStreamGetCaptureInfo_v2)
+  GPUCONTEXT_BIND(graphSetKernel, cuGraphExecKernelNodeSetParams)
 #undef GPUCONTEXT_BIND
   // From CUDA 12.8, and some thirty times faster.
   if (library.find("cuEventElapsedTime_v2"))

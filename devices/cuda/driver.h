@@ -2,6 +2,7 @@
 
 #include "core/support/error.h"
 
+#include <array>
 #include <cuda.h>
 
 namespace gpucontext::cuda {
@@ -89,6 +90,14 @@ template <class Signature> struct Entry {
   const char *name = nullptr;
 };
 
+/// The first version of CUDA_KERNEL_NODE_PARAMS, which later headers name differently.
+struct KernelNodeParameters {
+  CUfunction function;
+  std::array<unsigned, 3> grid, block;
+  unsigned sharedBytes;
+  void **parameters, **extra;
+};
+
 struct Driver {
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GPUCONTEXT_DECLARE(member, symbol) Entry<decltype(symbol)> member;
@@ -96,6 +105,10 @@ struct Driver {
 #undef GPUCONTEXT_DECLARE
   Entry<CUresult(float *, CUevent, CUevent)> eventElapsedTime;
   Entry<CUresult(CUfunction, size_t, size_t *, size_t *)> funcGetParamInfo; // null before 12.4
+  Entry<CUresult(CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *, const CUgraphNode **,
+                 size_t *)>
+      streamGetCaptureInfo;
+  Entry<CUresult(CUgraphExec, CUgraphNode, const KernelNodeParameters *)> graphSetKernel;
   int version = 0;
 };
 

@@ -50,6 +50,7 @@ public:
   }
 
   void run(Stream &stream, const Collective &call) override {
+    stream.startHeld();
     const Scope scope(engine.context);
     api.check(enqueue(call, pointerTo(call.from.base), pointerTo(call.to.base),
                       static_cast<CudaStream &>(stream).handle));

@@ -237,7 +237,10 @@ typedef struct offramp_image {
   uint64_t object_count;
 } offramp_image;
 
-/* From a destructor of the object. An image registers itself at its first launch. */
+/* Since version 2, and optional. From a constructor of the object: lets a device build the image on
+ * an idle core before its first launch. */
+void offramp_register_image(offramp_image *image);
+/* From a destructor of the object. */
 void offramp_unregister_image(offramp_image *image);
 
 /* Where a kernel parameter comes from. Every parameter is 8 bytes. In OpenCL C, one that is an
@@ -539,6 +542,24 @@ typedef struct offramp_compute_options {
 void offramp_compute(const offramp_compute_site *site, const offramp_item_value *values,
                      void *const *slots, const offramp_order *order,
                      const offramp_compute_options *options);
+
+enum offramp_sequel {
+  OFFRAMP_ANYTHING_FOLLOWS,
+  /* The caller does nothing that could tell whether the kernels have started or ended, until it
+   * calls offramp_settle or runs another construct. Synchronous data directives may come between.
+   */
+  OFFRAMP_CONSTRUCT_FOLLOWS
+};
+
+/* Since version 2. The same as offramp_compute, but the launches may be replayed as a graph. With
+ * OFFRAMP_CONSTRUCT_FOLLOWS it may return while they are held back, and without its wait. */
+void offramp_compute_in_run(const offramp_compute_site *site, const offramp_item_value *values,
+                            void *const *slots, const offramp_order *order,
+                            const offramp_compute_options *options, uint32_t sequel);
+/* Starts what this thread's constructs have held back. */
+void offramp_start_held(void);
+/* The same, and then does the wait that they have left out, if there is one. */
+void offramp_settle(void);
 
 /* For `drive`: queues a kernel. */
 void offramp_launch(offramp_region *region, offramp_kernel *kernel,

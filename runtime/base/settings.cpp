@@ -167,6 +167,7 @@ Settings parseSettings(const Environment &environment) {
   else if (Setting notify = get("NVCOMPILER_ACC_NOTIFY", "NV_ACC_NOTIFY"))
     result.log = parseNotify(notify);
   result.profile = parseSwitch(get("OFFRAMP_PROFILE", "NVCOMPILER_ACC_TIME", "NV_ACC_TIME"));
+  result.keepsWaits = parseSwitch(get("OFFRAMP_KEEP_WAITS"));
   result.checks = parseList(get("OFFRAMP_CHECK"), {"stale", "bounds", "compare", "leaks"});
   if (Setting tolerance = get("OFFRAMP_TOLERANCE")) {
     auto [number, rest] = tolerance.quantity();

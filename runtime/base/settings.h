@@ -27,6 +27,7 @@ struct Settings {
   std::optional<double> tolerance;
   std::vector<std::string> skippedVariants; // in lower case
   std::string variant; // the only optional one that launches take, if it is not empty
+  bool keepsWaits = false;
   bool profile = false;
   bool nvtx = false;
   std::string traceFile;

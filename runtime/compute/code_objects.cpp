@@ -96,9 +96,6 @@ ImageProgram buildProgram(Context &context, const offramp_code_object &code) {
     build(GPUCTX_PTX, ptxForHopper(static_cast<const char *>(code.bytes)).c_str(), 0, nullptr);
   else
     build(GPUCTX_PTX, code.bytes, 0, nullptr);
-  // A driver's default stack suits only code whose frames it can add up.
-  if (code.flags & OFFRAMP_CODE_RECURSIVE)
-    check(gpuctx_context_reserve_stack(context.handle(), 16384), "reserve a stack for recursion");
   return program;
 }
 

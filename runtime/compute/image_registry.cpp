@@ -3,6 +3,7 @@
 #include "base/abi_version.h"
 #include "base/settings.h"
 #include "compute/code_objects.h"
+#include "compute/early_builds.h"
 #include "device/launch.h"
 #include "device/process_life.h"
 
@@ -35,11 +36,11 @@ const void *objectHolding(const void *address) {
   return dladdr(address, &found) ? found.dli_fbase : nullptr;
 }
 
-std::shared_ptr<ImageRecord> recordFor(offramp_kernel &kernel) {
-  offramp_image *image = kernel.image;
+/// `descriptor` is any that lies in the image's executable or library.
+std::shared_ptr<ImageRecord> recordFor(offramp_image *image, const void *descriptor) {
   if (image && !knowsAbiVersion(image->abi_version))
     throw unknownAbiVersion("the image of this region", image->abi_version);
-  const void *object = objectHolding(&kernel);
+  const void *object = objectHolding(descriptor);
   Registry &registry = immortal<Registry>();
   std::lock_guard lock(registry.mutex);
   for (const std::shared_ptr<ImageRecord> &record : registry.records)
@@ -148,6 +149,9 @@ std::string loadFromImage(Context &context, const offramp_kernel &kernel,
 
   ImageProgram &program = record.programs[&context.device];
   if (!program.handle) program = buildProgram(context, *code);
+  // A driver's default stack suits only code whose frames it can add up.
+  if (code->flags & OFFRAMP_CODE_RECURSIVE)
+    check(gpuctx_context_reserve_stack(context.handle(), 16384), "reserve a stack for recursion");
   gpuctx_kernel *handle = nullptr;
   gpuctx_status status = gpuctx_kernel_create(program.handle.get(), kernel.name, &handle);
   // The OpenCL C leaves out a kernel that needs more than the device has.
@@ -172,7 +176,7 @@ bool isSkipped(const offramp_variant &variant) {
 
 const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
                                const offramp_variant &variant, const offramp_source &region) {
-  std::shared_ptr<ImageRecord> record = recordFor(kernel);
+  std::shared_ptr<ImageRecord> record = recordFor(kernel.image, &kernel);
   std::lock_guard lock(record->mutex);
   std::atomic_ref first(kernel.runtime);
   auto *loaded = static_cast<LoadedKernel *>(first.load());
@@ -204,6 +208,14 @@ const LoadedKernel &loadKernel(Context &context, offramp_kernel &kernel,
   return *loaded;
 }
 
+void buildImage(Context &context, offramp_image &image) {
+  const std::optional<offramp_code_object> code = chooseCodeObject(image, context.info);
+  std::shared_ptr<ImageRecord> record = recordFor(&image, &image);
+  std::lock_guard lock(record->mutex);
+  ImageProgram &program = record->programs[&context.device];
+  if (code && !program.handle) program = buildProgram(context, *code);
+}
+
 void unloadImages(const Device &device) {
   Registry &registry = immortal<Registry>();
   std::lock_guard lock(registry.mutex);
@@ -221,6 +233,7 @@ void unloadImages(const Device &device) {
 void unregisterImage(offramp_image &image) {
   // At exit the code stays mapped, and later destructors or other threads may still launch it.
   if (!devicesUsable() || processExiting()) return;
+  forgetImage(image);
   const void *object = objectHolding(&image);
   std::list<std::shared_ptr<ImageRecord>> ending;
   {

@@ -35,6 +35,9 @@ inline const LoadedKernel &kernelFor(Context &context, offramp_kernel &kernel,
   return loadKernel(context, kernel, variant, region);
 }
 
+/// Builds the image for the device, unless that has been done.
+void buildImage(Context &context, offramp_image &image);
+
 /// The device is shutting down.
 void unloadImages(const Device &device);
 /// The image's object is being unloaded, with every kernel descriptor in it.

@@ -47,6 +47,8 @@ struct Region : offramp_region {
   uint32_t resultBytes = 0; // of the mail
   uint32_t doneWords = 0;   // handed out so far
   bool mayPoll = false;     // nothing but kernels is left to wait for
+  bool mayHold = false;     // its launches may be held back
+  bool dropsWait = false;   // so far, nothing that the host can see depends on its kernels
 
   struct AssembledPart {
     gpuctx_address home;
@@ -91,6 +93,9 @@ bool scalarsMayAlias(Region &region);
 void findAliasing(Region &region);
 /// After the wait, stores the scalars that came back by mail.
 void deliverResults(Region &region);
+
+/// Whether the arguments lead only to memory that no code of the host can read or write.
+bool isOutOfHostsSight(const Region &region);
 
 /// Runs the region's kernels.
 void driveKernels(Region &region);

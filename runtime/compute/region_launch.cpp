@@ -5,6 +5,7 @@
 #include "data/data_errors.h"
 #include "device/launch.h"
 
+#include <algorithm>
 #include <bit>
 #include <cinttypes>
 
@@ -77,7 +78,8 @@ gpuctx_argument shared(uint64_t bytes) {
 /// Each launch of a region gets a word of its own, as an earlier kernel's says nothing of a later.
 uint32_t *takeDoneWord(Region &region, const LaunchShape &shape) {
   Mail &mail = region.queue->slot.mail();
-  if (!region.mayPoll || !shape.worthPolling || region.doneWords == mail.done.size())
+  if (!region.mayPoll || region.dropsWait || !shape.worthPolling ||
+      region.doneWords == mail.done.size())
     return nullptr;
   uint32_t *done = &mail.done[region.doneWords++];
   std::atomic_ref(*done).store(0, std::memory_order_relaxed);
@@ -126,6 +128,7 @@ bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant 
     return false;
   checkGrid(queue.context, shape);
 
+  if (kernel.flags & OFFRAMP_KERNEL_LOADS_POINTERS) region.dropsWait = false;
   if (region.parameters.size() <= kernel.parameter_count)
     region.parameters.resize(kernel.parameter_count + 1);
   gpuctx_argument *next = region.parameters.data();
@@ -168,7 +171,12 @@ bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant 
                          {region.parameters.data(), next},
                          (kernel.flags & OFFRAMP_KERNEL_SERIAL_LOOP) != 0,
                          fillingThreads(loaded)};
-  if (loaded.launchesAhead && !queue.synchronous()) described.config.flags |= GPUCTX_LAUNCH_AHEAD;
+  // A failed assertion stops the program at its own construct.
+  if (reports) region.dropsWait = false;
+  described.outlivesConstruct = region.dropsWait;
+  if (region.mayHold && queue.joinRun()) described.config.flags |= GPUCTX_LAUNCH_MAY_HOLD;
+  if (loaded.launchesAhead && (!queue.synchronous() || region.dropsWait))
+    described.config.flags |= GPUCTX_LAUNCH_AHEAD;
   launch(queue, described);
   if (reports) queue.expectMail(sizeof(offramp_status));
   if (queue.synchronous()) queue.finishOn(done);
@@ -194,6 +202,24 @@ void reserveCarry(Region &region, uint64_t size) {
   if (size > queue.carry.size)
     if (gpuctx_status status = grow(queue, queue.carry, size); status != GPUCTX_OK)
       failAllocation(queue.context, status, size, "the variables that the region's kernels share");
+}
+
+bool isOutOfHostsSight(const Region &region) {
+  Context &context = region.queue->context;
+  const auto isOwnBlock = [&](gpuctx_address address) {
+    std::lock_guard lock(context.userBlockMutex);
+    auto block = context.userBlocks.upper_bound(address);
+    return block != context.userBlocks.begin() && !(--block)->second.wrapped &&
+           address - block->first < block->second.size;
+  };
+  return std::ranges::all_of(region.bindings, [&](const Binding &binding) {
+    if (!binding.isAddress() || !binding.isUsed() || binding.host == 0) return true;
+    const Mapping *mapping =
+        binding.action == OFFRAMP_NO_ITEM ? nullptr : region.actions[binding.action].mapping;
+    // The host can follow an emulated device's addresses, once it has them.
+    if (!mapping) return !context.hostKernels && binding.result < 0 && isOwnBlock(binding.host);
+    return !mapping->borrowed && !(context.hostKernels && mapping->exposed);
+  });
 }
 
 void driveKernels(Region &region) {

@@ -28,6 +28,7 @@ struct Registry {
   std::mutex mutex;
   std::shared_ptr<const Table> table = std::make_shared<Table>();
   std::atomic<uint64_t> version = 1;
+  std::atomic<bool> anyForeign = false;
 };
 
 template <class Edit> void change(Edit edit) {
@@ -37,6 +38,9 @@ template <class Edit> void change(Edit edit) {
   edit(*table);
   anyCallbacks = std::any_of(table->registered.begin(), table->registered.end(),
                              [](const auto &list) { return !list.empty(); });
+  registry.anyForeign = std::ranges::any_of(table->registered, [](const auto &list) {
+    return !std::ranges::all_of(list, &Registration::ours);
+  });
   registry.table = std::move(table);
   ++registry.version;
 }
@@ -103,6 +107,8 @@ void registerTool(acc_callback callback, std::initializer_list<acc_event_t> type
     for (acc_event_t type : types) table.registered[type].push_back({callback, 1, true, true});
   });
 }
+
+bool anyForeignCallbacks() { return immortal<Registry>().anyForeign; }
 
 void dropCallbacks() {
   change([](Table &table) {

@@ -12,6 +12,9 @@ void unregisterCallback(acc_event_t type, acc_callback callback, acc_register_t 
 /// Registers one of our own tools, which a program's toggles do not switch off.
 void registerTool(acc_callback callback, std::initializer_list<acc_event_t> types);
 
+/// Whether any callback is registered that is not one of our tools.
+bool anyForeignCallbacks();
+
 /// Calls back in order of registration, or in reverse for an end event.
 void dispatch(Event &event);
 

@@ -19,6 +19,9 @@ public:
   // Empty between uses. They keep their memory, so that a data clause allocates none.
   std::vector<DataAction *> absentActions;
   std::vector<Mapping *> removedMappings;
+  // See device/open_run.h.
+  Queue *openRun = nullptr;
+  Origin openOrigin;
 
   MappingView find(uintptr_t host, uint64_t size) { return context.table.find(cache, host, size); }
 

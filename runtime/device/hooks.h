@@ -14,6 +14,8 @@ namespace hooks {
 
 /// At the first call into the runtime.
 void processStarts();
+/// At exit, while the drivers still work.
+void exitBegins();
 /// After the program's destructors, unless it has failed.
 void processEnds();
 /// Prepares a context that no other thread can see yet, and then calls `publish`.

@@ -64,10 +64,10 @@ void launch(Queue &queue, const KernelLaunch &launch) {
     arguments = extended;
   }
   // On the CPU, a launch that blocks starts on this thread and needs no hand-off.
-  gpuctx_status status =
-      gpuctx_launch(queue.submit(), launch.kernel, &launch.config, arguments.data(),
-                    static_cast<uint32_t>(arguments.size()),
-                    context.hostKernels ? queue.blockingIfSynchronous() : nullptr);
+  gpuctx_status status = gpuctx_launch(
+      queue.submit(), launch.kernel, &launch.config, arguments.data(),
+      static_cast<uint32_t>(arguments.size()),
+      context.hostKernels && !launch.outlivesConstruct ? queue.blockingIfSynchronous() : nullptr);
   if (status != GPUCTX_OK) [[unlikely]]
     failDevice(status, "launch kernel " + launch.label->name + " on " + context.device.name());
   events.end();

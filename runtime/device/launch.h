@@ -13,8 +13,9 @@ struct KernelLaunch {
   gpuctx_launch_config config{}; // the block is (vector, workers, 1) and the grid the gangs
   std::span<const gpuctx_argument> arguments;
   // For the profile's advice.
-  bool serialLoop = false;     // it holds a loop that could not be run in parallel
-  uint64_t fillingThreads = 0; // that the device runs at once; 0 if unknown
+  bool serialLoop = false;        // it holds a loop that could not be run in parallel
+  uint64_t fillingThreads = 0;    // that the device runs at once; 0 if unknown
+  bool outlivesConstruct = false; // although its queue is synchronous
 };
 
 /// Queues the launch. The caller ends its construct with Queue::finishIfSynchronous().

@@ -1,5 +1,6 @@
 #include "device/process_life.h"
 
+#include "base/settings.h"
 #include "device/callbacks.h"
 #include "device/hooks.h"
 #include "device/thread_state.h"
@@ -52,6 +53,7 @@ struct FirstAtExit {
 void drainAtExit() {
   if (forked) return;
   exiting = true;
+  hooks::exitBegins();
   atEnd([] {
     for (const std::shared_ptr<Context> &context : runningContexts()) {
       context->finishAsyncQueues();
@@ -76,13 +78,17 @@ void drainAtExit() {
 
 std::string suspectKernels() {
   std::string text;
+  bool areSeveralConstructs = false;
   for (const std::shared_ptr<Context> &context : runningContexts())
-    for (Queue *queue = context->firstQueue(); queue; queue = queue->next)
-      for (const Label *kernel : queue->unfinishedKernels())
+    for (Queue *queue = context->firstQueue(); queue; queue = queue->next) {
+      const std::vector<const Label *> kernels = queue->unfinishedKernels();
+      areSeveralConstructs |= queue->synchronous() && kernels.size() > 1 && !settings().keepsWaits;
+      for (const Label *kernel : kernels)
         text += format("\nin flight: kernel %s from %s%s", kernel->name.c_str(),
                        kernel->place().c_str(),
                        queue->synchronous() ? "" : format(", on queue %d", queue->number).c_str());
-  return text;
+    }
+  return areSeveralConstructs ? text + "\nOFFRAMP_KEEP_WAITS=1 waits after each construct" : text;
 }
 
 std::string reportFor(const std::exception &error, acc_error_t code, const Origin &origin) {

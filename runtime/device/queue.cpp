@@ -77,7 +77,8 @@ void Queue::finish() {
   uint64_t downloadsBefore = downloads.lastSerial();
   const volatile uint32_t *flag = nullptr;
   if (synchronous()) {
-    mustFinish = false;
+    mustFinish = owesFinish = false;
+    runLength.store(0, std::memory_order_relaxed);
     flag = std::exchange(doneFlag, nullptr);
   }
   gpuctx_status status = GPUCTX_OK;
@@ -88,6 +89,11 @@ void Queue::finish() {
   checkUnlessGone(status, "finish the queued work");
   completed(downloadsBefore);
   events.end();
+}
+
+void Queue::startHeld() {
+  if (runLength.exchange(0, std::memory_order_relaxed) > 1 && !recording)
+    checkUnlessGone(gpuctx_queue_start_held(handle()), "launch the kernels");
 }
 
 bool Queue::idle() {

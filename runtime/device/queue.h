@@ -64,6 +64,18 @@ public:
     if (mustFinish) finish();
   }
   bool idle();
+  /// Whether a synchronous queue has work that the end of this construct must wait for.
+  bool needsFinish() const { return mustFinish; }
+  /// Leaves that wait to settle(), or to the next construct that has one.
+  void putOffFinish() {
+    owesFinish = true;
+    mustFinish = false;
+  }
+  /// Counts a launch that may be held back, and returns whether it should be. The first of a run
+  /// starts at once, so that the device is busy while the rest are gathered.
+  bool joinRun() { return runLength.fetch_add(1, std::memory_order_relaxed) != 0; }
+  void startHeld();
+  void settle() { owesFinish ? finish() : startHeld(); }
 
   /// Records that this queue is about to use a mapping, and orders it after the mapping's creation.
   void use(Mapping &mapping) {
@@ -112,9 +124,11 @@ private:
 
   std::atomic<gpuctx_queue *> native;
   bool mustFinish = false; // a synchronous queue has work that nothing has waited for
+  bool owesFinish = false;
+  std::atomic<uint64_t> runLength = 0;
   const volatile uint32_t *doneFlag = nullptr;
   std::atomic<uint32_t> launches = 0;
-  std::array<std::atomic<const Label *>, 8> recent{};
+  std::array<std::atomic<const Label *>, 16> recent{};
 
   std::atomic<Queue *> watched = nullptr;
 };

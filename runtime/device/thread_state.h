@@ -17,6 +17,7 @@ public:
   const int id;
   const Origin *origin = nullptr; // of the call in progress
   int defaultAsync = 0;
+  bool hasOpenRun = false; // see device/open_run.h
 
   /// The connection with the current device, which starts if it has not.
   Connection &connection() {

@@ -55,8 +55,10 @@ TEST(Flags, OneTypeSetsTheDefaultDeviceAndSeveralLeaveItOpen) {
   EXPECT_EQ(parse("-foffload=disable").defaultDevice, "host");
 }
 
-TEST(Flags, MachineCodeIsForTheNewestArchitectureIfAToolkitKnowsIt) {
-  EXPECT_THAT(clang("-ta=tesla:cc90,cc80,cuda12.1"), Contains("-fplugin-arg-offramp-cubin=90"));
+TEST(Flags, MachineCodeIsForEachArchitectureThatAToolkitKnows) {
+  EXPECT_THAT(
+      clang("-ta=tesla:cc90,cc80,cuda12.1"),
+      testing::IsSupersetOf({"-fplugin-arg-offramp-cubin=80", "-fplugin-arg-offramp-cubin=90"}));
   EXPECT_THAT(clang("-gpu=cc35,ccall"), Not(Contains(HasSubstr("cubin"))));
 }
 
@@ -82,7 +84,7 @@ TEST(Flags, AHintWithNoEffectGetsAWarning) {
 
 TEST(Flags, OneThatCannotChangeAResultIsNeverFatal) {
   EXPECT_EQ(parse("-ta:multicore").defaultDevice, "multicore");
-  EXPECT_EQ(parse("-ta:tesla:cc80,nollvm -target=gpu").architecture, 80U);
+  EXPECT_EQ(parse("-ta:tesla:cc80,nollvm -target=gpu").architectures, std::set{80U});
   EXPECT_THAT(parse("-tp=haswell-64 -Mnorpath --display_error_number -soname a.so").rest,
               ElementsAre("-march=haswell", "-Wl,-soname,a.so"));
   EXPECT_THAT(parse("-Mnovelty=3").warnings, ElementsAre(HasSubstr("-Mnovelty=3")));

@@ -1,6 +1,7 @@
 // The stand-in libcuda's streams, events, graphs and kernels.
 #include "cuda_handles.h"
 
+#include <bit>
 #include <cstdio>
 #include <cstring>
 #include <elf.h>
@@ -148,6 +149,32 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, uns
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
   ENTER_STREAM(stream);
   for (const Work &work : live(executable).work) enqueue(stream, work);
+  return CUDA_SUCCESS;
+}
+
+// A node is its position in the graph, counted from 1.
+extern "C" CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus *,
+                                              cuuint64_t *, CUgraph *, const CUgraphNode **last,
+                                              size_t *count) {
+  ENTER_STREAM(stream);
+  stream->lastNode = std::bit_cast<CUgraphNode>(stream->captured.value().size());
+  *last = &stream->lastNode;
+  *count = 1;
+  return CUDA_SUCCESS;
+}
+
+#undef cuGraphExecKernelNodeSetParams
+extern "C" CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                                   const CUDA_KERNEL_NODE_PARAMS_v1 *kernel) {
+  ENTER_CONTEXT;
+  const standin_launch launch{nullptr,
+                              {kernel->gridDimX, kernel->gridDimY, kernel->gridDimZ},
+                              {kernel->blockDimX, kernel->blockDimY, kernel->blockDimZ},
+                              false};
+  const uint64_t offset[3] = {};
+  live(executable).work.at(std::bit_cast<size_t>(node) - 1) =
+      launchWork(kernel->func->name, launch, offset,
+                 [kernel](size_t index) { return kernel->kernelParams[index]; });
   return CUDA_SUCCESS;
 }
 

@@ -12,6 +12,7 @@ struct CUstream_st : standin::Tracked<CUstream_st> {
   CUcontext context = nullptr;
   std::shared_ptr<standin::Timeline> timeline = standin::makeTimeline();
   std::optional<std::vector<standin::Work>> captured;
+  CUgraphNode lastNode = nullptr;
 };
 
 struct CUctx_st {

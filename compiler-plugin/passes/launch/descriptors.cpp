@@ -46,15 +46,19 @@ public:
     Constant *value = imageValue({});
     auto *global = new GlobalVariable(host, value->getType(), false, GlobalValue::InternalLinkage,
                                       value, "offramp.image");
-    Function *unregister = createFunction(host, {}, "offramp.unregister_image");
-    builder.SetInsertPoint(&unregister->getEntryBlock());
-    builder.CreateCall(host.getOrInsertFunction("offramp_unregister_image", builder.getVoidTy(),
-                                                builder.getPtrTy()),
-                       global);
-    builder.CreateRetVoid();
-    // The lowest priority that programs may use, so that it runs after their own destructors.
+    const auto caller = [&](StringRef verb) {
+      Function *function = createFunction(host, {}, ("offramp." + verb + "_image").str());
+      builder.SetInsertPoint(&function->getEntryBlock());
+      builder.CreateCall(host.getOrInsertFunction(("offramp_" + verb + "_image").str(),
+                                                  builder.getVoidTy(), builder.getPtrTy()),
+                         global);
+      builder.CreateRetVoid();
+      return function;
+    };
+    // The lowest priority that programs may use, so that these enclose their own.
     constexpr int priority = 101;
-    appendToGlobalDtors(host, unregister, priority);
+    appendToGlobalCtors(host, caller("register"), priority);
+    appendToGlobalDtors(host, caller("unregister"), priority);
     return global;
   }
 

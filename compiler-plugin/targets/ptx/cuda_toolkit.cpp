@@ -124,7 +124,9 @@ std::string raiseArchitecture(StringRef ptx, unsigned architecture) {
   return result;
 }
 
-Expected<std::string> runPtxas(StringRef ptx, unsigned architecture) {
+} // namespace
+
+Expected<std::string> assemblePtx(StringRef ptx, unsigned architecture) {
   SmallString<128> folder(libdevicePath());
   for (int level = 0; level < 3; ++level) sys::path::remove_filename(folder);
   sys::path::append(folder, "bin");
@@ -154,8 +156,6 @@ Expected<std::string> runPtxas(StringRef ptx, unsigned architecture) {
   if (!binary) return errorCodeToError(binary.getError());
   return (*binary)->getBuffer().str();
 }
-
-} // namespace
 
 bool hasCudaToolkit() { return !libdevicePath().empty(); }
 
@@ -194,14 +194,6 @@ bool linkLibdevice(Module &module) {
     return false;
   answerReflection(module);
   return true;
-}
-
-std::string assemblePtx(StringRef ptx, unsigned architecture, LLVMContext &context) {
-  Expected<std::string> binary = runPtxas(ptx, architecture);
-  if (binary) return *binary;
-  context.emitError("cannot make machine code for -gpu=cc" + Twine(architecture) + ": " +
-                    toString(binary.takeError()));
-  return {};
 }
 
 } // namespace offramp

@@ -19,8 +19,8 @@ bool hasCudaToolkit();
 /// Replaces the maths that is no PTX instruction by libdevice's. False after reporting an error.
 bool linkLibdevice(llvm::Module &module);
 
-/// Machine code for an architecture such as 90. Empty after reporting an error.
-std::string assemblePtx(llvm::StringRef ptx, unsigned architecture, llvm::LLVMContext &context);
+/// Machine code for an architecture such as 90.
+llvm::Expected<std::string> assemblePtx(llvm::StringRef ptx, unsigned architecture);
 
 /// Starts a line of PTX that counts only from sm_90 on; see OFFRAMP_CODE_SELF_ORDERING.
 inline constexpr llvm::StringLiteral sm90Prefix = "//@sm_90 ";

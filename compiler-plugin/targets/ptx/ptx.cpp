@@ -302,10 +302,18 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
       OFFRAMP_CODE_SELF_ORDERING | (hasRecursion(module) ? OFFRAMP_CODE_RECURSIVE : 0);
   const std::string text = finishPtx(generate(module, *machine));
   result.objects.push_back({OFFRAMP_FORMAT_PTX, oldestArchitecture, flags, text});
-  if (const unsigned architecture = options.cubinArchitecture)
-    result.objects.push_back({OFFRAMP_FORMAT_CUBIN, architecture,
-                              architecture >= 90 ? flags : flags & ~OFFRAMP_CODE_SELF_ORDERING,
-                              assemblePtx(text, architecture, module.getContext())});
+  for (const unsigned architecture :
+       concat<const unsigned>(options.cubinArchitectures, options.nativeArchitectures)) {
+    Expected<std::string> binary = assemblePtx(text, architecture);
+    if (binary)
+      result.objects.push_back({OFFRAMP_FORMAT_CUBIN, architecture,
+                                architecture >= 90 ? flags : flags & ~OFFRAMP_CODE_SELF_ORDERING,
+                                std::move(*binary)});
+    else if (const std::string problem = toString(binary.takeError());
+             is_contained(options.cubinArchitectures, architecture))
+      module.getContext().emitError("cannot make machine code for -gpu=cc" + Twine(architecture) +
+                                    ": " + problem);
+  }
   return result;
 }
 

@@ -3,6 +3,8 @@
 #include "core/support/error.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <chrono>
 #include <cinttypes>
 #include <cstdlib>
 #include <ctime>
@@ -10,9 +12,11 @@
 #include <fcntl.h>
 #include <memory>
 #include <sys/auxv.h>
+#include <sys/file.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <thread>
 #include <unistd.h>
 #include <vector>
 
@@ -25,6 +29,7 @@ namespace {
 constexpr std::array<char, 8> magic = {'g', 'p', 'u', 'c', 't', 'x', '0', '1'}; // and version
 constexpr std::string_view entrySuffix = ".gpuctx", partSuffix = ".gpuctx-part";
 constexpr time_t abandonedSeconds = 3600;
+constexpr std::chrono::seconds longestWaitForBuild{120};
 
 struct Header {
   std::array<char, 8> magic;
@@ -148,6 +153,29 @@ std::optional<std::string> DiskCache::load(const Digest &key) const {
     return std::nullopt;
   futimens(file.descriptor, nullptr);
   return binary;
+}
+
+void DiskCache::exclusively(const Digest &key, FunctionRef<void()> work) const {
+  if (!directory.empty()) makePrivateDirectories(directory);
+  const File folder(openDirectory(directory));
+  const std::string name = nameOf(key, partSuffix);
+  const File lock(folder.trusted(S_IFDIR)
+                      ? openat(folder.descriptor, name.c_str(),
+                               O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
+                               S_IRUSR | S_IWUSR)
+                      : -1);
+  // A holder that has been stopped must not stop the others for long.
+  const auto limit = std::chrono::steady_clock::now() + longestWaitForBuild;
+  while (flock(lock.descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+         std::chrono::steady_clock::now() < limit)
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  // Closing would not do, as a child that was forked meanwhile has the file open too.
+  const auto letGo = [&](const File *held) {
+    if (held->descriptor >= 0) unlinkat(folder.descriptor, name.c_str(), 0);
+    flock(held->descriptor, LOCK_UN);
+  };
+  const std::unique_ptr<const File, decltype(letGo)> atEnd(&lock, letGo);
+  work();
 }
 
 void DiskCache::store(const Digest &key, std::string_view binary) const {

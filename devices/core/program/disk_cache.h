@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/function_ref.h"
+
 #include <array>
 #include <cstdint>
 #include <initializer_list>
@@ -24,6 +26,10 @@ public:
 
   std::optional<std::string> load(const Digest &key) const;
   void store(const Digest &key, std::string_view binary) const;
+
+  /// Runs `work` while no other process or thread does so for the same key, as far as the file
+  /// system can lock. A holder that is killed lets go.
+  void exclusively(const Digest &key, FunctionRef<void()> work) const;
 
 private:
   std::string directory;

@@ -314,6 +314,7 @@ void gpuctx_queue::finishOnFlag(const volatile uint32_t &flag) {
   refuseIfRecording();
   const uint64_t ticket = progress->submitted.load();
   issueThrough(ticket);
+  stream->startHeld();
   // A kernel that crashes never sets its flag, and for a long one the flag saves nothing.
   const auto isSet = [&] { return __atomic_load_n(&flag, __ATOMIC_ACQUIRE) != 0; };
   if (!progress->passed(ticket) && context->waitMode != GPUCTX_WAIT_BLOCK &&

@@ -61,6 +61,14 @@ gpuctx_status gpuctx_marker(gpuctx_queue *queue, const gpuctx_order *order) {
       [&] { usable(queue, "the queue").submit(order, Effect::Device, [](Stream &) {}); });
 }
 
+gpuctx_status gpuctx_queue_start_held(gpuctx_queue *queue) {
+  return guarded([&] {
+    usable(queue, "the queue").submit(nullptr, Effect::Device, [](Stream &stream) {
+      stream.startHeld();
+    });
+  });
+}
+
 gpuctx_status gpuctx_queue_wait_queue(gpuctx_queue *queue, gpuctx_queue *other) {
   return guarded([&] { usable(queue, "the queue").awaitQueue(usable(other, "the other queue")); });
 }

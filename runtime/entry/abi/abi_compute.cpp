@@ -1,12 +1,15 @@
 #include "checks/checks.h"
+#include "compute/early_builds.h"
 #include "compute/host_path.h"
 #include "compute/image_registry.h"
 #include "compute/region.h"
 #include "data/data_environment.h"
 #include "device/emulated_gang.h"
+#include "device/open_run.h"
 #include "entry/entry.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cinttypes>
 
 namespace offramp {
@@ -62,7 +65,8 @@ bool copiesOut(const Region &region) {
   });
 }
 
-void runOnDevice(Region &region, const offramp_item_value *values) {
+/// `sequel` is empty for code that knows nothing of runs.
+void runOnDevice(Region &region, const offramp_item_value *values, std::optional<uint32_t> sequel) {
   Connection &connection = *region.connection;
   Queue &queue = *region.queue;
   region.code = region.site->code;
@@ -84,13 +88,23 @@ void runOnDevice(Region &region, const offramp_item_value *values) {
 
   findAliasing(region);
   region.mayPoll = queue.synchronous() && queue.slot.mailbox->coherent && !copiesOut(region);
+  region.mayHold = sequel && !connection.context.sharedMemory && !mustKeepWaits();
+  const bool staysOpen = region.mayHold && sequel == OFFRAMP_CONSTRUCT_FOLLOWS;
+  region.dropsWait = staysOpen && queue.synchronous() && !queue.needsFinish() &&
+                     !copiesOut(region) && isOutOfHostsSight(region);
   driveKernels(region);
+  if (region.dropsWait) queue.putOffFinish();
+  if (region.dropsWait || (staysOpen && !queue.synchronous()))
+    leaveRunOpen(thisThread(), queue);
+  else if (!queue.synchronous())
+    queue.startHeld();
   if (!region.assembledParts.empty()) returnParts(region);
 
   EventPair leaving(acc_ev_exit_data_start, queue, &region);
   leaveData(connection, queue, region.actions, Attachments::Detach::Lazily);
   leaving.end();
   queue.finishIfSynchronous();
+  if (!staysOpen) settle(thisThread());
   if (region.resultBytes != 0) deliverResults(region);
   construct.end();
 }
@@ -104,26 +118,55 @@ template <class Work> decltype(auto) fromDrive(offramp_region *region, Work work
   }
 }
 
-} // namespace
-
-OFFRAMP_PUBLIC void offramp_compute(const offramp_compute_site *site,
-                                    const offramp_item_value *values, void *const *slots,
-                                    const offramp_order *order,
-                                    const offramp_compute_options *options) {
+void compute(const offramp_compute_site *site, const offramp_item_value *values, void *const *slots,
+             const offramp_order *order, const offramp_compute_options *options,
+             std::optional<uint32_t> sequel) {
   enterRuntime(originOf(site->site), [&](ThreadState &thread) {
     RegionLease lease(thread);
     Region &region = *lease;
     region.site = site;
     region.slots = slots;
     readOptions(region, options);
-    if (options && (options->flags & OFFRAMP_COMPUTE_ON_HOST))
+    if (options && (options->flags & OFFRAMP_COMPUTE_ON_HOST)) {
+      settle(thread);
       return runOnLocalThread(thread, order, [&] { runHostVersion(region); });
+    }
     region.connection = &thread.connection();
     region.queue = &queueFor(thread, *region.connection, order);
-    if (region.connection->context.info.backend != GPUCTX_HOST) return runOnDevice(region, values);
+    settleOthers(thread, *region.connection, *region.queue);
+    if (region.connection->context.info.backend != GPUCTX_HOST)
+      return runOnDevice(region, values, sequel);
     decodeItems(site->site, values, Rows::Skip, region.actions); // for its checks of the sections
     runOnHostDevice(*region.queue, site->site.source.function, [&] { runHostVersion(region); });
   });
+}
+
+} // namespace
+
+OFFRAMP_PUBLIC void offramp_compute(const offramp_compute_site *site,
+                                    const offramp_item_value *values, void *const *slots,
+                                    const offramp_order *order,
+                                    const offramp_compute_options *options) {
+  compute(site, values, slots, order, options, std::nullopt);
+}
+
+OFFRAMP_PUBLIC void offramp_compute_in_run(const offramp_compute_site *site,
+                                           const offramp_item_value *values, void *const *slots,
+                                           const offramp_order *order,
+                                           const offramp_compute_options *options,
+                                           uint32_t sequel) {
+  compute(site, values, slots, order, options, sequel);
+}
+
+OFFRAMP_PUBLIC void offramp_start_held() {
+  if (currentThread && currentThread->hasOpenRun)
+    enterRuntime({nullptr, acc_construct_runtime_api, "a launch"}, startHeldLaunches);
+}
+
+OFFRAMP_PUBLIC void offramp_settle() {
+  const int userError = errno;
+  if (currentThread) settle(*currentThread);
+  errno = userError;
 }
 
 OFFRAMP_PUBLIC void offramp_launch(offramp_region *region, offramp_kernel *kernel,
@@ -149,6 +192,14 @@ OFFRAMP_PUBLIC uint64_t offramp_fetch(offramp_region *region, uint64_t offset) {
 
 OFFRAMP_PUBLIC void offramp_check_address(const void *address) {
   EmulatedGang::checkAddress(addressOf(address));
+}
+
+OFFRAMP_PUBLIC void offramp_register_image(offramp_image *image) {
+  try {
+    registerImage(*image);
+  } catch (const std::exception &error) {
+    stopProgram(error, {nullptr, acc_construct_runtime_api, "the loading of a library"});
+  }
 }
 
 OFFRAMP_PUBLIC void offramp_unregister_image(offramp_image *image) {

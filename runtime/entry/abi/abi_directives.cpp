@@ -4,12 +4,17 @@
 #include "data/declarations.h"
 #include "device/device_control.h"
 #include "device/launch.h"
+#include "device/open_run.h"
 #include "device/ordering.h"
 #include "entry/entry.h"
 #include <cerrno>
 
 struct offramp_scope : offramp::DataScope {
-  using DataScope::DataScope;
+  offramp_scope(offramp::ThreadState &thread, std::vector<offramp::DataAction> actions,
+                const offramp_order *order)
+      : DataScope(thread, std::move(actions), order), isOrdered(order != nullptr) {}
+
+  const bool isOrdered;
 };
 
 namespace offramp {
@@ -22,6 +27,13 @@ std::vector<DataAction> decode(const offramp_site &site, const offramp_item_valu
   std::vector<DataAction> actions;
   decodeItems(site, values, mapped ? Rows::Expand : Rows::Skip, actions);
   return actions;
+}
+
+/// Only a synchronous directive can go on with the thread's synchronous run.
+void settleBefore(ThreadState &thread, bool isSynchronous) {
+  if (!thread.hasOpenRun) return;
+  Connection &connection = thread.connection();
+  isSynchronous ? settleOthers(thread, connection, connection.synchronousQueue()) : settle(thread);
 }
 
 /// The directives of a constructor or destructor touch no thread's state unless a device runs.
@@ -40,6 +52,7 @@ OFFRAMP_PUBLIC offramp_scope *offramp_data_begin(const offramp_site *site,
                                                  const offramp_item_value *values,
                                                  const offramp_order *order) {
   return enterRuntime(originOf(*site), [&](ThreadState &thread) {
+    settleBefore(thread, !order);
     return new offramp_scope(thread, decode(*site, values, &thread.connection()), order);
   });
 }
@@ -49,14 +62,17 @@ OFFRAMP_PUBLIC void offramp_data_end(offramp_scope *scope) {
   // What happens here belongs to the construct's last line.
   offramp_source source = *scope->origin.source;
   source.line = std::max(source.line, source.end_line);
-  enterRuntime({&source, scope->origin.construct},
-               [&](ThreadState &thread) { scope->end(thread); });
+  enterRuntime({&source, scope->origin.construct}, [&](ThreadState &thread) {
+    settleBefore(thread, !scope->isOrdered);
+    scope->end(thread);
+  });
   delete scope;
 }
 
 OFFRAMP_PUBLIC void offramp_directive(const offramp_site *site, const offramp_item_value *values,
                                       const offramp_order *order) {
   enterRuntime(originOf(*site), [&](ThreadState &thread) {
+    settleBefore(thread, !order && site->construct != OFFRAMP_WAIT);
     if (site->construct == OFFRAMP_WAIT)
       return wait(thread, order ? *order
                                 : offramp_order{acc_async_sync, OFFRAMP_WAIT_ALL, nullptr,

@@ -112,6 +112,43 @@ TEST_F(Calls, AReplayIsOneGraphLaunch) {
   EXPECT_EQ(standin_calls("cuLaunchKernelEx"), 0U);
 }
 
+TEST_F(Calls, ARunOfLaunchesThatRepeatsBecomesAGraphWithNewArguments) {
+  const Device device("cuda0");
+  const auto valueNow = [&] {
+    int value = 0;
+    const gpuctx_order blocking{GPUCTX_BLOCKING, 0, nullptr, nullptr};
+    gpuctx::check(gpuctx_read(device.queue.get(), &value, gpuctx_in(device.buffer.get(), 0),
+                              sizeof value, &blocking));
+    return value;
+  };
+  int expected = valueNow();
+  for (int step = 0; step < 9; ++step) {
+    standin_reset_calls();
+    for (int each = 0; each < 10; ++each) {
+      const int delta = each == 4 ? step : each;
+      device.launch(GPUCTX_LAUNCH_MAY_HOLD, delta);
+      expected += delta;
+    }
+    EXPECT_EQ(standin_calls(nullptr), 0U);
+    EXPECT_EQ(valueNow(), expected);
+  }
+  EXPECT_EQ(standin_calls("cuLaunchKernelEx"), 0U);
+  EXPECT_EQ(standin_calls("cuGraphLaunch"), 1U);
+  EXPECT_EQ(standin_calls("cuGraphExecKernelNodeSetParams"), 1U);
+}
+
+TEST_F(Calls, TheGraphsOfRunsAreBounded) {
+  const Device device("cuda0");
+  standin_reset_calls();
+  for (uint32_t pattern = 0; pattern < 300; ++pattern)
+    for (uint32_t launch = 0; launch < 3 * 60; ++launch)
+      device.launch(GPUCTX_LAUNCH_MAY_HOLD |
+                    (launch % 60 < 9 && (pattern >> launch % 60 & 1) ? GPUCTX_LAUNCH_AHEAD : 0));
+  device.queue.finish();
+  EXPECT_EQ(standin_calls("cuGraphLaunch"), 300U);
+  EXPECT_LE(standin_live("executable graph"), 100U);
+}
+
 TEST_F(Calls, ManySmallBlocksShareAFewSlabs) {
   const gpuctx::Context context("cuda0");
   standin_reset_calls();

@@ -12,13 +12,13 @@ from families.headers import Headers
 from families.levels import Levels
 from families.lines import Lines
 from families.pointers import Pointers
-from families.queues import Queues
+from families.queues import Queues, Steps
 from families.scalars import Scalars
 from families.tables import Tables
 from families.updates import Updates
 
 MEANING: list[type[Case]] = [Levels, Barriers, Dependences, Updates, Tables, Pointers, Scalars,
-                             Queues, Headers, Grids, Lines, Counters, Fortran]
+                             Queues, Steps, Headers, Grids, Lines, Counters, Fortran]
 FAMILIES = {family.__name__.lower(): family for family in MEANING}
 
 

@@ -21,6 +21,8 @@ class Operation:
 
 
 class Queues(Case):
+    queues = QUEUES
+
     def write(self) -> None:
         self.type = self.pick(["int", "double", "float", "long"])
         most = self.pick([100, 3000, 20000])
@@ -36,10 +38,13 @@ class Queues(Case):
             self.directive("data", *(self.clauses.get(name, f"copy({name})")
                                      for name in self.resident))
         with self.block():
-            for _ in self.several(2, 5):
-                self.pick([self.reduce, self.reduce, self.sweep, self.sweep, self.sweep, self.step,
-                           self.host])()
+            self.operate()
             self.directive("wait")
+
+    def operate(self) -> None:
+        for _ in self.several(2, 5):
+            self.pick([self.reduce, self.reduce, self.sweep, self.sweep, self.sweep, self.step,
+                       self.host])()
 
     def order(self, queue: str, reads: Iterable[str], writes: Iterable[str]) -> str:
         """Makes the next operation of `queue` safe to start, and returns its clauses."""
@@ -76,7 +81,7 @@ class Queues(Case):
                 reads = [other for other in reads if other != name]
             elif not implied or self.chance(0.2):
                 clauses.append(f"copy({name})")
-        self.directive(construct, *clauses, self.order(self.pick(QUEUES), reads, writes + moved))
+        self.directive(construct, *clauses, self.order(self.pick(self.queues), reads, writes + moved))
 
     def loop(self, body: str) -> None:
         self.emit(f"for (int i = 0; i < {self.length}; i++) {body}")
@@ -108,8 +113,29 @@ class Queues(Case):
         if name in self.arrays:
             section, element = f"{name}[0:{self.length}]", f"{name}[{self.length} - 1]"
         if name in self.resident:
-            self.directive(f"update self({section})", self.order(self.pick(QUEUES), [], [name]))
+            self.directive(f"update self({section})", self.order(self.pick(self.queues), [], [name]))
         self.order(HOST, [], [name])
         self.emit(f"KEEP({element}); {element} += 7;")
         if name in self.resident:
-            self.directive(f"update device({section})", self.order(self.pick(QUEUES), [], [name]))
+            self.directive(f"update device({section})", self.order(self.pick(self.queues), [], [name]))
+
+
+class Steps(Queues):
+    """A host loop of mostly synchronous regions, whose waits may be dropped, and host reads."""
+
+    queues = [HOST] * 6 + ["1"]
+
+    def operate(self) -> None:
+        with self.block(f"for (int pass = 0; pass < {self.pick([2, 9, 70])}; pass++)"):
+            for _ in self.several(2, 5):
+                self.pick([self.sweep] * 5 + [self.reduce, self.step, self.glance])()
+            if any(each.queue != HOST for each in self.operations):
+                self.directive("wait")
+
+    @part
+    def glance(self) -> None:
+        self.order(HOST, [], self.scalars + self.arrays)
+        with self.block(f"if (pass % {self.pick([1, 2, 40])} == 0)"):
+            self.queues = [HOST]
+            self.host()
+            self.queues = Steps.queues
