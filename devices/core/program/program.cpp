@@ -18,15 +18,16 @@ std::unique_ptr<Module> build(gpuctx_context &context, const Source &source, con
   if (source.format == GPUCTX_BINARY || !engine.traits.storesBinaries || !selfContained(source))
     return engine.build(source);
   std::unique_ptr<Module> module;
+  std::optional<std::string> binary;
   const auto load = [&] {
-    const std::optional<std::string> binary = context.diskCache.load(key);
+    binary = context.diskCache.load(key);
     return binary &&
            quietly([&] { module = engine.build({GPUCTX_BINARY, *binary, source.options}); });
   };
   // The ranks of one node all want the same program at once, and one of them builds it.
   if (!load())
     context.diskCache.exclusively(key, [&] {
-      if (load()) return;
+      if (!binary && load()) return;
       module = engine.build(source);
       quietly([&] { context.diskCache.store(key, module->binary()); });
     });

@@ -81,7 +81,8 @@ class Queues(Case):
                 reads = [other for other in reads if other != name]
             elif not implied or self.chance(0.2):
                 clauses.append(f"copy({name})")
-        self.directive(construct, *clauses, self.order(self.pick(self.queues), reads, writes + moved))
+        queue = self.pick(self.queues)
+        self.directive(construct, *clauses, self.order(queue, reads, writes + moved))
 
     def loop(self, body: str) -> None:
         self.emit(f"for (int i = 0; i < {self.length}; i++) {body}")
@@ -113,11 +114,13 @@ class Queues(Case):
         if name in self.arrays:
             section, element = f"{name}[0:{self.length}]", f"{name}[{self.length} - 1]"
         if name in self.resident:
-            self.directive(f"update self({section})", self.order(self.pick(self.queues), [], [name]))
+            self.directive(f"update self({section})",
+                           self.order(self.pick(self.queues), [], [name]))
         self.order(HOST, [], [name])
         self.emit(f"KEEP({element}); {element} += 7;")
         if name in self.resident:
-            self.directive(f"update device({section})", self.order(self.pick(self.queues), [], [name]))
+            self.directive(f"update device({section})",
+                           self.order(self.pick(self.queues), [], [name]))
 
 
 class Steps(Queues):
