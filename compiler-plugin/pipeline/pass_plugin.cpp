@@ -1,4 +1,5 @@
 // The entry point of the passes, which run before any optimisation of the host code.
+#include "contract/attributes.h"
 #include "contract/report.h"
 #include "passes/arguments/entry.h"
 #include "pipeline/compile_regions.h"
@@ -6,6 +7,7 @@
 #include "pipeline/host/host_reads.h"
 #include "pipeline/host/waits.h"
 #include "pipeline/link/deferral.h"
+#include "targets/long_blocks.h"
 #include "targets/wrapping_indices.h"
 
 #include <llvm/Passes/PassBuilder.h>
@@ -44,6 +46,9 @@ struct FinishPass : PassInfoMixin<FinishPass> {
     if (!remainder->completion) return PreservedAnalyses::all();
     moveWaits(module, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager(),
               remainder->options);
+    for (Function &function : module)
+      if (function.hasFnAttribute(kernelAttribute) || function.getName().starts_with("offramp."))
+        splitLongBlocks(function);
     printReport();
     std::exchange(remainder->completion, nullptr)();
     return PreservedAnalyses::none();

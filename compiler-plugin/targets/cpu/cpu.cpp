@@ -177,7 +177,7 @@ void emitCpu(std::unique_ptr<Module> kernels, Module &host, const Options &optio
       function.setLinkage(GlobalValue::InternalLinkage);
   }
   addCheckedKernels(*kernels);
-  if (host.getTargetTriple().isX86()) addV3Twins(*kernels);
+  if (host.getTargetTriple().isX86() && options.hostOptimises) addV3Twins(*kernels);
   const auto names =
       map_to_vector(kernelsOf(*kernels), [](Function *kernel) { return kernel->getName().str(); });
   if (!options.hostOptimises) runPipeline(*kernels, makeHostMachine(*kernels).get(), "default<O2>");

@@ -4,6 +4,7 @@
 #include "passes/extract/support_library.h"
 #include "targets/gpu/print_format.h"
 #include "targets/kernel_module.h"
+#include "targets/long_blocks.h"
 #include "targets/ptx/cuda_toolkit.h"
 #include "targets/ptx/ptx_text.h"
 #include "targets/target.h"
@@ -300,6 +301,7 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   omitOversizedKernels(module, result);
   const uint32_t flags =
       OFFRAMP_CODE_SELF_ORDERING | (hasRecursion(module) ? OFFRAMP_CODE_RECURSIVE : 0);
+  for (Function &function : module) splitLongBlocks(function);
   const std::string text = finishPtx(generate(module, *machine));
   result.objects.push_back({OFFRAMP_FORMAT_PTX, oldestArchitecture, flags, text});
   for (const unsigned architecture :
