@@ -58,7 +58,12 @@ enum offramp_item_flag {
   OFFRAMP_ITEM_MEMBER = 1 << 8,
   /* Since version 2. The value's `pointer` starts a Fortran descriptor in Flang's layout, and
    * attaching it brings its bounds along. */
-  OFFRAMP_ITEM_DESCRIPTOR = 1 << 9
+  OFFRAMP_ITEM_DESCRIPTOR = 1 << 9,
+  /* Since version 2. The value's `pointer` starts a std::vector. Two pointers to its ends follow,
+   * which are attached along with it. */
+  OFFRAMP_ITEM_VECTOR = 1 << 10,
+  /* The same for each entry of the item's tables, whose rows may have OFFRAMP_WHOLE_VECTOR. */
+  OFFRAMP_ITEM_VECTOR_ROWS = 1 << 11
 };
 
 /* The scalar that an object is made of; OFFRAMP_TYPE_OTHER for mixed structs. */
@@ -94,6 +99,9 @@ typedef struct offramp_bound {
    * int64_t, converted. */
   uint64_t stride;
 } offramp_bound;
+
+/* The length of a row that has as many elements as its vector. */
+#define OFFRAMP_WHOLE_VECTOR INT64_MIN
 
 /* What is known only at run time about an item. */
 typedef struct offramp_item_value {

@@ -224,6 +224,9 @@ void bindTheRest(Region &region) {
     }
   }
   region.enterFrom(first);
+  // What a pointer with no clause has brought along may hold the pointers of earlier items.
+  if (first < region.actions.size())
+    context.attachments.attach(*region.connection, *region.queue, region.actions);
 
   first = region.actions.size();
   for (Binding &binding : region.bindings)

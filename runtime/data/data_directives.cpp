@@ -1,5 +1,6 @@
 #include "data/data_directives.h"
 
+#include "data/mapped_vectors.h"
 #include "device/events.h"
 #include "device/ordering.h"
 #include "device/process_life.h"
@@ -66,6 +67,8 @@ DataScope::DataScope(ThreadState &thread, std::vector<DataAction> described,
 void DataScope::end(ThreadState &thread) {
   Connection *connection = thread.runningConnection(*device);
   if (!connection || connection->context.serial != contextSerial) return;
+  for (const DataAction &action : actions)
+    if (action.mapping) refuseMovedVector(*connection, action);
   Queue &queue = connection->queue(async);
   runAs(acc_ev_exit_data_start, queue,
         [&] { leaveData(*connection, queue, actions, Attachments::Detach::One); });

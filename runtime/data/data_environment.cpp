@@ -1,6 +1,7 @@
 #include "data/data_environment.h"
 
 #include "data/data_errors.h"
+#include "data/mapped_vectors.h"
 #include "data/mapping_life.h"
 #include "data/transfers.h"
 
@@ -73,6 +74,9 @@ bool hold(Connection &connection, Queue &queue, DataAction &action, Count count)
 }
 
 void mapAbsent(Connection &connection, Queue &queue, std::span<DataAction> actions, Count count) {
+  for (const DataAction &action : actions)
+    if (!action.mapping && (action.has(OFFRAMP_ITEM_IMPLICIT) || action.action == OFFRAMP_PRESENT))
+      refuseMovedVector(connection, action);
   std::vector<DataAction *> absent = std::move(connection.absentActions);
   for (DataAction &action : actions)
     if (holdsData(action) && action.creates() && !action.mapping &&
@@ -88,6 +92,7 @@ void mapAbsent(Connection &connection, Queue &queue, std::span<DataAction> actio
         absent.push_back(&action);
   }
   connection.absentActions = std::move(absent);
+  noteMappedVectors(connection.context, actions);
 
   for (DataAction &action : actions)
     if (holdsData(action) && !action.creates() && !action.mapping &&
@@ -182,6 +187,7 @@ void exitData(Connection &connection, Queue &queue, std::span<DataAction> action
     if (action.size != 0) views[i] = connection.find(action.host, action.size);
     if (views[i] && !views[i].covers(action.host, action.size)) failPartlyPresent(context, action);
     action.mapping = views[i].mapping;
+    if (!views[i]) refuseMovedVector(connection, action);
   }
   using Release = PresentTable::Release;
   for (size_t i = 0; i < actions.size(); ++i) {
@@ -215,6 +221,7 @@ void updateData(Connection &connection, Queue &queue, std::span<DataAction> acti
     if (action.size == 0) continue;
     MappingView view = connection.find(action.host, action.size);
     if (view && !view.covers(action.host, action.size)) failPartlyPresent(context, action);
+    if (!view) refuseMovedVector(connection, action);
     if (!view && ifAbsent == IfAbsent::Fail && !context.sharedMemory) failAbsent(context, action);
   }
   uint8_t direction = OFFRAMP_UPDATE_SELF;

@@ -34,6 +34,11 @@ std::optional<gpuctx_address> deviceValueFor(Connection &connection, const DataA
   return target.deviceAddress(value);
 }
 
+/// The bytes from the action's pointer on that hold pointers to its data.
+uint64_t pointersOf(const DataAction &action) {
+  return action.has(OFFRAMP_ITEM_VECTOR) ? sizeof(VectorHead) : pointerBytes;
+}
+
 bool createdBy(std::span<const DataAction> actions, const MappingView &view) {
   return std::any_of(actions.begin(), actions.end(), [&](const DataAction &action) {
     return action.created && action.mapping == view.mapping;
@@ -59,32 +64,20 @@ void Attachments::store(Connection &connection, Queue &queue, const DataAction &
   entry.users = queue.bit;
 }
 
-void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAction> actions) {
-  // Held from the first change until the stores are queued, so that no other thread's kernel
-  // relies on a pointer that is yet to be written.
-  std::unique_lock changing(mutex, std::defer_lock);
-  for (DataAction &action : actions) {
-    if (!action.pointer || action.attached || action.action == OFFRAMP_FIRSTPRIVATE) continue;
-    MappingView parent = connection.find(action.pointer, pointerBytes);
-    if (!parent.covers(action.pointer, pointerBytes)) continue;
-    if (action.action == OFFRAMP_ATTACH && action.has(OFFRAMP_ITEM_IMPLICIT) &&
-        !createdBy(actions, parent))
-      continue;
-    std::optional<gpuctx_address> value = deviceValueFor(connection, action);
-    if (!value) continue;
-    action.attached = true;
+void Attachments::attachOne(Connection &connection, Queue &queue, const DataAction &action,
+                            const MappingView &parent, gpuctx_address value,
+                            std::unique_lock<std::shared_mutex> &changing) {
     const std::string_view bounds = shapeOf(action);
     const size_t shape = bounds.empty() ? 0 : std::hash<std::string_view>()(bounds);
 
     if (!changing) {
       std::shared_lock reading(mutex);
       Entry *entry = entryFor(action.pointer, parent);
-      if (entry && entry->deviceValue == *value && entry->hostValue == valueAt(action.pointer) &&
+      if (entry && entry->deviceValue == value && entry->hostValue == valueAt(action.pointer) &&
           entry->shape == shape &&
-
           (entry->users & queue.bit & ~Queue::overflowBit)) {
         ++entry->count;
-        continue;
+        return;
       }
       reading.unlock();
       changing.lock();
@@ -96,7 +89,7 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
                          action.name().c_str(), connection.context.device.name().c_str()));
     Entry &entry = entries[action.pointer];
     if (entry.parent != parent.mapping) entry.users = 0;
-    if (entry.parent == parent.mapping && entry.deviceValue == *value && entry.shape == shape) {
+    if (entry.parent == parent.mapping && entry.deviceValue == value && entry.shape == shape) {
       queue.waitFor(entry.writer->bit);
       entry.users |= queue.bit;
       ++entry.count;
@@ -104,7 +97,7 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
       entry.parent = parent.mapping;
       entry.count = 1;
       parent.mapping->hasAttachments = true;
-      store(connection, queue, action, parent, entry, *value);
+      store(connection, queue, action, parent, entry, value);
       entry.shape = shape;
       const uintptr_t end = action.has(OFFRAMP_ITEM_IMPLICIT) ? 0 : action.pointer + bounds.size();
       for (uintptr_t word = action.pointer + pointerBytes; word <= end; word += pointerBytes)
@@ -113,7 +106,27 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
                                     valueAt(word));
     }
     entry.hostValue = valueAt(action.pointer);
-    entry.target = action.mapping ? action.device : *value;
+    entry.target = action.mapping ? action.device : value;
+}
+
+void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAction> actions) {
+  // Held from the first change until the stores are queued, so that no other thread's kernel
+  // relies on a pointer that is yet to be written.
+  std::unique_lock changing(mutex, std::defer_lock);
+  for (DataAction &action : actions) {
+    if (!action.pointer || action.attached || action.action == OFFRAMP_FIRSTPRIVATE) continue;
+    MappingView parent = connection.find(action.pointer, pointerBytes);
+    if (!parent.covers(action.pointer, pointersOf(action))) continue;
+    if (action.action == OFFRAMP_ATTACH && action.has(OFFRAMP_ITEM_IMPLICIT) &&
+        !createdBy(actions, parent))
+      continue;
+    std::optional<gpuctx_address> value = deviceValueFor(connection, action);
+    if (!value) continue;
+    action.attached = true;
+    const gpuctx_address shift = *value - valueAt(action.pointer);
+    for (DataAction each = action; each.pointer < action.pointer + pointersOf(action);
+         each.pointer += pointerBytes)
+      attachOne(connection, queue, each, parent, valueAt(each.pointer) + shift, changing);
   }
   if (changing) connection.batch.flush(queue);
 }
@@ -127,15 +140,18 @@ void Attachments::detach(Connection &connection, Queue &queue, std::span<const D
     MappingView parent = connection.find(action.pointer, pointerBytes);
     if (!parent) continue;
     if (!changing && !reading) how == Detach::Lazily ? reading.lock() : changing.lock();
-    Entry *entry = entryFor(action.pointer, parent);
+    for (DataAction each = action; each.pointer < action.pointer + pointersOf(action);
+         each.pointer += pointerBytes) {
+    Entry *entry = entryFor(each.pointer, parent);
     if (!entry) continue;
     uint32_t count = entry->count;
     while (count != 0 &&
            !entry->count.compare_exchange_weak(count, how == Detach::All ? 0 : count - 1)) {
     }
     if (how == Detach::Lazily || count == 0 || entry->count != 0) continue;
-    entry->hostValue = valueAt(action.pointer);
-    store(connection, queue, action, parent, *entry, entry->hostValue);
+    entry->hostValue = valueAt(each.pointer);
+    store(connection, queue, each, parent, *entry, entry->hostValue);
+}
   }
   if (changing) connection.batch.flush(queue);
 }

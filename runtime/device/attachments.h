@@ -3,6 +3,7 @@
 #include "table/data_action.h"
 
 #include <map>
+#include <mutex>
 #include <shared_mutex>
 
 namespace offramp {
@@ -53,6 +54,9 @@ private:
   };
 
   Entry *entryFor(uintptr_t pointer, const MappingView &parent);
+  void attachOne(Connection &connection, Queue &queue, const DataAction &action,
+                 const MappingView &parent, gpuctx_address value,
+                 std::unique_lock<std::shared_mutex> &changing);
   static void store(Connection &connection, Queue &queue, const DataAction &action,
                     const MappingView &parent, Entry &entry, gpuctx_address value);
 

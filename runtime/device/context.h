@@ -69,6 +69,16 @@ public:
   std::mutex userBlockMutex;
   std::map<gpuctx_address, UserBlock> userBlocks;
 
+  /// By the address of the vector itself. See data/mapped_vectors.h.
+  struct MappedVector {
+    VectorHead head;
+    const Mapping *mapping;
+    uint32_t generation;
+  };
+  std::mutex vectorMutex;
+  std::unordered_map<uintptr_t, MappedVector> vectors;
+  size_t vectorsAtNextPruning = 0;
+
   /// Threads that map the same large range take turns, so that only one of them copies it.
   std::mutex &creationMutex(uintptr_t host) {
     return creationMutexes[(host * 0x9e3779b97f4a7c15) >> 58];

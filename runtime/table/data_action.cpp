@@ -89,23 +89,32 @@ struct IndirectSection {
     bool table = last + 1 < item.rank;
     DataAction action{0, 0, item.text, item.action, item.type, item.flags};
     action.pointer = pointer;
-    measure(action, base, {value.bounds + first, value.bounds + last + 1},
-            table ? sizeof(void *) : value.size);
+    const bool hasVectors = action.has(OFFRAMP_ITEM_VECTOR_ROWS);
+    if (first != 0) action.flags &= ~OFFRAMP_ITEM_VECTOR;
+    if (first != 0 && hasVectors) action.flags |= OFFRAMP_ITEM_VECTOR;
+    std::span<const offramp_bound> bounds{value.bounds + first, value.bounds + last + 1};
+    offramp_bound whole = bounds.front();
+    if (first != 0 && hasVectors && whole.length == OFFRAMP_WHOLE_VECTOR) {
+      whole.length = static_cast<int64_t>((VectorHead::at(pointer).end - base) / whole.stride);
+      bounds = {&whole, 1};
+    }
+    measure(action, base, bounds,
+            !table ? value.size : hasVectors ? sizeof(VectorHead) : sizeof(void *));
     checkRange(action);
     checkNotNull(action, base);
     if (!table) return action;
     if (action.size != 0 && base != 0 && (rows == Rows::Expand || action.has(OFFRAMP_ITEM_CAPTURE)))
-      visitPointers(base, first, last);
+      visitPointers(base, bounds, last);
     makeTable(action);
     return action;
   }
 
-  void visitPointers(uintptr_t base, unsigned dimension, unsigned last) {
-    const offramp_bound &bound = value.bounds[dimension];
+  void visitPointers(uintptr_t base, std::span<const offramp_bound> bounds, unsigned last) {
+    const offramp_bound &bound = bounds.front();
     for (int64_t i = 0; i < bound.length; ++i) {
       uintptr_t element = base + (bound.lower + i) * bound.stride;
-      if (dimension < last) {
-        visitPointers(element, dimension + 1, last);
+      if (bounds.size() > 1) {
+        visitPointers(element, bounds.subspan(1), last);
       } else {
         DataAction row =
             decode(addressOf(*static_cast<void **>(pointerTo(element))), element, last + 1);
@@ -116,6 +125,12 @@ struct IndirectSection {
 };
 
 } // namespace
+
+VectorHead VectorHead::at(uintptr_t address) {
+  VectorHead head{};
+  std::memcpy(&head, pointerTo(address), sizeof head);
+  return head;
+}
 
 std::string DataAction::name() const {
   return text ? format("'%s'", text) : format("the data at %#" PRIxPTR, host);

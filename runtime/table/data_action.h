@@ -12,6 +12,13 @@ inline uint64_t pitchOf(const offramp_bound &bound) {
   return static_cast<int64_t>(bound.stride) < 0 ? -bound.stride : bound.stride;
 }
 
+/// A std::vector, in libstdc++ and in libc++.
+struct VectorHead {
+  uintptr_t begin, end, capacityEnd;
+
+  static VectorHead at(uintptr_t address);
+};
+
 /// One thing to do to one host range. Clauses, routines and GCC's map kinds all decode into this.
 struct DataAction {
   uintptr_t host = 0;

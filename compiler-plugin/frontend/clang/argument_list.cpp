@@ -30,7 +30,47 @@ int ArgumentList::addImplicitItem(Section section, bool mayChange, bool isQuiet)
   const offramp_action action = mustBePresent ? OFFRAMP_PRESENT
                                 : mayChange   ? OFFRAMP_COPY
                                               : OFFRAMP_COPYIN;
-  return addItem({std::move(section), action, OFFRAMP_ITEM_IMPLICIT, isQuiet});
+  return addItem({withElements(lowering.builder, std::move(section)), action, OFFRAMP_ITEM_IMPLICIT, isQuiet});
+}
+
+Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, bool isVariable) {
+  AstBuilder &builder = lowering.builder;
+  const QualType element = vectorElement(builder.sema, vector->getType());
+  if (item == OFFRAMP_NO_ITEM) item = addImplicitItem({text, vector, {}}, !element.isConstQualified());
+  Expr *first =
+      add({.text = text,
+           .kind = OFFRAMP_ARGUMENT_OBJECT,
+           .type = builder.context.getIncompleteArrayType(element, ArraySizeModifier::Normal, 0),
+           .slot = builder.value(builder.dereference(builder.address(vector), builder.voidPointer)),
+           .item = item,
+           .isVariable = isVariable});
+  Expr *size = builder.temporary(
+      lowering.region->before, "size", builder.int64,
+      builder.binary(BO_Div, vectorBytes(builder, vector), builder.sizeOf(element)));
+  Expr *bytes = builder.binary(
+      BO_Mul,
+      builder.dereference(
+          add({text + ".size()", OFFRAMP_ARGUMENT_VALUE, builder.int64, builder.address(size)}),
+          builder.int64),
+      builder.sizeOf(element));
+  Expr *copy = declareVector(builder, prologue, first, bytes);
+  // The host would not see a change of size. The test folds away if the body cannot make one.
+  epilogue.push_back(builder.branch(
+      builder.binary(BO_NE, vectorBytes(builder, builder.dereference(copy, vector->getType())), bytes),
+      builder.call("abort", builder.context.VoidTy, {})));
+  return copy;
+}
+
+void ArgumentList::addReachable(Expr *pointer, bool mayChange) {
+  AstBuilder &builder = lowering.builder;
+  const Section section = withElements(builder, {builder.text(pointer), pointer, {}});
+  const bool isOptional = lowering.visibleDefault == OpenACCDefaultClauseKind::Present;
+  addItem({section,
+           !section.vector ? OFFRAMP_ATTACH
+           : isOptional    ? OFFRAMP_NO_CREATE
+           : mayChange     ? OFFRAMP_COPY
+                           : OFFRAMP_COPYIN,
+           OFFRAMP_ITEM_IMPLICIT, !section.vector});
 }
 
 bool ArgumentList::isPlainClosure(const ASTContext &context, QualType type) {
@@ -57,6 +97,8 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   if (record && record->isLambda() && isPlainClosure(builder.context, type))
     return addClosure(text, type, address);
+  if (!vectorElement(builder.sema, type).isNull())
+    return addVector(text, builder.dereference(address, type));
   if (type->isObjectPointerType()) return add({text, OFFRAMP_ARGUMENT_POINTER, type, address});
   // Even a const referent may be changed on the device, or by the region under another name.
   if (type->isScalarType())
@@ -66,9 +108,11 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
                 .slot = address,
                 .isExposed = true});
   int item = OFFRAMP_NO_ITEM;
-  if (!type->isIncompleteType() && type->isConstantSizeType())
-    item =
-        addImplicitItem({text, builder.dereference(address, type), {}}, !type.isConstQualified());
+  if (!type->isIncompleteType() && type->isConstantSizeType()) {
+    Expr *object = builder.dereference(address, type);
+    item = addImplicitItem({text, object, {}}, !type.isConstQualified());
+    for (Expr *pointer : pointersIn(builder, object)) addReachable(pointer, !type.isConstQualified());
+  }
   return add({text, OFFRAMP_ARGUMENT_OBJECT, type, address, item});
 }
 
@@ -77,6 +121,11 @@ void ArgumentList::unpack(const std::string &text, QualType type, Expr *host, Ex
   AstBuilder &builder = lowering.builder;
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   if (!record || record->isUnion()) return;
+  if (!vectorElement(builder.sema, type).isNull()) {
+    Expr *vector = addVector(text, builder.dereference(host, type));
+    prologue.push_back(builder.copyBytes(copy, vector, builder.sizeOf(type)));
+    return;
+  }
   const ASTRecordLayout &layout = builder.context.getASTRecordLayout(record);
   for (const CXXBaseSpecifier &base : record->bases()) {
     if (base.isVirtual()) continue;
@@ -156,6 +205,7 @@ Stmt *ArgumentList::outline(Stmt *body, llvm::function_ref<Expr *()> marker) {
   ASTContext &context = builder.context;
   const SourceLocation location = builder.location;
   prologue.push_back(body);
+  prologue.append(epilogue);
   body = builder.block(prologue);
   site.sortItems();
 

@@ -36,6 +36,14 @@ public:
   /// The item for an object that no clause names.
   int addImplicitItem(Section section, bool mayChange, bool isQuiet = false);
 
+  /// Passes the elements and the size of a std::vector, from which the body makes one of its own.
+  /// Returns the address of that. Without an item, the elements get an implicit one.
+  clang::Expr *addVector(const std::string &text, clang::Expr *vector, int item = OFFRAMP_NO_ITEM,
+                         bool isVariable = false);
+  /// For a result of pointersIn: attaches a pointer if its target is present, or maps a vector's
+  /// elements and attaches it.
+  void addReachable(clang::Expr *pointer, bool mayChange);
+
   /// Passes a closure or a functor by value, and what it points to as further arguments, so that
   /// the kernel sees device addresses. Returns its address in the body.
   clang::Expr *addClosure(const std::string &text, clang::QualType type, clang::Expr *address);
@@ -57,6 +65,8 @@ private:
   llvm::SmallVector<clang::VarDecl *> keys;
   /// Runs at the start of the body.
   Statements prologue;
+  /// And at its end.
+  Statements epilogue;
   int nextKey = 0;
 };
 

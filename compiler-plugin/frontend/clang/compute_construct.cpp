@@ -101,6 +101,12 @@ private:
           values.push_back(section.place);
           continue;
         }
+        if (!vectorElement(builder.sema, type).isNull() && section.dimensions.empty()) {
+          addPrivateCopy(lowering, copies, section,
+                         arguments.addVector(section.text, builder.dereference(
+                                                               section.base(builder), type.withConst())));
+          continue;
+        }
         const int item = arguments.addItem({section, OFFRAMP_FIRSTPRIVATE});
         addPrivateCopy(lowering, copies, section,
                        arguments.add({section.text, OFFRAMP_ARGUMENT_OBJECT, builder.context.VoidTy,

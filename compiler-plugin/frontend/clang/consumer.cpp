@@ -70,6 +70,7 @@ public:
 
   void InitializeSema(Sema &sema) override {
     builder.emplace(sema);
+    filter.useSema(builder->sema);
     routines.emplace(*builder, filter);
     unit.emplace(Unit{*builder, settings, filter, *routines, {}, {}});
   }

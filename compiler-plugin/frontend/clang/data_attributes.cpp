@@ -14,35 +14,6 @@ bool fitsInValue(const ASTContext &context, QualType type) {
          context.getTypeSizeInChars(type).getQuantity() <= maxValueBytes;
 }
 
-/// The members of `object`, and of its members and bases, that are pointers.
-static Expressions pointerMembers(AstBuilder &builder, Expr *object) {
-  ASTContext &context = builder.context;
-  const RecordDecl *record = typeOf(object)->getAsRecordDecl();
-  if (!record || record->isUnion() || !record->getDefinition()) return {};
-  const bool isArrow = isa<CXXThisExpr>(object);
-  Expressions members;
-  if (const auto *derived = dyn_cast<CXXRecordDecl>(record))
-    for (const CXXBaseSpecifier &base : derived->bases()) {
-      if (base.isVirtual()) continue;
-      const CXXCastPath path{const_cast<CXXBaseSpecifier *>(&base)};
-      Expr *whole = isArrow ? builder.dereference(object, typeOf(object)) : object;
-      members.append(pointerMembers(
-          builder, ImplicitCastExpr::Create(context, base.getType(), CK_UncheckedDerivedToBase,
-                                            whole, &path, VK_LValue, {})));
-    }
-  for (FieldDecl *field : record->fields()) {
-    if (field->getType()->isReferenceType()) continue;
-    Expr *member = MemberExpr::CreateImplicit(context, object, isArrow, field, field->getType(),
-                                              VK_LValue, OK_Ordinary);
-    if (field->getType()->isObjectPointerType())
-      members.push_back(member);
-    else
-      members.append(pointerMembers(builder, member));
-  }
-  // A container's pointer to its end may not be attached with the rest, which would spoil its size.
-  return record->isInStdNamespace() && members.size() > 1 ? Expressions() : members;
-}
-
 namespace {
 
 class Capturer {
@@ -75,6 +46,8 @@ private:
     return llvm::any_of(places, [&](Expr *other) { return same(other, place); });
   }
 
+  bool isVector(const Expr *place) const { return !vectorElement(builder.sema, typeOf(place)).isNull(); }
+
   bool isOutside(Expr *root) const {
     const ValueDecl *variable = variableOf(root);
     return isa<CXXThisExpr>(root) ||
@@ -90,7 +63,7 @@ private:
 
   const VisibleClause *findIn(ArrayRef<VisibleClause> clauses, const Expr *place) const {
     for (const VisibleClause &clause : llvm::reverse(clauses))
-      if (same(clause.section.place, place)) return &clause;
+      if (same(clause.section.named(), place)) return &clause;
     return nullptr;
   }
   const VisibleClause *clauseFor(const Expr *place) const {
@@ -144,7 +117,7 @@ private:
       if (findIn(region.results, place) && !clauseFor(parent) && !typeOf(place)->isPointerType() &&
           (isInvariantPath(place) || isa<ArraySubscriptExpr>(place))) {
         promoted.push_back(place);
-      } else if (contains(firstprivates, place)) {
+      } else if (contains(firstprivates, place) || (isVector(place) && isInvariantPath(place))) {
         promoted.push_back(place);
       } else if (!clauseFor(place) || !isInvariantPath(place)) {
         continue;
@@ -197,7 +170,7 @@ private:
   Item *ownItem(const Expr *place) {
     for (Item &item : site.items)
       if (item.action != OFFRAMP_ATTACH && item.action != OFFRAMP_FIRSTPRIVATE &&
-          !(item.flags & OFFRAMP_ITEM_IMPLICIT) && same(item.section.place, place))
+          !(item.flags & OFFRAMP_ITEM_IMPLICIT) && same(item.section.named(), place))
         return &item;
     return nullptr;
   }
@@ -208,6 +181,7 @@ private:
     Argument argument{builder.text(place), OFFRAMP_ARGUMENT_VALUE, type, builder.address(place)};
     if (isa<CXXThisExpr>(place)) argument.text = "this";
     requireClauseIfAsked(place, argument.text);
+    if (isVector(place)) return captureVector(place, argument.text);
     if (passesAsClosure(place)) {
       if (const Item *item = ownItem(place)) drop(item);
       return arguments.addClosure(argument.text, type, argument.slot);
@@ -231,6 +205,44 @@ private:
     return arguments.add(std::move(argument));
   }
 
+  Expr *captureVector(Expr *place, const std::string &text) {
+    refuseResizing(place, text);
+    if (const Item *item = ownItem(place))
+      return arguments.addVector(text, place, item->key, isWholeVariable(place));
+    // The region may test a pointer on the way before it follows it.
+    Expr *address = builder.address(place), *none = nullptr;
+    for (Expr *part = parentOf(place); part; part = parentOf(part))
+      if (typeOf(part)->isPointerType()) {
+        if (!none) none = declareVector(builder, region.before, builder.null(), builder.integer(0));
+        address = builder.select(builder.binary(BO_NE, builder.convert(part, builder.int64), builder.integer(0)), address, none);
+      }
+    Expr *vector = builder.dereference(builder.hoist(region.before, "vector", address), typeOf(place));
+    const VisibleClause *clause = clauseFor(place);
+    const int item =
+        clause && clause->kind == VisibleClause::Kind::NoCreate
+            ? arguments.addItem({withElements(builder, {text, vector, {}}), OFFRAMP_NO_CREATE, 0, true})
+            : arguments.addImplicitItem({text, vector, {}}, !typeOf(place).isConstQualified(), clause);
+    return arguments.addVector(text, vector, item, isWholeVariable(place));
+  }
+
+  void refuseResizing(Expr *vector, const std::string &text) const {
+    forEachNode(body, [&](Stmt *node) {
+      auto *call = dyn_cast<CallExpr>(node);
+      const auto *method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
+      if (!method || !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(call)) return;
+      const Expr *object = isa<CXXMemberCallExpr>(call)
+                               ? cast<CXXMemberCallExpr>(call)->getImplicitObjectArgument()
+                               : call->getArg(0);
+      if (object && same(object->IgnoreParenImpCasts(), vector) &&
+          llvm::is_contained({"push_back", "emplace_back", "pop_back", "insert", "emplace", "erase",
+                              "clear", "resize", "reserve", "shrink_to_fit", "assign", "swap",
+                              "operator="},
+                             StringRef(method->getNameAsString())))
+        builder.error(call->getExprLoc(), "a region cannot change the size of the host's vector '" +
+                                              text + "'; give it its size before the region");
+    });
+  }
+
   /// The gangs of a `parallel` region see only their own copies of what it reduces.
   void describeExposure(Expr *place, Argument &scalar) const {
     const bool isReduced = region.construct == OFFRAMP_PARALLEL &&
@@ -247,7 +259,7 @@ private:
         contains(firstprivates, place) || findIn(region.results, place))
       return;
     const auto isPart = [&](const VisibleClause &c) {
-      return same(rootOf(c.section.place), place);
+      return same(rootOf(c.section.named()), place);
     };
     if (llvm::none_of(own, isPart) && llvm::none_of(lowering.visible, isPart))
       builder.error(place->getBeginLoc(), "'" + text + "' needs a data clause under default(none)");
@@ -303,6 +315,8 @@ private:
         argument.item = arguments.addItem({first, OFFRAMP_NO_CREATE, OFFRAMP_ITEM_IMPLICIT, true});
     } else if (const ReductionClause *reduction = findIn(region.results, place)) {
       argument.item = arguments.addItem({reduction->section, OFFRAMP_COPY, OFFRAMP_ITEM_IMPLICIT});
+    } else {
+      attachBehind(place);
     }
   }
 
@@ -371,7 +385,7 @@ private:
     argument.isVariable = isWholeVariable(place);
     if (const Item *item = ownItem(place)) {
       argument.item = item->key;
-      return;
+      return attachMembers(place, true);
     }
     const VisibleClause *clause = clauseFor(place);
     Section section{argument.text, place, {}};
@@ -387,12 +401,16 @@ private:
     const CXXRecordDecl *record = context.getBaseElementType(argument.type)->getAsCXXRecordDecl();
     const bool mayChange = usesOf(place).mayChange() || (record && record->hasMutableFields());
     argument.item = arguments.addImplicitItem(section, mayChange, clause);
-    if (!clause) attachMembers(place);
+    attachMembers(place, clause);
   }
 
   /// An implicit copy of an object would otherwise hold the host's pointers. Its methods may use
-  /// any of them.
-  void attachMembers(Expr *object) {
+  /// any of them. With a clause the pointers are the program's business, but vectors are not.
+  void attachMembers(Expr *object, bool hasClause) {
+    // The item of an array of vectors has their elements already.
+    if (!vectorElement(builder.sema, context.getBaseElementType(typeOf(object))).isNull() ||
+        typeOf(object)->isPointerType())
+      return;
     // Each use of a member counts as one of the object too.
     const auto count = [&](auto matches) {
       return llvm::count_if(uses, [&](const auto &use) { return matches(use.first); });
@@ -401,19 +419,31 @@ private:
         count([&](Expr *place) { return same(place, object); }) > count([&](Expr *place) {
           auto *member = dyn_cast<MemberExpr>(place);
           return member && isa<FieldDecl>(member->getMemberDecl()) &&
-                 same(parentOf(member), object) && !member->getType()->isRecordType();
+                 same(parentOf(member), object) &&
+ (contains(promoted, member) || !context.getBaseElementType(member->getType())->isRecordType());
         });
-    const auto isNamed = [&](Expr *member) {
-      return llvm::any_of(uses, [&](const auto &use) {
-        const auto *named = dyn_cast<MemberExpr>(use.first);
-        return named && named->getMemberDecl() == cast<MemberExpr>(member)->getMemberDecl() &&
-               !contains(promoted, named);
-      });
-    };
-    for (Expr *member : pointerMembers(builder, object))
-      if (isUsedWhole || isNamed(member))
-        arguments.addItem(
-            {{builder.text(member), member, {}}, OFFRAMP_ATTACH, OFFRAMP_ITEM_IMPLICIT, true});
+    const CXXRecordDecl *record = typeOf(object)->getAsCXXRecordDecl();
+    const bool mayChange = !typeOf(object).isConstQualified() || (record && record->hasMutableFields());
+    for (Expr *member : pointersIn(builder, object))
+      if ((isUsedWhole || isNamed(member)) && (!hasClause || isVector(member)))
+        arguments.addReachable(member, mayChange);
+  }
+
+  /// An element of an array counts as named, and a member if the region names it in any object.
+  bool isNamed(Expr *pointer) const {
+    const auto *member = dyn_cast<MemberExpr>(pointer);
+    return !member || llvm::any_of(uses, [&](const auto &use) {
+      const auto *named = dyn_cast<MemberExpr>(use.first);
+      return named && named->getMemberDecl() == member->getMemberDecl() && !contains(promoted, named);
+    });
+  }
+
+  /// The runtime copies what a pointer with no clause reaches, and attaches these in the copy.
+  void attachBehind(Expr *pointer) {
+    const QualType target = typeOf(pointer)->getPointeeType();
+    if (!target->isRecordType() || target->isIncompleteType()) return;
+    for (Expr *member : pointersIn(builder, builder.dereference(builder.value(pointer), target)))
+      if (!isVector(member)) arguments.addReachable(member, false);
   }
 
   Lowering &lowering;

@@ -90,9 +90,10 @@ Stmt *lowerHostData(Lowering &lowering, OpenACCConstructStmt &construct) {
   if (ifPresent) site.description.flags |= OFFRAMP_SITE_IF_PRESENT;
   for (const OpenACCClause *clause : site.clauses.all())
     if (isa<OpenACCUseDeviceClause, OpenACCPresentClause, OpenACCNoCreateClause>(clause))
-      for (const Stmt *written : clause->children())
-        site.items.push_back(
-            {Section::of(builder, mutableExpression(cast<Expr>(written))), OFFRAMP_PRESENT});
+      for (const ListedVariable &each : variablesOf(*clause))
+        site.items.push_back({withElements(builder, each.brackets ? containerSection(builder, each)
+                                                                  : Section::of(builder, each.written)),
+                              OFFRAMP_PRESENT});
 
   const llvm::SaveAndRestore visible(lowering.visible);
   SmallVector<Binding> bindings;
@@ -106,6 +107,11 @@ Stmt *lowerHostData(Lowering &lowering, OpenACCConstructStmt &construct) {
         site.marker(marker::useDevice, {builder.integer(index), builder.offset(host, offset)}),
         builder.negate(offset));
     if (condition) device = builder.select(condition, device, host);
+    if (section.vector) {
+      bindings.push_back({section.vector, declareVector(builder, statements, device,
+                                                        vectorBytes(builder, section.vector))});
+      continue;
+    }
     const QualType type =
         section.isPointer() ? section.place->getType().getUnqualifiedType() : builder.voidPointer;
     Expr *local = builder.temporary(statements, "device", type, device);

@@ -1,5 +1,6 @@
 #include "frontend/clang/lowering.h"
 
+#include "frontend/clang/containers.h"
 #include "frontend/clang/routine_table.h"
 #include "frontend/clang/standalone_directives.h"
 
@@ -127,6 +128,7 @@ void lowerFunction(Unit &unit, FunctionDecl &function) {
   if (!hasDirective(body)) return;
   const llvm::SaveAndRestore owner(unit.builder.function, &function);
   const size_t regionCount = unit.regions.size();
+  rejoinSections(unit.builder, body);
   joinStandaloneDirectives(unit.builder.context, body);
   Lowering lowering(unit, function);
   lowering.lower(body);

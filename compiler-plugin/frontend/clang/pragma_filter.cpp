@@ -1,5 +1,7 @@
 #include "frontend/clang/pragma_filter.h"
 
+#include "frontend/clang/containers.h"
+
 #include <clang/Basic/DiagnosticSema.h>
 #include <llvm/ADT/StringSwitch.h>
 
@@ -131,6 +133,54 @@ static bool isReduction(ArrayRef<Token> clause) {
                             tok::ampamp, tok::pipepipe));
 }
 
+static bool isDataClause(ArrayRef<Token> clause) {
+  StringRef name = nameOf(clause[0]);
+  std::ignore = name.consume_front("present_or_") || (name != "present" && name.consume_front("p"));
+  return clause.size() > 3 && clause.back().is(tok::r_paren) &&
+         llvm::is_contained({"copy", "copyin", "copyout", "create", "present", "no_create", "delete",
+                             "self", "host", "device", "use_device"},
+                            name);
+}
+
+/// The position of the bracket or parenthesis that the last token closes; 0 if there is none.
+static size_t lastOpening(ArrayRef<Token> tokens) {
+  size_t at = tokens.size() - 1;
+  for (int depth = 0; at > 0; --at) {
+    depth += tokens[at].isOneOf(tok::r_paren, tok::r_square, tok::r_brace) -
+             tokens[at].isOneOf(tok::l_paren, tok::l_square, tok::l_brace);
+    if (depth == 0) break;
+  }
+  return at;
+}
+
+/// See containers.h. The list is read backwards, since each variable ends with its brackets.
+void PragmaFilter::appendWithStandIns(ArrayRef<Token> clause, Tokens &adapted) {
+  declareStandIn(*sema);
+  const size_t start = adapted.size();
+  const auto prepend = [&](ArrayRef<Token> tokens) {
+    adapted.insert(adapted.begin() + start, tokens.begin(), tokens.end());
+  };
+  prepend(clause.back());
+  for (ArrayRef<Token> rest = clause.drop_back(); !rest.empty();) {
+    size_t first = rest.size();
+    const bool endsVariable = adapted[start].isOneOf(tok::comma, tok::r_paren);
+    while (endsVariable && rest[first - 1].is(tok::r_square) && lastOpening(rest.take_front(first)) > 2)
+      first = lastOpening(rest.take_front(first));
+    if (first == rest.size()) {
+      first = rest.back().isOneOf(tok::r_paren, tok::r_square) ? lastOpening(rest) : first - 1;
+      prepend(rest.drop_front(first));
+    } else {
+      const SourceLocation location = rest[first].getLocation();
+      prepend(rest.drop_front(first));
+      prepend({punctuation(tok::comma, location), word(standInName, location)});
+      if (first > 6 && rest[first - 4].is(tok::period) && isOneOf(rest[first - 3], {"data", "get"}) &&
+          rest[first - 2].is(tok::l_paren))
+        first -= 4;
+    }
+    rest = rest.take_front(first);
+  }
+}
+
 void PragmaFilter::adaptClauses(Tokens &tokens) {
   const Token directive = tokens.front();
   const bool mayReduce = isOneOf(directive, {"parallel", "serial", "loop"}) ||
@@ -158,7 +208,11 @@ void PragmaFilter::adaptClauses(Tokens &tokens) {
       adapted.push_back(punctuation(tok::l_paren, clause[2].getLocation()));
       clause = clause.drop_front(4);
     }
-    llvm::append_range(adapted, clause);
+    if (sema && sema->getLangOpts().CPlusPlus && isDataClause(clause) && !isOneOf(directive, {"declare"}) &&
+        (nameOf(clause[0]) != "self" || nameOf(directive) == "update"))
+      appendWithStandIns(clause, adapted);
+    else
+      llvm::append_range(adapted, clause);
   }
   if (nameOf(directive) == "cache") cached[directive.getLocation()] = listedNames(tokens);
   if (nameOf(directive) == "routine" && clauseLength(tokens) == 4)

@@ -26,6 +26,7 @@ public:
 
   /// Takes the place of the parser's handler, so the parser must exist.
   void install();
+  void useSema(clang::Sema &current) { sema = &current; }
   bool sawDirective() const { return seen; }
 
   /// The operator if `clause` was written as a reduction.
@@ -58,6 +59,7 @@ private:
   clang::Token word(llvm::StringRef name, clang::SourceLocation location);
   void adaptClauses(Tokens &tokens);
   void noteLevel(llvm::ArrayRef<clang::Token> clause, clang::SourceLocation directive);
+  void appendWithStandIns(llvm::ArrayRef<clang::Token> clause, Tokens &adapted);
   void disguiseHostData(Tokens &tokens);
   void moveLinkageAhead(Tokens &tokens);
 
@@ -65,6 +67,7 @@ private:
   llvm::DenseMap<clang::SourceLocation, std::vector<WrittenLevel>> levels;
   llvm::DenseMap<clang::SourceLocation, llvm::StringRef> routineNames;
   llvm::DenseMap<clang::SourceLocation, std::vector<std::string>> cached;
+  clang::Sema *sema = nullptr;
   bool seen = false;
 };
 

@@ -85,7 +85,7 @@ QualType Section::elementType() const {
 unsigned Section::indirect() const {
   unsigned bits = 0;
   for (size_t d = 0; d + 1 < dimensions.size(); ++d)
-    if (dimensions[d].element->isPointerType()) bits |= 1U << d;
+    if (!dimensions[d].element->isArrayType()) bits |= 1U << d;
   return bits;
 }
 

@@ -24,7 +24,13 @@ struct Section {
   clang::Expr *place = nullptr;
   /// Outermost first; none for a whole object.
   llvm::SmallVector<Dimension, 2> dimensions;
+  /// The std::vector whose first pointer `place` is, or null.
+  clang::Expr *vector = nullptr;
+  /// Its tables hold vectors, not pointers.
+  bool hasVectorRows = false;
 
+  /// What the program calls it.
+  clang::Expr *named() const { return vector ? vector : place; }
   bool isPointer() const;
   /// The type of the whole object, or of an innermost element.
   clang::QualType elementType() const;

@@ -116,10 +116,13 @@ void Site::addDataClauses() {
     const std::optional<offramp_action> action = actionOf(clause);
     if (!action) continue;
     const bool namesPointer = action == OFFRAMP_ATTACH || action == OFFRAMP_DETACH;
-    for (const Stmt *child : clause->children()) {
-      Expr *written = mutableExpression(cast<Expr>(child));
-      Item item{namesPointer ? Section::of(builder, written) : sectionOf(written), *action,
-                modifiersOf(clause)};
+    for (const auto [written, brackets] : variablesOf(*clause)) {
+      Item item{brackets       ? containerSection(builder, {written, brackets})
+                : namesPointer ? Section::of(builder, written)
+                               : sectionOf(written),
+                *action, modifiersOf(clause)};
+      // A vector outside functions has no elements yet when its directive runs.
+      if (facts) item.section = withElements(builder, item.section);
       if (item.section.place->refersToBitField()) {
         builder.error(written->getBeginLoc(), "a data clause cannot name a bit-field");
         continue;
@@ -233,7 +236,8 @@ Expr *Site::marker(StringRef name, ArrayRef<Expr *> extra, Expr *condition) {
         !(item.flags & OFFRAMP_ITEM_TARGET) && isConstObject(builder.context, section);
     description.items.push_back(
         {section.text, item.action, scalarTypeOf(builder.context, type),
-         static_cast<uint16_t>(item.flags | (isConst ? OFFRAMP_ITEM_CONST : 0)),
+         static_cast<uint16_t>(item.flags | (isConst ? OFFRAMP_ITEM_CONST : 0) |
+ (section.vector ? OFFRAMP_ITEM_VECTOR : 0) | (section.hasVectorRows ? OFFRAMP_ITEM_VECTOR_ROWS : 0)),
          static_cast<uint16_t>(section.dimensions.size()),
          static_cast<uint16_t>(section.indirect()), item.isQuiet});
     if (construct != OFFRAMP_HOST_DATA) appendValues(item, values, condition);

@@ -1,6 +1,7 @@
 // One directive on the host: its data items and queues, and the marker that stands for it.
 #pragma once
 
+#include "frontend/clang/containers.h"
 #include "frontend/clang/lowering.h"
 
 namespace offramp::frontend {
