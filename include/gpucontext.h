@@ -81,7 +81,9 @@ enum gpuctx_device_flag {
   GPUCTX_DEVICE_OUT_OF_ORDER = 1 << 4,
   GPUCTX_DEVICE_LAUNCH_AHEAD = 1 << 5, /* GPUCTX_LAUNCH_AHEAD has an effect */
   /* Kernels are functions of the host (gpuctx_kernel_from_function), and there is no driver. */
-  GPUCTX_DEVICE_HOST_KERNELS = 1 << 6
+  GPUCTX_DEVICE_HOST_KERNELS = 1 << 6,
+  /* It has memory of its own, but its kernels can reach all of the host's too. */
+  GPUCTX_DEVICE_REACHES_HOST = 1 << 7
 };
 
 typedef struct gpuctx_device_info {
@@ -154,6 +156,11 @@ gpuctx_status gpuctx_context_finish(gpuctx_context *context);
 /* Gives each CUDA thread at least this much stack, for kernels that recurse. The other back ends
  * have nothing to do. */
 gpuctx_status gpuctx_context_reserve_stack(gpuctx_context *context, uint64_t bytes);
+/* On CUDA, makes the buffer of kernels' printf at least so large. That is possible only before the
+ * first kernel that prints, and is otherwise left undone. */
+gpuctx_status gpuctx_context_reserve_output(gpuctx_context *context, uint64_t bytes);
+/* On CUDA, makes this the calling thread's current context, as cudaSetDevice would. */
+gpuctx_status gpuctx_context_make_current(gpuctx_context *context);
 
 /* ---- Queues and events ---------------------------------------------------------------------- */
 
@@ -274,6 +281,14 @@ typedef struct gpuctx_mailbox {
 gpuctx_status gpuctx_mailbox_create(gpuctx_context *context, uint64_t size,
                                     const gpuctx_mailbox **mailbox);
 /* Waits for the context's queues. A context destroys its remaining mailboxes. */
+/* A coherent mailbox whose two addresses are equal, and whose contents start undefined. On CUDA it
+ * is managed memory, which moves to whoever uses it, unless `pinned` is not 0. It is unsupported on
+ * OpenCL without fine-grained shared virtual memory. */
+gpuctx_status gpuctx_managed_create(gpuctx_context *context, uint64_t size, int pinned,
+                                    const gpuctx_mailbox **mailbox);
+/* A hint that the queue's device, or else the host, is about to use this managed memory. */
+gpuctx_status gpuctx_prefetch(gpuctx_queue *queue, gpuctx_address address, uint64_t size,
+                              int to_device);
 void gpuctx_mailbox_destroy(const gpuctx_mailbox *mailbox);
 gpuctx_status gpuctx_mailbox_collect(gpuctx_queue *queue, const gpuctx_mailbox *mailbox,
                                      uint64_t offset, uint64_t size, const gpuctx_order *order);

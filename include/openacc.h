@@ -126,6 +126,17 @@ void *acc_pcopyin(const void *data_arg, size_t bytes);
 void *acc_present_or_create(const void *data_arg, size_t bytes);
 void *acc_pcreate(const void *data_arg, size_t bytes);
 
+/* Extensions of NVIDIA's compilers, for the current device */
+void acc_present_dump(void);     /* lists what is mapped, on standard error */
+void acc_present_dump_all(void); /* the same for every running device */
+/* `routine` gets the message of an error before the program stops, and may call MPI_Abort. */
+void acc_set_error_routine(void (*routine)(char *message));
+size_t acc_get_memory(void);
+size_t acc_get_free_memory(void);
+void acc_clear_freelists(void); /* gives the pool's free memory back to the driver */
+void acc_set_device(acc_device_t dev_type);
+acc_device_t acc_get_device(void);
+
 /* Native handles. Each is null when the current device is of another type; a setter then returns
  * 0 and does nothing, and otherwise returns 1. docs/interop.md says who owns what. */
 void *acc_get_current_cuda_device(void);

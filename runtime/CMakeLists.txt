@@ -38,3 +38,4 @@ target_include_directories(offramp-internals INTERFACE ${CMAKE_CURRENT_SOURCE_DI
 target_link_libraries(offramp-internals INTERFACE offramp gpucontext)
 
 add_subdirectory(entry/gomp)
+add_subdirectory(entry/managed)

@@ -15,6 +15,9 @@ struct Options {
   bool hostOptimises = false;
   /// Every synchronous construct ends with its wait, and no launches are replayed.
   bool keepsWaits = false;
+  /// -gpu=managed and -gpu=mem:unified.
+  bool managed = false;
+  bool unified = false;
   /// -g: keep line tables in device code.
   bool lineTables = false;
   /// The source is Fortran, which messages then speak.

@@ -56,6 +56,10 @@ bool Settings::apply(StringRef argument) {
     options.printsStages = true;
   else if (argument == "keep-waits")
     options.keepsWaits = true;
+  else if (argument == "managed")
+    options.managed = true;
+  else if (argument == "unified")
+    options.unified = true;
   else if (argument == "report")
     options.report = true;
   else if (argument == "vendor-habits")

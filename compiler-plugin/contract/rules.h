@@ -42,6 +42,11 @@ struct Settings {
   bool refusesOmpTarget = false;
   acc_device_t defaultDevice = acc_device_none;
 
+  /// Whether a file with no directives has anything to tell the passes or the runtime.
+  bool concernEveryFile() const {
+    return defaultDevice != acc_device_none || options.managed || options.unified;
+  }
+
   /// Takes a word such as "report" or "cubin=90". Returns false if it is unknown.
   bool apply(llvm::StringRef argument);
 };

@@ -100,6 +100,8 @@ void forEachKey(Is<Options> auto &options, auto &key) {
   key("vendor_habits", options.vendorHabits);
   key("host_optimises", options.hostOptimises);
   key("keep_waits", options.keepsWaits);
+  key("managed", options.managed);
+  key("unified", options.unified);
   key("line_tables", options.lineTables);
   key("fortran", options.isFortran);
   key("ptx", options.emitPtx);

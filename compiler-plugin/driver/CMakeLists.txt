@@ -8,7 +8,8 @@ set(cuda_root /usr/local/cuda)
 if(OFFRAMP_HAVE_CUDA)
   cmake_path(GET OFFRAMP_CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
 endif()
-target_compile_definitions(offramp_driver PRIVATE OFFRAMP_CUDA_ROOT="${cuda_root}")
+target_compile_definitions(offramp_driver PRIVATE OFFRAMP_CUDA_ROOT="${cuda_root}"
+  OFFRAMP_LLVM_BIN_DIR="${OFFRAMP_LLVM_BIN_DIR}")
 
 # A target's name becomes a C identifier in places, so offramp-c++ is the target offramp_cxx.
 function(offramp_add_clang_driver target name mode)

@@ -4,6 +4,7 @@
 #include "driver/llvm_command.h"
 
 #include <array>
+#include <filesystem>
 
 namespace offramp::driver {
 namespace {
@@ -33,10 +34,15 @@ bool keepsMacros(const Arguments &arguments) {
 
 Arguments compileFlags(const Request &request, const std::string &prefix) {
   Arguments flags = includeFlags(prefix);
-  if (!request.cudaLibraries.empty()) append(flags, {"-isystem", cudaRoot() + "/include"});
+  // NVIDIA's compilers find the toolkit's headers with -acc alone. The system's own come first.
+  if (const std::string headers = cudaRoot() + "/include"; !request.cudaLibraries.empty())
+    append(flags, {"-isystem", prefix + "/include/offramp/vendor", "-isystem", headers});
+  else if (request.vendorHabits && std::filesystem::exists(headers))
+    append(flags, {"-idirafter", prefix + "/include/offramp/vendor", "-idirafter", headers});
   if (request.lineTables) flags.emplace_back("-gline-tables-only");
   if (!request.openAcc) return flags;
 
+  if (request.vendorHabits) flags.emplace_back("-Wno-vla-cxx-extension");
   if (request.vendorHabits)
     for (const char *warning : toleratedByVendor)
       flags.push_back(std::string("-Wno-error=") + warning);

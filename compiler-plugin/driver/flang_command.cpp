@@ -71,6 +71,8 @@ Arguments flangArguments(const Request &request, const std::string &prefix) {
   Arguments arguments = request.rest;
   if (hasSource(request.rest)) append(arguments, compileFlags(request, prefix));
   if (linksProgram(request.rest)) append(arguments, linkFlags(request, prefix, "-fuse-ld="));
+  if (linksProgram(request.rest) && request.memory == Request::Memory::Managed && request.openAcc)
+    arguments.emplace_back("-Wl,--wrap=malloc");
   return arguments;
 }
 

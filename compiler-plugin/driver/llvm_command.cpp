@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 #include <dlfcn.h>
+#include <filesystem>
 
 namespace offramp::driver {
 namespace {
@@ -85,6 +86,8 @@ Arguments pluginOptions(const Request &request) {
       if (each >= oldestMachineCode)
         options.push_back((isNamed ? "cubin=" : "native=") + std::to_string(each));
   if (!request.keepDirectory.empty()) options.push_back("keep=" + request.keepDirectory);
+  if (request.memory == Request::Memory::Managed) options.emplace_back("managed");
+  if (request.memory == Request::Memory::Unified) options.emplace_back("unified");
   if (request.keepsWaits) options.emplace_back("keep-waits");
   if (request.printsStages) options.emplace_back("stages");
   if (!request.schedule.empty()) options.push_back("schedule=" + request.schedule);
@@ -101,8 +104,13 @@ Arguments linkFlags(const Request &request, const std::string &prefix,
   if (isStatic)
     throw UsageError("a static program cannot open a device's driver; leave out -static");
   Arguments flags = libraryFlags(prefix + "/lib", {"offramp", "m"});
+  if (request.memory == Request::Memory::Managed && request.openAcc)
+    flags.emplace_back("-lofframp-managed");
   if (!request.cudaLibraries.empty())
     append(flags, libraryFlags(cudaRoot() + "/lib64", request.cudaLibraries));
+  // NVIDIA's compilers always link OpenMP's routines, and programs use its clock.
+  if (request.vendorHabits && std::filesystem::exists(OFFRAMP_LLVM_BIN_DIR "/../lib/libomp.so"))
+    append(flags, libraryFlags(OFFRAMP_LLVM_BIN_DIR "/../lib", {"omp"}));
   append(flags, deviceLinkFlags(request.rest, prefix, linkerOption));
   return flags;
 }

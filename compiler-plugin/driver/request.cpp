@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <optional>
 
 namespace offramp::driver {
 
@@ -16,6 +17,7 @@ constexpr const char *flagSummary = R"(OpenACC flags, besides those of the compi
   -acc[=TYPE], -ta=TYPE      also follow the habits of NVIDIA's compilers. TYPE is gpu, or the
                              default device: multicore, host, nvidia, opencl or emulated
   -gpu=ccNN,lineinfo,nofma   embed machine code; keep line tables; do not fuse multiply-adds
+  -gpu=managed, mem:unified  the host and the device share the heap, or all memory
   -Minfo[=accel]             report each region's data moves and each loop's schedule
   -Msafeptr                  promise that different pointers do not overlap
   -fast, -mp, -tp=CPU        the same as -O3, -fopenmp and -march=CPU
@@ -68,6 +70,8 @@ public:
     }
     if (std::find(request.rest.begin(), request.rest.end(), "-w") != request.rest.end())
       request.warnings.clear();
+    request.memory = memory.value_or(request.offloadsConcurrent ? Request::Memory::Managed
+                                                                : Request::Memory::Separate);
     return std::move(request);
   }
 
@@ -157,6 +161,13 @@ private:
   }
 
   void takeGpuOption(const std::string &option) {
+    using enum Request::Memory;
+    const std::string kind = option.starts_with("mem:") ? option.substr(4, option.find(':', 4) - 4)
+                                                        : option.substr(0, option.find(':'));
+    if (compiler != Gfortran && isOneOf(kind, {"managed", "unified", "nomanaged", "separate"})) {
+      memory = kind == "managed" ? Managed : kind == "unified" ? Unified : Separate;
+      return;
+    }
     if (takeFromTable("-gpu=" + option, option)) return;
     if (option.starts_with("cc") || option.starts_with("sm_")) {
       takeArchitecture(option);
@@ -251,6 +262,7 @@ private:
 
   Compiler compiler;
   Request request;
+  std::optional<Request::Memory> memory;
   std::string flag, value;
 };
 

@@ -30,6 +30,7 @@ struct Request {
   /// As ACC_DEVICE_TYPE spells it; empty for the runtime's own order.
   std::string defaultDevice;
   std::string keepDirectory;
+  enum class Memory { Separate, Managed, Unified } memory = Memory::Separate;
   bool keepsWaits = false;
   bool printsStages = false;
   std::string schedule;

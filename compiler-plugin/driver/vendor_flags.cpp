@@ -24,13 +24,14 @@ constexpr VendorFlag table[] = {
     {"-Msafeptr -Msafeptr=all", Own, "Different pointers are taken not to overlap"},
     {"-cuda -Mcuda -cudalib -Mcudalib", Own,
      "Links the CUDA runtime, and libraries such as `cublas`. CUDA itself is not compiled"},
+    {"-gpu=managed -gpu=mem:managed -gpu=unified -gpu=mem:unified", Own,
+     "The host and the device [share memory](memory.md)", Clang | Flang},
     {"-tp", Own, "`-march=`"},
-    {"-stdpar", Own, "Runs `do concurrent` on the device", Flang},
+    {"-stdpar", Own, "Runs `do concurrent` on the device, and implies `-gpu=managed`", Flang},
     {"-mp=gpu", Own, "`-fopenmp`, and a target region is an error", Flang},
 
     {"-gpu=managed -gpu=unified -gpu=mem:managed* -gpu=mem:unified*", Refused,
-     "there is no managed memory. Leave the flag out; a pointer whose section cannot be inferred "
-     "is then reported, and needs a data clause"},
+     "there is no managed memory for GCC's kernels; offramp-flang has it", Gfortran},
     {"-gpu=deepcopy -gpu=zeroinit -gpu=implicitsections", Refused,
      "data moves only as its clauses say"},
     {"-gpu=autocompare -gpu=redundant", Refused,
@@ -193,6 +194,7 @@ std::string vendorFlagsAsMarkdown() {
   static const std::map<unsigned, std::string> drivers = {{Clang, "C, C++"},
                                                           {Fortran, "Fortran"},
                                                           {Flang, "`offramp-flang`"},
+                                                          {Clang | Flang, "Not `offramp-fc`"},
                                                           {Gfortran, "`offramp-fc`"}};
   std::string text = R"(# The flags of NVIDIA's compilers
 

@@ -6,6 +6,8 @@
 #include "passes/extract/device_code.h"
 #include "passes/extract/fortran_calls.h"
 #include "passes/extract/globals.h"
+#include "passes/extract/indirect_calls.h"
+#include "passes/extract/long_doubles.h"
 #include "passes/ir/functions.h"
 #include "passes/launch/descriptors.h"
 #include "passes/launch/drive.h"
@@ -64,6 +66,9 @@ public:
     device = extractDeviceCode(host, entries, options);
     for (Function *entry : entries) entry->eraseFromParent();
     optimiser.flatten(*device.module);
+    if (!options.isFortran && dispatchIndirectCalls(device, host))
+      optimiser.flatten(*device.module);
+    if (foldLongDoubles(*device.module)) optimiser.flatten(*device.module);
     dropTypeDescriptions(*device.module);
     bool succeeded = true;
     for (const auto [region, entry] : zip(regions, device.roots))

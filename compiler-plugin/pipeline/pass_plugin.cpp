@@ -5,6 +5,7 @@
 #include "pipeline/compile_regions.h"
 #include "pipeline/host/host_lowering.h"
 #include "pipeline/host/host_reads.h"
+#include "pipeline/host/managed_allocation.h"
 #include "pipeline/host/waits.h"
 #include "pipeline/link/deferral.h"
 #include "targets/long_blocks.h"
@@ -49,6 +50,7 @@ struct FinishPass : PassInfoMixin<FinishPass> {
     for (Function &function : module)
       if (function.hasFnAttribute(kernelAttribute) || function.getName().starts_with("offramp."))
         splitLongBlocks(function);
+    if (remainder->options.managed) allocateManagedMemory(module);
     printReport();
     std::exchange(remainder->completion, nullptr)();
     return PreservedAnalyses::none();

@@ -7,7 +7,8 @@ add_custom_command(OUTPUT ${bytes}
     -c ${CMAKE_CURRENT_SOURCE_DIR}/support/library.cpp -o ${bitcode}
   COMMAND ${CMAKE_COMMAND} -DINPUT=${bitcode} -DOUTPUT=${bytes}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/support/list_bytes.cmake
-  DEPENDS support/library.cpp support/complex.h support/fortran.h support/list_bytes.cmake
+  DEPENDS support/library.cpp support/complex.h support/fortran.h support/letters.h
+    support/random.h support/list_bytes.cmake
   VERBATIM)
 add_custom_target(offramp_support_library DEPENDS ${bytes})
 add_dependencies(offramp_passes offramp_support_library)

@@ -109,6 +109,7 @@ public:
     copy(Direction::OnDevice, to, from, size);
   }
   virtual void fill(Address to, uint64_t pattern, uint32_t patternSize, uint64_t size) = 0;
+  virtual void prefetch(Range, Direction) {}
   virtual std::unique_ptr<Signal> signal() = 0;
   /// Later work waits for a signal of the same context.
   virtual void await(Signal &signal) = 0;
@@ -172,6 +173,8 @@ public:
   virtual void free(Range range) noexcept = 0;
   virtual std::optional<uint64_t> freeBytes() { return std::nullopt; }
   virtual void reserveStack(uint64_t) {}
+  virtual void reserveOutput(uint64_t) {}
+  virtual void makeCurrent() {}
   /// The allocation of another library that holds `address`.
   virtual std::optional<Range> findForeign(Address) { return std::nullopt; }
   virtual Range wrap(void *native, uint64_t size) = 0;
@@ -183,6 +186,10 @@ public:
   virtual bool isPinned(Range) { return false; }
   /// Memory that the host and kernels see at once, if there is such. Goes back to freePinned.
   virtual std::optional<CoherentMemory> allocateCoherent(size_t size) = 0;
+  /// The same, but it may move to the device.
+  virtual std::optional<CoherentMemory> allocateManaged(size_t size) {
+    return allocateCoherent(size);
+  }
   /// Whether output from kernels appears only when a stream is finished.
   virtual bool buffersOutput() { return false; }
 

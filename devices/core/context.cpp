@@ -196,6 +196,14 @@ gpuctx_status gpuctx_context_reserve_stack(gpuctx_context *context, uint64_t byt
   return guarded([&] { usable(context, "the context").engine->reserveStack(bytes); });
 }
 
+gpuctx_status gpuctx_context_reserve_output(gpuctx_context *context, uint64_t bytes) {
+  return guarded([&] { usable(context, "the context").engine->reserveOutput(bytes); });
+}
+
+gpuctx_status gpuctx_context_make_current(gpuctx_context *context) {
+  return guarded([&] { usable(context, "the context").engine->makeCurrent(); });
+}
+
 gpuctx_status gpuctx_context_native(gpuctx_context *context, gpuctx_ownership ownership,
                                     void **native) {
   return guarded([&] {

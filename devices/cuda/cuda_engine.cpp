@@ -45,6 +45,8 @@ struct CudaDevice final : gpuctx_device {
                               attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     info.flags = GPUCTX_DEVICE_GPU | GPUCTX_DEVICE_REAL_ADDRESSES | GPUCTX_DEVICE_DOUBLE;
     if (info.compute_capability >= 90) info.flags |= GPUCTX_DEVICE_LAUNCH_AHEAD;
+    if (attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS))
+      info.flags |= GPUCTX_DEVICE_REACHES_HOST;
     info.warp_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE);
     info.max_threads = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     info.max_threads_per_unit = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
@@ -87,6 +89,9 @@ CudaEngine::CudaEngine(const gpuctx_device_info &info, CUdevice device,
   traits.wantsPinnedMemory = traits.takesAnyAddress = traits.storesBinaries = true;
   if (primary) {
     cu.primaryRetain(&context, device);
+    if (unsigned long long id = 0;
+        cu.ctxGetId.function && cu.ctxGetId.unchecked(context, &id) == CUDA_SUCCESS)
+      identity = id;
     return;
   }
   const Scope scope(context);
@@ -128,6 +133,23 @@ void CudaEngine::reserveStack(uint64_t bytes) {
   if (present < bytes) cu.ctxSetLimit(CU_LIMIT_STACK_SIZE, bytes);
 }
 
+void CudaEngine::reserveOutput(uint64_t bytes) {
+  const Scope scope(context);
+  size_t present = 0;
+  cu.ctxGetLimit(&present, CU_LIMIT_PRINTF_FIFO_SIZE);
+  if (present < bytes) cu.ctxSetLimit.unchecked(CU_LIMIT_PRINTF_FIFO_SIZE, bytes);
+}
+
+void CudaEngine::makeCurrent() {
+  cu.ctxSetCurrent(context);
+  const Scope noted(context);
+}
+
+bool CudaEngine::wasReset() const noexcept {
+  unsigned long long now = 0;
+  return identity && (cu.ctxGetId.unchecked(context, &now) != CUDA_SUCCESS || now != identity);
+}
+
 std::optional<Range> CudaEngine::findForeign(Address address) {
   const PointerFacts facts = factsOf(context, address);
   const bool here = facts.type == CU_MEMORYTYPE_DEVICE && facts.device == device;
@@ -159,7 +181,10 @@ void *CudaEngine::allocatePinned(size_t size) {
 }
 
 void CudaEngine::freePinned(void *host) noexcept {
-  cleanUp([&] { cu.memFreeHost.unchecked(host); });
+  const std::lock_guard lock(managedMutex);
+  cleanUp([&] {
+    managed.erase(host) ? cu.memFree.unchecked(addressOf(host)) : cu.memFreeHost.unchecked(host);
+  });
 }
 
 bool CudaEngine::isPinned(Range range) {
@@ -175,6 +200,15 @@ std::optional<CoherentMemory> CudaEngine::allocateCoherent(size_t size) {
   if (result != CUDA_SUCCESS) freePinned(host);
   cu.memHostGetDevicePointer.check(result);
   return CoherentMemory{host, address};
+}
+
+std::optional<CoherentMemory> CudaEngine::allocateManaged(size_t size) {
+  const Scope scope(context);
+  CUdeviceptr address = 0;
+  cu.memAllocManaged(&address, size, unsigned{CU_MEM_ATTACH_GLOBAL});
+  const std::lock_guard lock(managedMutex);
+  managed.insert(pointerTo(address));
+  return CoherentMemory{pointerTo(address), address};
 }
 
 bool CudaEngine::reaches(Engine &other) {

@@ -6,6 +6,8 @@
 
 #include <atomic>
 
+#include <set>
+
 namespace gpucontext::cuda {
 
 class CudaEngine final : public Engine {
@@ -19,6 +21,9 @@ public:
   void free(Range range) noexcept override;
   std::optional<uint64_t> freeBytes() override;
   void reserveStack(uint64_t bytes) override;
+  std::optional<CoherentMemory> allocateManaged(size_t size) override;
+  void reserveOutput(uint64_t bytes) override;
+  void makeCurrent() override;
   std::optional<Range> findForeign(Address address) override;
   Range wrap(void *native, uint64_t size) override;
   void *allocatePinned(size_t size) override;
@@ -33,9 +38,12 @@ public:
   void *native(gpuctx_ownership ownership) override;
   void *nativeMemory(Address address, gpuctx_ownership ownership, uint64_t &offset) override;
 
+  /// Whether cudaDeviceReset has destroyed the context, after which its handles would crash.
+  bool wasReset() const noexcept;
   /// For destructors: calls the driver with the context current if that can be done, and ignores
   /// failure.
   template <class Release> void cleanUp(const Release &release) noexcept {
+    if (wasReset()) return;
     std::optional<Scope> scope;
     quietly([&] { scope.emplace(context); });
     release();
@@ -50,6 +58,10 @@ public:
 
 private:
   const bool primary;
+  std::mutex managedMutex;
+  std::set<void *> managed;
+  /// Tells this life of the context from a later one. Empty before CUDA 12.
+  std::optional<unsigned long long> identity;
 };
 
 /// CUDA has no reference count for `what`, so only borrowing is possible.

@@ -87,6 +87,7 @@ CudaStream::CudaStream(CudaEngine &engine, uint32_t queueFlags, Purpose purpose)
   // Graphs have taken programmatic dependencies since CUDA 12.3.
   launchesAhead = engine.info.flags & GPUCTX_DEVICE_LAUNCH_AHEAD &&
                   (purpose == Purpose::Work || cu.version >= 12030);
+  isCapturing = purpose == Purpose::Capture;
   mayHold = purpose == Purpose::Work && cu.version >= 12030;
   const Scope scope(engine.context);
   cu.streamCreate(&handle, purpose == Purpose::Work ? CU_STREAM_DEFAULT : CU_STREAM_NON_BLOCKING);
@@ -224,6 +225,15 @@ void CudaStream::fill(Address to, uint64_t pattern, uint32_t patternSize, uint64
     cu.memsetD2D32(to + 4, size_t{8}, high, size_t{1}, size / 8, handle);
 }
 
+// It is only a hint, which some systems refuse, and which no graph can hold.
+void CudaStream::prefetch(Range range, Direction direction) {
+  if (isCapturing) return;
+  startHeld();
+  const Scope scope(engine.context);
+  cu.memPrefetch.unchecked(range.base, size_t{range.size},
+                           direction == Direction::ToHost ? CU_DEVICE_CPU : engine.device, handle);
+}
+
 std::unique_ptr<Signal> CudaStream::signal() {
   startHeld();
   const Scope scope(engine.context);
@@ -249,6 +259,7 @@ bool CudaStream::idle() {
 }
 
 void CudaStream::finish() {
+  if (isLent && engine.wasReset()) fail(GPUCTX_ERROR_SHUT_DOWN, "the program has reset the device");
   if (engine.waitMode == GPUCTX_WAIT_BLOCK)
     signal()->wait();
   else
@@ -257,6 +268,7 @@ void CudaStream::finish() {
 
 void *CudaStream::native(gpuctx_ownership ownership) {
   startHeld();
+  isLent = true;
   refuseToRetain(ownership, "a stream");
   return handle;
 }

@@ -17,6 +17,7 @@ public:
   void copyBox(Direction direction, Address to, Address from, const gpuctx_box &box) override;
   void copyFromPeer(Address to, Engine &peer, Address from, uint64_t size) override;
   void fill(Address to, uint64_t pattern, uint32_t patternSize, uint64_t size) override;
+  void prefetch(Range range, Direction direction) override;
   std::unique_ptr<Signal> signal() override;
   void await(Signal &signal) override;
   void startHeld() override { run.release(handle); }
@@ -33,6 +34,8 @@ private:
 
   LaunchRun run{engine};
   bool owned = true;
+  std::atomic<bool> isLent = false;
+  bool isCapturing = false;
   bool mayHold = false;
   bool launchesAhead = false;
 };

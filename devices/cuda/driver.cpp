@@ -41,6 +41,7 @@ void loadDriver() {
   GPUCONTEXT_CUDA_FUNCTIONS(GPUCONTEXT_BIND)
   GPUCONTEXT_BIND(eventElapsedTime, cuEventElapsedTime)
   GPUCONTEXT_BIND(streamGetCaptureInfo, cuStreamGetCaptureInfo_v2)
+  GPUCONTEXT_BIND(memPrefetch, cuMemPrefetchAsync)
   GPUCONTEXT_BIND(graphSetKernel, cuGraphExecKernelNodeSetParams)
 #undef GPUCONTEXT_BIND
   // From CUDA 12.8, and some thirty times faster.
@@ -48,6 +49,7 @@ void loadDriver() {
     library.bind(cu.eventElapsedTime.function, "cuEventElapsedTime_v2");
   library.bindIfPresent(cu.funcGetParamInfo.function,
                         cu.funcGetParamInfo.name = "cuFuncGetParamInfo");
+  library.bindIfPresent(cu.ctxGetId.function, cu.ctxGetId.name = "cuCtxGetId");
   cu.init(0U);
   cu.driverGetVersion(&cu.version);
 }

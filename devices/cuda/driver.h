@@ -31,6 +31,7 @@ namespace gpucontext::cuda {
   X(ctxSynchronize, cuCtxSynchronize)                                                              \
   X(ctxEnablePeerAccess, cuCtxEnablePeerAccess)                                                    \
   X(memAlloc, cuMemAlloc_v2)                                                                       \
+  X(memAllocManaged, cuMemAllocManaged)                                                            \
   X(memFree, cuMemFree_v2)                                                                         \
   X(memGetInfo, cuMemGetInfo_v2)                                                                   \
   X(memHostAlloc, cuMemHostAlloc)                                                                  \
@@ -109,6 +110,8 @@ struct Driver {
                  size_t *)>
       streamGetCaptureInfo;
   Entry<CUresult(CUgraphExec, CUgraphNode, const KernelNodeParameters *)> graphSetKernel;
+  Entry<CUresult(CUcontext, unsigned long long *)> ctxGetId; // null before 12.0
+  Entry<CUresult(CUdeviceptr, size_t, CUdevice, CUstream)> memPrefetch;
   int version = 0;
 };
 

@@ -7,6 +7,7 @@
 #ifndef OFFRAMP_ABI_H
 #define OFFRAMP_ABI_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -186,6 +187,22 @@ void offramp_prefer_device_type(int32_t device_type);
  * returns, as programs written for other compilers expect (-acc). */
 void offramp_read_uploads_early(void);
 
+/* Since version 2. From now on, kernels use the host's memory in place (-gpu=mem:unified). */
+void offramp_use_unified_memory(void);
+
+/* Since version 2, and in libofframp-managed (-gpu=managed). Like their namesakes, but for memory
+ * that the host and the device share. The library also defines free and realloc, so that any code
+ * can release such a block. */
+void *offramp_managed_malloc(size_t size);
+void *offramp_managed_calloc(size_t count, size_t size);
+void *offramp_managed_realloc(void *block, size_t size);
+void *offramp_managed_aligned_alloc(size_t alignment, size_t size);
+int offramp_managed_posix_memalign(void **block, size_t alignment, size_t size);
+void offramp_managed_free(void *block);
+void *offramp_managed_new(size_t size);
+void *offramp_managed_aligned_new(size_t size, size_t alignment);
+void offramp_managed_delete(void *block);
+
 /* Since version 2. Waits for the async downloads into a host range whose life is about to end. */
 void offramp_await_downloads(const void *host, uint64_t size);
 
@@ -208,7 +225,8 @@ enum offramp_code_flag {
   /* On compute capability 9.0 and later, its OFFRAMP_KERNEL_SELF_ORDERING kernels wait for the
    * kernel before them. In PTX, a line that starts with "//@sm_90 " is code for those devices. */
   OFFRAMP_CODE_SELF_ORDERING = 1 << 0,
-  OFFRAMP_CODE_RECURSIVE = 1 << 1 /* its threads need more stack than a driver's default */
+  OFFRAMP_CODE_RECURSIVE = 1 << 1, /* its threads need more stack than a driver's default */
+  OFFRAMP_CODE_PRINTS = 1 << 2     /* it has output other than the message of a failure */
 };
 
 /* A kernel that a code object lacks. */
@@ -434,6 +452,11 @@ typedef struct offramp_argument {
   uint64_t size;
 } offramp_argument;
 
+enum offramp_global_flag {
+  OFFRAMP_GLOBAL_POINTER = 1 << 0, /* it is attached if its target is present */
+  OFFRAMP_GLOBAL_CONST = 1 << 1    /* it is never copied back */
+};
+
 /* A global variable that the region's callees use. It is an implicit copy item and an OBJECT
  * argument, numbered after the others; their words form the region's table of globals. It is copied
  * back only if the region may write it. */
@@ -442,7 +465,7 @@ typedef struct offramp_global {
   void *host;
   uint64_t size;
   uint32_t word;
-  uint32_t is_pointer; /* if it is not present, the target of the copy is attached when present */
+  uint32_t is_pointer; /* enum offramp_global_flag; only 0 or 1 in version 1 */
 } offramp_global;
 
 enum offramp_access {

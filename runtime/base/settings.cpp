@@ -161,12 +161,16 @@ Settings parseSettings(const Environment &environment) {
     if (result.cores < 1 || result.cores > 4096) cores.refuse("a number from 1 to 4096");
   }
   if (Setting limit = get("OFFRAMP_MEMORY_LIMIT")) result.memoryLimit = parseSize(limit);
+  if (Setting size = get("OFFRAMP_PRINTF_BUFFER")) result.printBuffer = parseSize(size);
+  if (Setting size = get("OFFRAMP_STACK_SIZE", "NV_ACC_CUDA_STACKSIZE"))
+    result.stackSize = parseSize(size);
 
   if (Setting log = get("OFFRAMP_LOG"))
     result.log = parseList(log, {"launch", "data", "wait", "alloc"});
   else if (Setting notify = get("NVCOMPILER_ACC_NOTIFY", "NV_ACC_NOTIFY"))
     result.log = parseNotify(notify);
   result.profile = parseSwitch(get("OFFRAMP_PROFILE", "NVCOMPILER_ACC_TIME", "NV_ACC_TIME"));
+  result.pinsManaged = parseSwitch(get("OFFRAMP_MANAGED_PINNED"));
   result.keepsWaits = parseSwitch(get("OFFRAMP_KEEP_WAITS"));
   result.checks = parseList(get("OFFRAMP_CHECK"), {"stale", "bounds", "compare", "leaks"});
   if (Setting tolerance = get("OFFRAMP_TOLERANCE")) {
@@ -185,6 +189,8 @@ Settings parseSettings(const Environment &environment) {
   result.nvtx = static_cast<bool>(get("NVTX_INJECTION64_PATH"));
   return result;
 }
+
+std::atomic<bool> followsVendorHabits = false, usesUnifiedMemory = false;
 
 const Settings &settings() {
   static const Settings &parsed = *new Settings(parseSettings(

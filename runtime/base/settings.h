@@ -4,6 +4,7 @@
 
 #include <openacc.h>
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -22,11 +23,14 @@ struct Settings {
   std::optional<int> localRank; // set for ACC_DEVICE_NUM=auto
   uint32_t cores = 0;
   uint64_t memoryLimit = 0;
-  uint32_t log = 0;    // LogTopic
-  uint32_t checks = 0; // CheckKind
+  uint64_t printBuffer = 64 << 20;
+  uint64_t stackSize = 16 << 10; // of each thread, once a recursive routine runs
+  uint32_t log = 0;              // LogTopic
+  uint32_t checks = 0;           // CheckKind
   std::optional<double> tolerance;
   std::vector<std::string> skippedVariants; // in lower case
   std::string variant; // the only optional one that launches take, if it is not empty
+  bool pinsManaged = false;
   bool keepsWaits = false;
   bool profile = false;
   bool nvtx = false;
@@ -46,5 +50,10 @@ OFFRAMP_SHARED Settings parseSettings(const Environment &environment);
 
 /// The process's settings, read at the first call.
 OFFRAMP_SHARED const Settings &settings();
+
+/// The program has a file that was compiled with -gpu=mem:unified.
+OFFRAMP_SHARED extern std::atomic<bool> usesUnifiedMemory;
+/// The program has a file that was compiled with -acc.
+OFFRAMP_SHARED extern std::atomic<bool> followsVendorHabits;
 
 } // namespace offramp

@@ -117,7 +117,7 @@ void addBinding(Region &region, Rehearsal &run, size_t index, uint64_t *words) {
     if (binding.writes()) area->name = binding.text;
     if (area->name == binding.text)
       area->firstOffset = static_cast<int64_t>(view.host - words[binding.word]);
-  } else if (region.connection->context.sharedMemory || binding.result >= 0) {
+  } else if (region.connection->context.shares(binding.host) || binding.result >= 0) {
     area = addHostRange(region, run, index);
   } else if (binding.kind == OFFRAMP_ARGUMENT_DEVICEPTR || binding.anchor != 0) {
     area = addDeviceBlock(region, run, binding, words[binding.word]);

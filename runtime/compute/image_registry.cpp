@@ -149,9 +149,13 @@ std::string loadFromImage(Context &context, const offramp_kernel &kernel,
 
   ImageProgram &program = record.programs[&context.device];
   if (!program.handle) program = buildProgram(context, *code);
+  if (code->flags & OFFRAMP_CODE_PRINTS)
+    check(gpuctx_context_reserve_output(context.handle(), settings().printBuffer),
+          "reserve a buffer for printf");
   // A driver's default stack suits only code whose frames it can add up.
   if (code->flags & OFFRAMP_CODE_RECURSIVE)
-    check(gpuctx_context_reserve_stack(context.handle(), 16384), "reserve a stack for recursion");
+    check(gpuctx_context_reserve_stack(context.handle(), settings().stackSize),
+          "reserve a stack for recursion");
   gpuctx_kernel *handle = nullptr;
   gpuctx_status status = gpuctx_kernel_create(program.handle.get(), kernel.name, &handle);
   // The OpenCL C leaves out a kernel that needs more than the device has.

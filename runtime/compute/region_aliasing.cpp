@@ -22,6 +22,10 @@ Range extentOf(const Region &region, size_t index) {
     return {address + region.sections[index].begin, address + region.sections[index].end};
   // On shared memory a clause promises nothing, but a variable's own size does.
   if (binding.kind == OFFRAMP_ARGUMENT_SCALAR) return {address, address + binding.size};
+  // A pointer to the start of a block may also stand for the end of the block before it.
+  if (const ManagedSlab *slab = managedRanges.find(address);
+      slab && slab->blockOf(address) == address)
+    return {address == slab->base ? address : address - slab->blockSize, address + slab->blockSize};
   return {};
 }
 
@@ -58,7 +62,7 @@ bool hasAnotherName(Region &region, const Binding &scalar) {
   std::optional<Range> place;
   if (MappingView view = connection.find(scalar.host, scalar.size))
     place = {view.deviceAddress(scalar.host), view.deviceAddress(scalar.host) + scalar.size};
-  else if (connection.context.sharedMemory)
+  else if (connection.context.shares(scalar.host))
     place = onHost;
   if (place && (scalar.access & OFFRAMP_ACCESS_BEHIND_POINTERS)) return true;
   for (size_t index = 0; index < region.bindings.size(); ++index) {

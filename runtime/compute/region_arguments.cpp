@@ -96,7 +96,9 @@ void describeBindings(Region &region) {
     words[global.word] = binding.host;
     binding.action =
         region.addAction(OFFRAMP_COPY, binding, binding.host, global.size, DataAction::anyPart);
-    if (global.is_pointer)
+    if (global.is_pointer & OFFRAMP_GLOBAL_CONST)
+      region.actions[binding.action].flags |= OFFRAMP_ITEM_CONST;
+    if (global.is_pointer & OFFRAMP_GLOBAL_POINTER)
       region.actions[region.addAction(OFFRAMP_ATTACH, binding, 0, 0)].pointer = binding.host;
   }
 }
@@ -109,6 +111,9 @@ void fetchScalar(Region &region, const Binding &binding) {
   MappingView view = connection.find(binding.host, binding.size);
   if (!view.covers(binding.host, binding.size)) {
     connection.context.awaitDownloads(binding.host, binding.size);
+    // An earlier kernel may still be writing it in place.
+    if (!queue.synchronous() && !queue.recording && connection.context.shares(binding.host))
+      queue.finish();
     return storeValue(value, pointerTo(binding.host), binding.size);
   }
   if (queue.recording)
@@ -142,7 +147,10 @@ bool mailScalar(Region &region, Binding &binding) {
 void bindWrittenScalar(Region &region, Binding &binding) {
   Connection &connection = *region.connection;
   bool present = static_cast<bool>(connection.find(binding.host, binding.size));
-  if (!present && connection.context.sharedMemory) return;
+  if (!present && connection.context.shares(binding.host)) {
+    if (!connection.context.sharedMemory) binding.anchor = binding.host;
+    return;
+  }
   if (!present && mailScalar(region, binding)) return;
 
   binding.action =
@@ -165,10 +173,23 @@ void bindLoose(Region &region, size_t index) {
     const DataAction &item = region.actions[binding.action];
     promised =
         !item.has(item.action == OFFRAMP_NO_CREATE ? OFFRAMP_ITEM_IMPLICIT : OFFRAMP_ITEM_TARGET);
-    if (holdAt(item.host) || context.sharedMemory) return;
+    const uintptr_t first = item.host;
+    if (holdAt(first) || context.sharedMemory) return;
+    if (first != 0 && context.shares(first)) {
+      binding.anchor = first;
+      return;
+    }
     binding.action = OFFRAMP_NO_ITEM;
   }
   if (binding.host == 0 || holdAt(binding.host) || context.sharedMemory) return;
+  if (context.shares(binding.host)) {
+    binding.anchor = binding.host;
+    if (context.info.backend != GPUCTX_CUDA || !binding.isUsed() || !region.isExact(index)) return;
+    const offramp_reach reach = region.reaches()[index];
+    if (reach.begin < reach.end)
+      context.prefetch(*region.queue, binding.host + reach.begin, reach.end - reach.begin, true);
+    return;
+  }
   if (gpuctx_lookup(context.handle(), binding.host, &binding.anchor, nullptr)) return;
   binding.anchor = 0;
 
@@ -303,7 +324,7 @@ void placeScalars(Region &region) {
     binding.result = -1;
     region.wordStorage[binding.word + 1] = OFFRAMP_IN_PLACE;
     if (binding.action == OFFRAMP_NO_ITEM &&
-        (!connection.context.sharedMemory || connection.find(binding.host, binding.size)))
+        (!connection.context.shares(binding.host) || connection.find(binding.host, binding.size)))
       binding.action =
           region.addAction(OFFRAMP_COPY, binding, binding.host, binding.size, DataAction::whole);
   }

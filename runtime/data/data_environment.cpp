@@ -1,5 +1,6 @@
 #include "data/data_environment.h"
 
+#include "base/settings.h"
 #include "data/data_errors.h"
 #include "data/mapped_vectors.h"
 #include "data/mapping_life.h"
@@ -18,7 +19,7 @@ bool holdsData(const DataAction &action) {
 
 /// With shared memory the host's data is the device's, unless a clause captures a copy.
 bool usesHostData(const Context &context, const DataAction &action) {
-  return context.sharedMemory &&
+  return context.shares(action.host) &&
          (!action.has(OFFRAMP_ITEM_CAPTURE) || context.device.kind.type == acc_device_host);
 }
 
@@ -36,6 +37,10 @@ void narrow(Connection &connection, DataAction &action, const MappingView &part)
   action.narrowed = true;
 }
 
+bool isEmptySection(const Context &context, uintptr_t host) {
+  return std::ranges::any_of(context.emptySections, [&](const auto &each) { return each == host; });
+}
+
 /// A bare pointer in a clause stands for the whole mapping that it points into, or for the pointer
 /// itself where that is a mapping of its own.
 void resolveTarget(Connection &connection, DataAction &action, bool entering) {
@@ -49,8 +54,9 @@ void resolveTarget(Connection &connection, DataAction &action, bool entering) {
   } else if (target) {
     action.host = target.host;
     action.size = target.end - target.host;
-  } else if (!action.host || (entering && (own || gpuctx_lookup(context.handle(), action.host,
-                                                                nullptr, nullptr)))) {
+  } else if (!action.host || isEmptySection(context, action.host) ||
+             (entering &&
+              (own || gpuctx_lookup(context.handle(), action.host, nullptr, nullptr)))) {
     action.size = 0;
   } else if (entering && action.creates()) {
     action.action = OFFRAMP_PRESENT; // nothing says how long it is
@@ -97,7 +103,7 @@ void mapAbsent(Connection &connection, Queue &queue, std::span<DataAction> actio
   for (DataAction &action : actions)
     if (holdsData(action) && !action.creates() && !action.mapping &&
         !hold(connection, queue, action, count) && action.action == OFFRAMP_PRESENT &&
-        !connection.context.sharedMemory)
+        !connection.context.shares(action.host))
       failAbsent(connection.context, action);
 }
 
@@ -137,8 +143,15 @@ void enterData(Connection &connection, Queue &queue, std::span<DataAction> actio
   for (DataAction &action : actions) {
     if (action.has(OFFRAMP_ITEM_TARGET) && !nothingCaptured) [[unlikely]]
       resolveTarget(connection, action, true);
-    if (holdsData(action) && (nothingCaptured || !hold(connection, queue, action, count)))
+    if (holdsData(action) && (nothingCaptured || !hold(connection, queue, action, count))) {
       anyAbsent |= !usesHostData(context, action);
+      if (action.creates()) context.prefetch(queue, action.host, action.size, true);
+    }
+    if (action.size == 0 && action.host != 0 && action.creates() &&
+        !action.has(OFFRAMP_ITEM_IMPLICIT) && followsVendorHabits) [[unlikely]]
+      if (!isEmptySection(context, action.host))
+        context.emptySections[context.emptySectionCount++ % context.emptySections.size()] =
+            action.host;
     anyCopies |= action.action == OFFRAMP_FIRSTPRIVATE || action.has(OFFRAMP_ITEM_ALWAYS_IN);
     anyPointers |= action.pointer != 0;
   }
@@ -178,6 +191,8 @@ void leaveData(Connection &connection, Queue &queue, std::span<DataAction> actio
 void exitData(Connection &connection, Queue &queue, std::span<DataAction> actions,
               Finalize finalize) {
   Context &context = connection.context;
+  for (const DataAction &action : actions)
+    if (action.copiesOut()) context.prefetch(queue, action.host, action.size, false);
   if (context.table.empty()) return;
   // All are looked up first, so that a directive that fails changes nothing.
   std::vector<MappingView> views(actions.size());
@@ -222,7 +237,10 @@ void updateData(Connection &connection, Queue &queue, std::span<DataAction> acti
     MappingView view = connection.find(action.host, action.size);
     if (view && !view.covers(action.host, action.size)) failPartlyPresent(context, action);
     if (!view) refuseMovedVector(connection, action);
-    if (!view && ifAbsent == IfAbsent::Fail && !context.sharedMemory) failAbsent(context, action);
+    if (!view && ifAbsent == IfAbsent::Fail && !context.shares(action.host))
+      failAbsent(context, action);
+    if (!view)
+      context.prefetch(queue, action.host, action.size, action.action == OFFRAMP_UPDATE_DEVICE);
   }
   uint8_t direction = OFFRAMP_UPDATE_SELF;
   for (const DataAction &action : actions) {
@@ -244,7 +262,7 @@ std::optional<gpuctx_address> deviceAddressOf(Connection &connection, uintptr_t 
     view.mapping->exposed.store(true, std::memory_order_relaxed);
     return view.deviceAddress(host);
   }
-  if (connection.context.sharedMemory) return host;
+  if (connection.context.shares(host)) return host;
   return std::nullopt;
 }
 

@@ -1,5 +1,5 @@
-// A std::vector that grows moves its elements, and leaves their mapping behind. Mapping the new ones
-// in silence would lose the device's results, and later copy them into freed memory.
+// A std::vector that grows moves its elements, and leaves their mapping behind. Mapping the new
+// ones in silence would lose the device's results, and later copy them into freed memory.
 #pragma once
 
 #include "device/connection.h"

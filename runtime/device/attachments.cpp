@@ -67,46 +67,45 @@ void Attachments::store(Connection &connection, Queue &queue, const DataAction &
 void Attachments::attachOne(Connection &connection, Queue &queue, const DataAction &action,
                             const MappingView &parent, gpuctx_address value,
                             std::unique_lock<std::shared_mutex> &changing) {
-    const std::string_view bounds = shapeOf(action);
-    const size_t shape = bounds.empty() ? 0 : std::hash<std::string_view>()(bounds);
+  const std::string_view bounds = shapeOf(action);
+  const size_t shape = bounds.empty() ? 0 : std::hash<std::string_view>()(bounds);
 
-    if (!changing) {
-      std::shared_lock reading(mutex);
-      Entry *entry = entryFor(action.pointer, parent);
-      if (entry && entry->deviceValue == value && entry->hostValue == valueAt(action.pointer) &&
-          entry->shape == shape &&
-          (entry->users & queue.bit & ~Queue::overflowBit)) {
-        ++entry->count;
-        return;
-      }
-      reading.unlock();
-      changing.lock();
+  if (!changing) {
+    std::shared_lock reading(mutex);
+    Entry *entry = entryFor(action.pointer, parent);
+    if (entry && entry->deviceValue == value && entry->hostValue == valueAt(action.pointer) &&
+        entry->shape == shape && (entry->users & queue.bit & ~Queue::overflowBit)) {
+      ++entry->count;
+      return;
     }
-    if (!(connection.context.info.flags & GPUCTX_DEVICE_REAL_ADDRESSES))
-      throw Error(acc_error_wrong_device_type,
-                  format("cannot attach %s: %s has no shared virtual memory, so its kernels cannot "
-                         "follow a pointer",
-                         action.name().c_str(), connection.context.device.name().c_str()));
-    Entry &entry = entries[action.pointer];
-    if (entry.parent != parent.mapping) entry.users = 0;
-    if (entry.parent == parent.mapping && entry.deviceValue == value && entry.shape == shape) {
-      queue.waitFor(entry.writer->bit);
-      entry.users |= queue.bit;
-      ++entry.count;
-    } else {
-      entry.parent = parent.mapping;
-      entry.count = 1;
-      parent.mapping->hasAttachments = true;
-      store(connection, queue, action, parent, entry, value);
-      entry.shape = shape;
-      const uintptr_t end = action.has(OFFRAMP_ITEM_IMPLICIT) ? 0 : action.pointer + bounds.size();
-      for (uintptr_t word = action.pointer + pointerBytes; word <= end; word += pointerBytes)
-        connection.batch.uploadWord(queue, action,
-                                    {0, parent.deviceAddress(word), pointerBytes, parent.device},
-                                    valueAt(word));
-    }
-    entry.hostValue = valueAt(action.pointer);
-    entry.target = action.mapping ? action.device : value;
+    reading.unlock();
+    changing.lock();
+  }
+  if (!(connection.context.info.flags & GPUCTX_DEVICE_REAL_ADDRESSES))
+    throw Error(acc_error_wrong_device_type,
+                format("cannot attach %s: %s has no shared virtual memory, so its kernels cannot "
+                       "follow a pointer",
+                       action.name().c_str(), connection.context.device.name().c_str()));
+  Entry &entry = entries[action.pointer];
+  if (entry.parent != parent.mapping) entry.users = 0;
+  if (entry.parent == parent.mapping && entry.deviceValue == value && entry.shape == shape) {
+    queue.waitFor(entry.writer->bit);
+    entry.users |= queue.bit;
+    ++entry.count;
+  } else {
+    entry.parent = parent.mapping;
+    entry.count = 1;
+    parent.mapping->hasAttachments = true;
+    store(connection, queue, action, parent, entry, value);
+    entry.shape = shape;
+    const uintptr_t end = action.has(OFFRAMP_ITEM_IMPLICIT) ? 0 : action.pointer + bounds.size();
+    for (uintptr_t word = action.pointer + pointerBytes; word <= end; word += pointerBytes)
+      connection.batch.uploadWord(queue, action,
+                                  {0, parent.deviceAddress(word), pointerBytes, parent.device},
+                                  valueAt(word));
+  }
+  entry.hostValue = valueAt(action.pointer);
+  entry.target = action.mapping ? action.device : value;
 }
 
 void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAction> actions) {
@@ -142,16 +141,16 @@ void Attachments::detach(Connection &connection, Queue &queue, std::span<const D
     if (!changing && !reading) how == Detach::Lazily ? reading.lock() : changing.lock();
     for (DataAction each = action; each.pointer < action.pointer + pointersOf(action);
          each.pointer += pointerBytes) {
-    Entry *entry = entryFor(each.pointer, parent);
-    if (!entry) continue;
-    uint32_t count = entry->count;
-    while (count != 0 &&
-           !entry->count.compare_exchange_weak(count, how == Detach::All ? 0 : count - 1)) {
+      Entry *entry = entryFor(each.pointer, parent);
+      if (!entry) continue;
+      uint32_t count = entry->count;
+      while (count != 0 &&
+             !entry->count.compare_exchange_weak(count, how == Detach::All ? 0 : count - 1)) {
+      }
+      if (how == Detach::Lazily || count == 0 || entry->count != 0) continue;
+      entry->hostValue = valueAt(each.pointer);
+      store(connection, queue, each, parent, *entry, entry->hostValue);
     }
-    if (how == Detach::Lazily || count == 0 || entry->count != 0) continue;
-    entry->hostValue = valueAt(each.pointer);
-    store(connection, queue, each, parent, *entry, entry->hostValue);
-}
   }
   if (changing) connection.batch.flush(queue);
 }

@@ -1,5 +1,7 @@
 #include "device/context.h"
 
+#include "device/process_life.h"
+
 namespace offramp {
 namespace {
 
@@ -29,6 +31,29 @@ void Context::close() {
   native.reset();
 }
 
+bool Context::sharesManaged(uintptr_t host) const {
+  if (isUnified) {
+    if ((info.flags & GPUCTX_DEVICE_REACHES_HOST) || hostKernels) return true;
+    throw Error(acc_error_wrong_device_type,
+                device.name() +
+                    " cannot reach all of the host's memory, as -gpu=mem:unified needs\n"
+                    "compile with -gpu=mem:managed instead");
+  }
+  gpuctx_context *owner = managedRanges.find(host)->context;
+  // An OpenCL context knows only its own blocks.
+  return owner == handle() || hostKernels ||
+         (info.backend == GPUCTX_CUDA &&
+          gpuctx_device_describe(gpuctx_context_device(owner))->backend == GPUCTX_CUDA);
+}
+
+void Context::prefetch(Queue &queue, uintptr_t host, uint64_t size, bool toDevice) const {
+  const ManagedSlab *slab = size >= ManagedSlab::granule ? managedRanges.find(host) : nullptr;
+  if (slab && info.backend == GPUCTX_CUDA && !settings().pinsManaged && sharesManaged(host))
+    checkUnlessGone(gpuctx_prefetch(queue.submit(), host,
+                                    std::min(size, slab->base + slab->size - host), toDevice),
+                    "prefetch managed memory");
+}
+
 Queue &Context::addQueue(int number) {
   gpuctx_queue *created = nullptr;
   gpuctx_status status = gpuctx_queue_create(handle(), 0, &created);
@@ -36,6 +61,10 @@ Queue &Context::addQueue(int number) {
   if (status == GPUCTX_ERROR_SHUT_DOWN && firstQueue()) return *firstQueue();
   check(status, "create a queue");
   QueueHandle owned(created);
+  // A queue whose stream has been handed out keeps no work back, so cudaDeviceSynchronize sees it.
+  if (void *stream = nullptr;
+      number != acc_async_sync && info.backend == GPUCTX_CUDA && usesCudaItself())
+    check(gpuctx_queue_native(created, GPUCTX_BORROW, &stream), "create a queue");
   if (!mailbox || mailOffset == mailboxBytes) {
     check(gpuctx_mailbox_create(handle(), mailboxBytes, &mailbox), "allocate pinned memory");
     mailOffset = 0;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "base/settings.h"
 #include "device/attachments.h"
 #include "device/device.h"
 #include "device/queue.h"
+#include "table/managed_ranges.h"
 #include "table/present_table.h"
 
 #include <unordered_map>
@@ -20,6 +22,7 @@ public:
   const bool sharedMemory;
   /// Its kernels are functions of the host, which CPU threads run.
   const bool hostKernels;
+  const bool isUnified = usesUnifiedMemory;
   /// Tells this life of the device from every other context there has been.
   const uint64_t serial;
 
@@ -30,6 +33,13 @@ public:
   alignas(64) std::atomic<QueueSet> indirectUsers = 0;
   std::atomic<QueueSet> asyncQueues = 0;
   std::atomic<int> downloadingQueues = 0;
+
+  /// Whether kernels use the host's own data at this address, so that it is never mapped.
+  bool shares(uintptr_t host) const {
+    return sharedMemory || ((isUnified || managedRanges.find(host)) && sharesManaged(host));
+  }
+  /// Starts to move managed memory, if the range is some and is worth it.
+  void prefetch(Queue &queue, uintptr_t host, uint64_t size, bool toDevice) const;
 
   gpuctx_context *handle() const { return native.get(); }
   bool closed() const { return isClosed.load(std::memory_order_acquire); }
@@ -69,6 +79,10 @@ public:
   std::mutex userBlockMutex;
   std::map<gpuctx_address, UserBlock> userBlocks;
 
+  /// Where the latest empty sections started. A bare pointer to one of them counts as present.
+  std::array<std::atomic<uintptr_t>, 256> emptySections{};
+  std::atomic<uint32_t> emptySectionCount = 0;
+
   /// By the address of the vector itself. See data/mapped_vectors.h.
   struct MappedVector {
     VectorHead head;
@@ -85,6 +99,7 @@ public:
   }
 
 private:
+  bool sharesManaged(uintptr_t host) const;
   Queue &addQueue(int number);
   void finishDownloads(uintptr_t host, uint64_t size);
 

@@ -8,6 +8,11 @@ void selectDevice(ThreadState &thread, int type, int number) {
   const DeviceType &kind = thread.resolveType(type);
   if (number != OFFRAMP_NO_DEVICE_NUM) thread.selectNumber(kind, number);
   thread.selectType(kind);
+  // The program may go on with CUDA itself, and must find that device current.
+  if (kind.type == acc_device_nvidia &&
+      (number != OFFRAMP_NO_DEVICE_NUM || thread.device().running()))
+    checkUnlessGone(gpuctx_context_make_current(thread.connection().context.handle()),
+                    "select the device");
 }
 
 void initDevice(ThreadState &thread, int type, int number) {

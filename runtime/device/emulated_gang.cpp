@@ -105,6 +105,7 @@ bool EmulatedGang::mayAccess(uintptr_t address) {
     if (address - first < size) return true;
   // The kernel's own locals lie between this frame and the one that started it.
   if (address > addressOf(__builtin_frame_address(0)) && address < top) return true;
+  if (context.shares(address)) return true;
   gpuctx_address first = 0;
   uint64_t size = 0;
   if (!gpuctx_lookup_reserved(context.handle(), address, &first, &size)) {

@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -18,6 +19,8 @@ std::atomic<bool> forked = false;
 std::atomic<bool> exiting = false;
 std::atomic<bool> failing = false;
 std::atomic<pid_t> failingThread = 0;
+std::atomic<bool> hadOpenedCuda = false;
+std::atomic<void (*)(char *)> errorRoutine = nullptr;
 
 void inForkedChild() {
   if (!anyDeviceStarted) return;
@@ -106,6 +109,10 @@ void startProcess() {
   static std::once_flag once;
   std::call_once(once, [] {
     pthread_atfork(nullptr, nullptr, inForkedChild);
+    if (void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+      hadOpenedCuda = true;
+      dlclose(driver);
+    }
     hooks::processStarts();
   });
 }
@@ -120,6 +127,10 @@ void noteDeviceStarted() {
       if (!drained.exchange(true)) drainAtExit();
     });
 }
+
+bool usesCudaItself() { return hadOpenedCuda || dlsym(RTLD_DEFAULT, "cudaDeviceSynchronize"); }
+
+void setErrorRoutine(void (*routine)(char *)) { errorRoutine = routine; }
 
 bool devicesUsable() { return !forked && !failing; }
 bool processExiting() { return exiting; }
@@ -161,6 +172,7 @@ void stopProgram(const std::exception &error, const Origin &origin) {
   }
   std::fflush(stdout);
   printError(report + "\n");
+  if (auto *routine = errorRoutine.exchange(nullptr)) routine(report.data());
   // Queued transfers must not reach memory that the program's destructors are about to free.
   for (const std::shared_ptr<Context> &context : runningContexts())
     for (Queue *queue = context->firstQueue(); queue; queue = queue->next)

@@ -21,4 +21,10 @@ OFFRAMP_SHARED bool processExiting();
 /// Calls the error callbacks, prints the error and ends the program with status 1.
 [[noreturn]] OFFRAMP_SHARED void stopProgram(const std::exception &error, const Origin &origin);
 
+/// stopProgram calls it with its message.
+void setErrorRoutine(void (*routine)(char *));
+
+/// Whether the program has CUDA's runtime, or had opened its driver before its first directive.
+bool usesCudaItself();
+
 } // namespace offramp

@@ -81,7 +81,7 @@ Connection *ThreadState::runningConnection(Device &with) {
 Connection *ThreadState::runningConnection() {
   if (current && epoch == contextEpoch.load(std::memory_order_relaxed)) return current;
   if (!devicesUsable() || (!currentDevice && runningContexts().empty())) return nullptr;
-  return current = runningConnection(device());
+  return runningConnection(device()) ? &connect() : nullptr;
 }
 
 Connection &ThreadState::connection(Device &with) {
@@ -89,6 +89,13 @@ Connection &ThreadState::connection(Device &with) {
     if (Connection *running = runningConnection(with)) return *running;
     with.start();
   }
+}
+
+Connection &ThreadState::connect() {
+  Connection &made = connection(device());
+  // CUDA's runtime, its libraries and a GPU-aware MPI all use the thread's current context.
+  checkUnlessGone(gpuctx_context_make_current(made.context.handle()), "select the device");
+  return *(current = &made);
 }
 
 const DeviceType &ThreadState::deviceType() {

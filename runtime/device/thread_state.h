@@ -22,7 +22,7 @@ public:
   /// The connection with the current device, which starts if it has not.
   Connection &connection() {
     if (current && epoch == contextEpoch.load(std::memory_order_relaxed)) return *current;
-    return *(current = &connection(device()));
+    return connect();
   }
   Connection &connection(Device &with);
   /// Null if the device is not running. Starts nothing, and is harmless at any time.
@@ -56,6 +56,7 @@ public:
   };
 
 private:
+  Connection &connect();
   int resolveSpecialAsync(int async) const;
   void dropEndedConnections();
   void choiceChanged();

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/handles.h"
+#include "base/settings.h"
 
 #include <cinttypes>
 #include <cstring>
@@ -99,7 +100,9 @@ struct IndirectSection {
       bounds = {&whole, 1};
     }
     measure(action, base, bounds,
-            !table ? value.size : hasVectors ? sizeof(VectorHead) : sizeof(void *));
+            !table       ? value.size
+            : hasVectors ? sizeof(VectorHead)
+                         : sizeof(void *));
     checkRange(action);
     checkNotNull(action, base);
     if (!table) return action;
@@ -115,7 +118,8 @@ struct IndirectSection {
       uintptr_t element = base + (bound.lower + i) * bound.stride;
       if (bounds.size() > 1) {
         visitPointers(element, bounds.subspan(1), last);
-      } else {
+      } else if (*static_cast<void **>(pointerTo(element)) || !followsVendorHabits) {
+        // Under -acc, a row that does not exist yet is left for a later directive.
         DataAction row =
             decode(addressOf(*static_cast<void **>(pointerTo(element))), element, last + 1);
         actions.push_back(row);

@@ -90,6 +90,15 @@ TEST(Flags, OneThatCannotChangeAResultIsNeverFatal) {
   EXPECT_THAT(parse("-Mnovelty=3").warnings, ElementsAre(HasSubstr("-Mnovelty=3")));
 }
 
+TEST(Flags, TheLastKindOfMemoryHolds) {
+  EXPECT_EQ(parse("-ta=tesla:managed").memory, Request::Memory::Managed);
+  EXPECT_EQ(parse("-gpu=managed -gpu=cc80,mem:unified:nomanagedalloc").memory,
+            Request::Memory::Unified);
+  EXPECT_EQ(parseRequest({"-stdpar"}, Flang).memory, Request::Memory::Managed);
+  EXPECT_EQ(parseRequest({"-gpu=mem:separate", "-stdpar"}, Flang).memory,
+            Request::Memory::Separate);
+}
+
 TEST(Flags, EachCompilerHasItsOwnRows) {
   const Arguments line = {"-Mpreprocess", "-Mrecursive", "-module", "a b"};
   EXPECT_THAT(parseRequest(line, Flang).rest, ElementsAre("-cpp", "-J", "a b"));
@@ -98,8 +107,6 @@ TEST(Flags, EachCompilerHasItsOwnRows) {
 }
 
 TEST(Flags, AChangeOfMeaningIsRefused) {
-  for (const char *flag : {"-gpu=cc80,managed", "-ta=tesla:managed", "-gpu=mem:unified"})
-    EXPECT_THAT(refusal(flag), HasSubstr("no managed memory"));
   for (const char *flag : {"-acc=sync", "-mp=gpu", "-stdpar", "-Mfcon", "-gpu=deepcopy"})
     EXPECT_THAT(refusal(flag), HasSubstr("is not supported"));
   EXPECT_THAT(refusal("-static a.c"), HasSubstr("leave out -static"));

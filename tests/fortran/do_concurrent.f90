@@ -1,5 +1,6 @@
 ! With -stdpar, `do concurrent` needs no directive. It uses present data, and copies the rest.
 ! flags: -stdpar
+! env: OFFRAMP_MANAGED_PINNED=1
 program main
   use openacc
   implicit none

@@ -28,15 +28,15 @@ static void withoutClauses(const Vector &x, Vector &y, const Vector &none) {
 }
 
 template <class Container> static void withClauses(Container &x, Container &y) {
-#pragma acc data copyin(x) copy(y[10:20])
+#pragma acc data copyin(x) copy(y[10 : 20])
   {
-#pragma acc parallel loop present(x, y[10:20])
+#pragma acc parallel loop present(x, y[10 : 20])
     for (int i = 10; i < 30; i++) y[i] = x[i] + x.size();
     x[11] = -n;
-#pragma acc update device(x.data()[11:1])
+#pragma acc update device(x.data()[11 : 1])
 #pragma acc parallel loop
     for (int i = 11; i < 13; i++) y[i] = x[i];
-#pragma acc update self(y[11:1])
+#pragma acc update self(y[11 : 1])
     assert(y[11] == -n);
     const void *onDevice = acc_deviceptr(x.data());
 #pragma acc host_data use_device(x)
@@ -55,11 +55,11 @@ struct Field {
     for (int i = 0; i < n; i++) v[i] = smooth(i);
   }
   void stay() {
-#pragma acc enter data copyin(this[0:1], u, v)
+#pragma acc enter data copyin(this[0 : 1], u, v)
     step();
     u.swap(v);
     step();
-#pragma acc exit data copyout(v) delete(u, this[0:1])
+#pragma acc exit data copyout(v) delete (u, this[0 : 1])
   }
 };
 
@@ -67,7 +67,7 @@ static void asMembers(Field *absent) {
   Field field, *pointer = &field;
   field.stay();
   assert(field.v[5] == 2 * (n - 1) && field.v.size() == n);
-#pragma acc parallel loop copy(field.weights.get()[0:n])
+#pragma acc parallel loop copy(field.weights.get()[0 : n])
   for (int i = 0; i < n; i++) field.weights[i] = pointer->v[i] + (absent ? absent->u[i] : 1);
   assert(field.weights[9] == 2 * n - 1);
 }
@@ -80,7 +80,7 @@ static void nested() {
     for (double &each : rows[row]) each += rows[row].size();
 #pragma acc enter data copyin(rows)
   rows[3][2] = 5;
-#pragma acc update device(rows[3][0:4])
+#pragma acc update device(rows[3][0 : 4])
 #pragma acc serial default(present)
   rows[4].back() += rows[3][2];
 #pragma acc exit data copyout(rows)
@@ -95,7 +95,7 @@ static void pointersInObjects() {
   Vector a = ramp(), b(n);
   Node node{{a.data(), b.data()}, std::shared_ptr<double[]>(new double[n]())};
   Node *pointer = &node;
-#pragma acc data copyin(a) copy(b, node.shared[0:n])
+#pragma acc data copyin(a) copy(b, node.shared[0 : n])
   {
 #pragma acc parallel loop
     for (int i = 0; i < n; i++) node.fields[1][i] = node.shared[i] = node.fields[0][i];

@@ -118,6 +118,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
   case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = 132; break;
   case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = 9; break;
   case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = 0; break;
+  case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS: *value = 0; break;
   case CU_DEVICE_ATTRIBUTE_WARP_SIZE: *value = 32; break;
   case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
   case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
@@ -219,6 +220,21 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
   *address =
       reinterpret_cast<CUdeviceptr>(allocate(size, currentContext()->device, currentContext()));
   return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned) {
+  ENTER_CONTEXT;
+  *address = reinterpret_cast<CUdeviceptr>(allocate(size, -1, currentContext()));
+  return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+#undef cuMemPrefetchAsync
+extern "C" CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUdevice,
+                                       CUstream stream) {
+  ENTER_STREAM(stream);
+  if (!findAllocation(bytes(address)) || !findAllocation(bytes(address + size - 1)))
+    violation("a prefetch of memory that is not managed");
+  return CUDA_SUCCESS;
 }
 
 CUresult cuMemFree(CUdeviceptr address) { RELEASE(deallocate(bytes(address))); }

@@ -30,13 +30,15 @@ int ArgumentList::addImplicitItem(Section section, bool mayChange, bool isQuiet)
   const offramp_action action = mustBePresent ? OFFRAMP_PRESENT
                                 : mayChange   ? OFFRAMP_COPY
                                               : OFFRAMP_COPYIN;
-  return addItem({withElements(lowering.builder, std::move(section)), action, OFFRAMP_ITEM_IMPLICIT, isQuiet});
+  return addItem(
+      {withElements(lowering.builder, std::move(section)), action, OFFRAMP_ITEM_IMPLICIT, isQuiet});
 }
 
 Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, bool isVariable) {
   AstBuilder &builder = lowering.builder;
   const QualType element = vectorElement(builder.sema, vector->getType());
-  if (item == OFFRAMP_NO_ITEM) item = addImplicitItem({text, vector, {}}, !element.isConstQualified());
+  if (item == OFFRAMP_NO_ITEM)
+    item = addImplicitItem({text, vector, {}}, !element.isConstQualified());
   Expr *first =
       add({.text = text,
            .kind = OFFRAMP_ARGUMENT_OBJECT,
@@ -47,16 +49,16 @@ Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, b
   Expr *size = builder.temporary(
       lowering.region->before, "size", builder.int64,
       builder.binary(BO_Div, vectorBytes(builder, vector), builder.sizeOf(element)));
-  Expr *bytes = builder.binary(
-      BO_Mul,
-      builder.dereference(
-          add({text + ".size()", OFFRAMP_ARGUMENT_VALUE, builder.int64, builder.address(size)}),
-          builder.int64),
-      builder.sizeOf(element));
+  Expr *bytes = builder.binary(BO_Mul,
+                               builder.dereference(add({text + ".size()", OFFRAMP_ARGUMENT_VALUE,
+                                                        builder.int64, builder.address(size)}),
+                                                   builder.int64),
+                               builder.sizeOf(element));
   Expr *copy = declareVector(builder, prologue, first, bytes);
   // The host would not see a change of size. The test folds away if the body cannot make one.
   epilogue.push_back(builder.branch(
-      builder.binary(BO_NE, vectorBytes(builder, builder.dereference(copy, vector->getType())), bytes),
+      builder.binary(BO_NE, vectorBytes(builder, builder.dereference(copy, vector->getType())),
+                     bytes),
       builder.call("abort", builder.context.VoidTy, {})));
   return copy;
 }
@@ -111,7 +113,8 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
   if (!type->isIncompleteType() && type->isConstantSizeType()) {
     Expr *object = builder.dereference(address, type);
     item = addImplicitItem({text, object, {}}, !type.isConstQualified());
-    for (Expr *pointer : pointersIn(builder, object)) addReachable(pointer, !type.isConstQualified());
+    for (Expr *pointer : pointersIn(builder, object))
+      addReachable(pointer, !type.isConstQualified());
   }
   return add({text, OFFRAMP_ARGUMENT_OBJECT, type, address, item});
 }

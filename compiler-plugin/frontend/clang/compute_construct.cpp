@@ -102,9 +102,10 @@ private:
           continue;
         }
         if (!vectorElement(builder.sema, type).isNull() && section.dimensions.empty()) {
-          addPrivateCopy(lowering, copies, section,
-                         arguments.addVector(section.text, builder.dereference(
-                                                               section.base(builder), type.withConst())));
+          addPrivateCopy(
+              lowering, copies, section,
+              arguments.addVector(section.text,
+                                  builder.dereference(section.base(builder), type.withConst())));
           continue;
         }
         const int item = arguments.addItem({section, OFFRAMP_FIRSTPRIVATE});

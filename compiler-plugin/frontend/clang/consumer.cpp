@@ -87,7 +87,7 @@ public:
     // Lambdas in initialisers, and whatever a precompiled header holds, come by no other way.
     lowerAll(context.getTranslationUnitDecl());
     if (!isLowering()) return;
-    if (mayHaveDirectives() || settings.defaultDevice != acc_device_none) emitModuleFunction();
+    if (mayHaveDirectives() || settings.concernEveryFile()) emitModuleFunction();
     // The lowering may have called operators and constructors that nothing else uses.
     builder->sema.PerformPendingInstantiations();
     if (!settings.options.hostOptimises) routines->keepInlineBodies(unit->regions);

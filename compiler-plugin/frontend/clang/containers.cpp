@@ -20,7 +20,8 @@ constexpr uint64_t longestAttachedArray = 64;
 /// Outermost dimension first, after which `expression` is what they were applied to.
 Expressions takeBrackets(Expr *&expression) {
   Expressions brackets;
-  while (isa<ArraySectionExpr, ArraySubscriptExpr>(expression = expression->IgnoreParenImpCasts())) {
+  while (
+      isa<ArraySectionExpr, ArraySubscriptExpr>(expression = expression->IgnoreParenImpCasts())) {
     brackets.insert(brackets.begin(), expression);
     auto *section = dyn_cast<ArraySectionExpr>(expression);
     expression = section ? section->getBase() : cast<ArraySubscriptExpr>(expression)->getBase();
@@ -41,8 +42,9 @@ bool isStandard(QualType type, ArrayRef<StringRef> names) {
 
 QualType elementOf(Sema &sema, QualType type) {
   const ArrayType *array = sema.Context.getAsArrayType(type);
-  return array ? array->getElementType()
-               : type->isPointerType() ? type->getPointeeType() : vectorElement(sema, type);
+  return array                   ? array->getElementType()
+         : type->isPointerType() ? type->getPointeeType()
+                                 : vectorElement(sema, type);
 }
 
 void rejoin(AstBuilder &builder, Stmt *&variable, Stmt *&standIn) {
@@ -78,9 +80,8 @@ Expr *elementAt(AstBuilder &builder, Expr *first, QualType element, Expr *index)
 }
 
 Expr *firstPointerOf(AstBuilder &builder, Expr *vector) {
-  return builder.dereference(
-      builder.address(vector),
-      builder.context.getPointerType(vectorElement(builder.sema, vector->getType())));
+  return builder.dereference(builder.address(vector), builder.context.getPointerType(vectorElement(
+                                                          builder.sema, vector->getType())));
 }
 
 /// The array or the pointer in a std::array, a smart pointer or a view. Any other place stays.
@@ -101,8 +102,9 @@ bool addDimension(AstBuilder &builder, Section &section, Expr *lower, Expr *leng
   if (element.isNull()) return false;
   const bool isVector = type->isRecordType(), isRow = !section.dimensions.empty();
   if (isRow && !type->isArrayType()) {
-    const bool hasTable = llvm::any_of(llvm::drop_end(section.dimensions),
-                                       [](Dimension &each) { return !each.element->isArrayType(); });
+    const bool hasTable = llvm::any_of(llvm::drop_end(section.dimensions), [](Dimension &each) {
+      return !each.element->isArrayType();
+    });
     if (hasTable && isVector != section.hasVectorRows) return false;
     section.hasVectorRows = isVector;
   }
@@ -112,7 +114,8 @@ bool addDimension(AstBuilder &builder, Section &section, Expr *lower, Expr *leng
   if (!length)
     length = builder.binary(
         BO_Sub,
-        builder.binary(BO_Div, isVector ? vectorBytes(builder, section.place) : builder.sizeOf(type),
+        builder.binary(BO_Div,
+                       isVector ? vectorBytes(builder, section.place) : builder.sizeOf(type),
                        builder.sizeOf(element)),
         lower);
   if (isVector && !isRow) {
@@ -169,7 +172,8 @@ SmallVector<ListedVariable> variablesOf(const OpenACCClause &clause) {
 }
 
 QualType vectorElement(Sema &sema, QualType type) {
-  const auto *record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  const auto *record =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   if (!record || !isStandard(type, {"vector"}) || !sema.isCompleteType(record->getLocation(), type))
     return {};
   const QualType element = record->getTemplateArgs()[0].getAsType();
@@ -212,18 +216,21 @@ Section containerSection(AstBuilder &builder, const ListedVariable &listed) {
     if (section.dimensions.empty()) section.place = storageOf(builder, section.place);
     auto *range = dyn_cast<ArraySectionExpr>(bracket);
     Expr *lower = range ? range->getLowerBound() : cast<ArraySubscriptExpr>(bracket)->getIdx();
-    Expr *length = range && range->getColonLocFirst().isValid() ? range->getLength()
-                                                                : builder.integer(1);
-    if (!addDimension(builder, section, builder.convert(lower ? lower : builder.integer(0), builder.int64),
+    Expr *length =
+        range && range->getColonLocFirst().isValid() ? range->getLength() : builder.integer(1);
+    if (!addDimension(builder, section,
+                      builder.convert(lower ? lower : builder.integer(0), builder.int64),
                       length ? builder.convert(length, builder.int64) : nullptr)) {
       builder.error(listed.written->getBeginLoc(),
-                    "'" + section.text + "' is no section of an array, a pointer or a vector, or lacks a length");
+                    "'" + section.text +
+                        "' is no section of an array, a pointer or a vector, or lacks a length");
       break;
     }
     if (range || section.dimensions.size() > 1) continue;
     // A subscript before the first section chooses the variable.
     const Dimension only = section.dimensions.front();
-    section = {section.text, elementAt(builder, section.base(builder), only.element, only.lower), {}};
+    section = {
+        section.text, elementAt(builder, section.base(builder), only.element, only.lower), {}};
   }
   return section;
 }
@@ -246,8 +253,9 @@ Expressions pointersIn(AstBuilder &builder, Expr *object) {
   if (const ConstantArrayType *array = context.getAsConstantArrayType(type);
       array && context.getConstantArrayElementCount(array) <= longestAttachedArray)
     for (const int64_t index : llvm::seq(array->getSExtSize()))
-      pointers.append(pointersIn(builder, elementAt(builder, builder.address(object),
-                                                    array->getElementType(), builder.integer(index))));
+      pointers.append(
+          pointersIn(builder, elementAt(builder, builder.address(object), array->getElementType(),
+                                        builder.integer(index))));
   const RecordDecl *record = type->getAsRecordDecl();
   if (!record || record->isUnion() || !record->getDefinition()) return pointers;
   const bool isArrow = isa<CXXThisExpr>(object);
@@ -256,15 +264,15 @@ Expressions pointersIn(AstBuilder &builder, Expr *object) {
       if (base.isVirtual()) continue;
       const CXXCastPath path{const_cast<CXXBaseSpecifier *>(&base)};
       Expr *whole = isArrow ? builder.dereference(object, type) : object;
-      pointers.append(pointersIn(
-          builder, ImplicitCastExpr::Create(context, base.getType(), CK_UncheckedDerivedToBase,
-                                            whole, &path, VK_LValue, {})));
+      pointers.append(pointersIn(builder, ImplicitCastExpr::Create(context, base.getType(),
+                                                                   CK_UncheckedDerivedToBase, whole,
+                                                                   &path, VK_LValue, {})));
     }
   for (FieldDecl *field : record->fields())
     if (!field->getType()->isReferenceType() && !field->isBitField())
-      pointers.append(pointersIn(
-          builder, MemberExpr::CreateImplicit(context, object, isArrow, field, field->getType(),
-                                              VK_LValue, OK_Ordinary)));
+      pointers.append(pointersIn(builder, MemberExpr::CreateImplicit(context, object, isArrow,
+                                                                     field, field->getType(),
+                                                                     VK_LValue, OK_Ordinary)));
   if (!record->isInStdNamespace() || pointers.size() <= 1 ||
       isStandard(type, {"array", "pair", "tuple"}) || record->getName().starts_with("_"))
     return pointers;

@@ -46,7 +46,9 @@ private:
     return llvm::any_of(places, [&](Expr *other) { return same(other, place); });
   }
 
-  bool isVector(const Expr *place) const { return !vectorElement(builder.sema, typeOf(place)).isNull(); }
+  bool isVector(const Expr *place) const {
+    return !vectorElement(builder.sema, typeOf(place)).isNull();
+  }
 
   bool isOutside(Expr *root) const {
     const ValueDecl *variable = variableOf(root);
@@ -214,21 +216,26 @@ private:
     for (Expr *part = parentOf(place); part; part = parentOf(part))
       if (typeOf(part)->isPointerType()) {
         if (!none) none = declareVector(builder, region.before, builder.null(), builder.integer(0));
-        address = builder.select(builder.binary(BO_NE, builder.convert(part, builder.int64), builder.integer(0)), address, none);
+        address = builder.select(
+            builder.binary(BO_NE, builder.convert(part, builder.int64), builder.integer(0)),
+            address, none);
       }
-    Expr *vector = builder.dereference(builder.hoist(region.before, "vector", address), typeOf(place));
+    Expr *vector =
+        builder.dereference(builder.hoist(region.before, "vector", address), typeOf(place));
     const VisibleClause *clause = clauseFor(place);
-    const int item =
-        clause && clause->kind == VisibleClause::Kind::NoCreate
-            ? arguments.addItem({withElements(builder, {text, vector, {}}), OFFRAMP_NO_CREATE, 0, true})
-            : arguments.addImplicitItem({text, vector, {}}, !typeOf(place).isConstQualified(), clause);
+    const int item = clause && clause->kind == VisibleClause::Kind::NoCreate
+                         ? arguments.addItem({withElements(builder, {text, vector, {}}),
+                                              OFFRAMP_NO_CREATE, 0, true})
+                         : arguments.addImplicitItem({text, vector, {}},
+                                                     !typeOf(place).isConstQualified(), clause);
     return arguments.addVector(text, vector, item, isWholeVariable(place));
   }
 
   void refuseResizing(Expr *vector, const std::string &text) const {
     forEachNode(body, [&](Stmt *node) {
       auto *call = dyn_cast<CallExpr>(node);
-      const auto *method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
+      const auto *method =
+          call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
       if (!method || !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(call)) return;
       const Expr *object = isa<CXXMemberCallExpr>(call)
                                ? cast<CXXMemberCallExpr>(call)->getImplicitObjectArgument()
@@ -420,10 +427,12 @@ private:
           auto *member = dyn_cast<MemberExpr>(place);
           return member && isa<FieldDecl>(member->getMemberDecl()) &&
                  same(parentOf(member), object) &&
- (contains(promoted, member) || !context.getBaseElementType(member->getType())->isRecordType());
+                 (contains(promoted, member) ||
+                  !context.getBaseElementType(member->getType())->isRecordType());
         });
     const CXXRecordDecl *record = typeOf(object)->getAsCXXRecordDecl();
-    const bool mayChange = !typeOf(object).isConstQualified() || (record && record->hasMutableFields());
+    const bool mayChange =
+        !typeOf(object).isConstQualified() || (record && record->hasMutableFields());
     for (Expr *member : pointersIn(builder, object))
       if ((isUsedWhole || isNamed(member)) && (!hasClause || isVector(member)))
         arguments.addReachable(member, mayChange);
@@ -434,7 +443,8 @@ private:
     const auto *member = dyn_cast<MemberExpr>(pointer);
     return !member || llvm::any_of(uses, [&](const auto &use) {
       const auto *named = dyn_cast<MemberExpr>(use.first);
-      return named && named->getMemberDecl() == member->getMemberDecl() && !contains(promoted, named);
+      return named && named->getMemberDecl() == member->getMemberDecl() &&
+             !contains(promoted, named);
     });
   }
 

@@ -91,9 +91,10 @@ Stmt *lowerHostData(Lowering &lowering, OpenACCConstructStmt &construct) {
   for (const OpenACCClause *clause : site.clauses.all())
     if (isa<OpenACCUseDeviceClause, OpenACCPresentClause, OpenACCNoCreateClause>(clause))
       for (const ListedVariable &each : variablesOf(*clause))
-        site.items.push_back({withElements(builder, each.brackets ? containerSection(builder, each)
-                                                                  : Section::of(builder, each.written)),
-                              OFFRAMP_PRESENT});
+        site.items.push_back(
+            {withElements(builder, each.brackets ? containerSection(builder, each)
+                                                 : Section::of(builder, each.written)),
+             OFFRAMP_PRESENT});
 
   const llvm::SaveAndRestore visible(lowering.visible);
   SmallVector<Binding> bindings;

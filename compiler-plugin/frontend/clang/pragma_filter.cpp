@@ -3,6 +3,7 @@
 #include "frontend/clang/containers.h"
 
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Sema/Lookup.h>
 #include <llvm/ADT/StringSwitch.h>
 
 using namespace clang;
@@ -137,8 +138,8 @@ static bool isDataClause(ArrayRef<Token> clause) {
   StringRef name = nameOf(clause[0]);
   std::ignore = name.consume_front("present_or_") || (name != "present" && name.consume_front("p"));
   return clause.size() > 3 && clause.back().is(tok::r_paren) &&
-         llvm::is_contained({"copy", "copyin", "copyout", "create", "present", "no_create", "delete",
-                             "self", "host", "device", "use_device"},
+         llvm::is_contained({"copy", "copyin", "copyout", "create", "present", "no_create",
+                             "delete", "self", "host", "device", "use_device"},
                             name);
 }
 
@@ -164,7 +165,8 @@ void PragmaFilter::appendWithStandIns(ArrayRef<Token> clause, Tokens &adapted) {
   for (ArrayRef<Token> rest = clause.drop_back(); !rest.empty();) {
     size_t first = rest.size();
     const bool endsVariable = adapted[start].isOneOf(tok::comma, tok::r_paren);
-    while (endsVariable && rest[first - 1].is(tok::r_square) && lastOpening(rest.take_front(first)) > 2)
+    while (endsVariable && rest[first - 1].is(tok::r_square) &&
+           lastOpening(rest.take_front(first)) > 2)
       first = lastOpening(rest.take_front(first));
     if (first == rest.size()) {
       first = rest.back().isOneOf(tok::r_paren, tok::r_square) ? lastOpening(rest) : first - 1;
@@ -173,8 +175,8 @@ void PragmaFilter::appendWithStandIns(ArrayRef<Token> clause, Tokens &adapted) {
       const SourceLocation location = rest[first].getLocation();
       prepend(rest.drop_front(first));
       prepend({punctuation(tok::comma, location), word(standInName, location)});
-      if (first > 6 && rest[first - 4].is(tok::period) && isOneOf(rest[first - 3], {"data", "get"}) &&
-          rest[first - 2].is(tok::l_paren))
+      if (first > 6 && rest[first - 4].is(tok::period) &&
+          isOneOf(rest[first - 3], {"data", "get"}) && rest[first - 2].is(tok::l_paren))
         first -= 4;
     }
     rest = rest.take_front(first);
@@ -208,7 +210,8 @@ void PragmaFilter::adaptClauses(Tokens &tokens) {
       adapted.push_back(punctuation(tok::l_paren, clause[2].getLocation()));
       clause = clause.drop_front(4);
     }
-    if (sema && sema->getLangOpts().CPlusPlus && isDataClause(clause) && !isOneOf(directive, {"declare"}) &&
+    if (sema && sema->getLangOpts().CPlusPlus && isDataClause(clause) &&
+        !isOneOf(directive, {"declare"}) &&
         (nameOf(clause[0]) != "self" || nameOf(directive) == "update"))
       appendWithStandIns(clause, adapted);
     else
@@ -220,6 +223,67 @@ void PragmaFilter::adaptClauses(Tokens &tokens) {
   if (nameOf(directive) == "routine" && !hasLevel)
     adapted.insert(adapted.begin() + clauseLength(adapted), word("seq", directive.getLocation()));
   tokens = std::move(adapted);
+}
+
+/// The declaration itself, also if it is a using-declaration. Null for anything but one name.
+NamedDecl *PragmaFilter::lookUp(const Token &name) const {
+  if (name.isNot(tok::identifier)) return nullptr;
+  LookupResult result(*sema, name.getIdentifierInfo(), name.getLocation(),
+                      Sema::LookupOrdinaryName);
+  result.suppressDiagnostics();
+  sema->LookupName(result, sema->getCurScope());
+  return result.isSingleResult() ? *result.begin() : nullptr;
+}
+
+/// The specification wants constants, and NVIDIA's compilers take variables. A size is only a hint.
+void PragmaFilter::dropVariableTileSizes(Tokens &tokens) {
+  const auto isVariable = [&](const Token &token) {
+    const NamedDecl *found = lookUp(token);
+    const auto *variable = dyn_cast_or_null<VarDecl>(found);
+    if (!variable)
+      return isa_and_nonnull<FieldDecl>(found) || token.isOneOf(tok::arrow, tok::period);
+    const Expr *initial = variable->getAnyInitializer();
+    return !variable->getType().isConstQualified() || !initial ||
+           !(initial->isValueDependent() || initial->isIntegerConstantExpr(sema->Context));
+  };
+  for (size_t at = 0; at < tokens.size(); at += clauseLength(ArrayRef(tokens).drop_front(at))) {
+    if (nameOf(tokens[at]) != "tile") continue;
+    for (size_t first = at + 2; first < at + clauseLength(ArrayRef(tokens).drop_front(at));) {
+      size_t end = first;
+      while (end < tokens.size() && !tokens[end].isOneOf(tok::comma, tok::r_paren))
+        end += tokens[end].is(tok::l_paren) ? clauseLength(ArrayRef(tokens).drop_front(end - 1)) - 1
+                                            : 1;
+      if (std::any_of(tokens.begin() + first, tokens.begin() + end, isVariable)) {
+        DiagnosticsEngine &engine = preprocessor.getDiagnostics();
+        engine.Report(tokens[first].getLocation(),
+                      engine.getCustomDiagID(
+                          DiagnosticsEngine::Remark,
+                          "a tile size that is no constant is only a hint, and is not used"));
+        tokens[first] = punctuation(tok::star, tokens[first].getLocation());
+        tokens.erase(tokens.begin() + first + 1, tokens.begin() + end);
+        end = first + 1;
+      }
+      first = end + 1;
+    }
+  }
+}
+
+/// Sema takes a variable that a using-declaration has brought in only by its full name.
+void PragmaFilter::qualifyUsedNames(Tokens &tokens) {
+  for (size_t at = 1; at < tokens.size(); ++at) {
+    if (!tokens[at - 1].isOneOf(tok::l_paren, tok::comma, tok::colon)) continue;
+    const auto *shadow = dyn_cast_or_null<UsingShadowDecl>(lookUp(tokens[at]));
+    if (!shadow || !isa<VarDecl>(shadow->getTargetDecl())) continue;
+    const SourceLocation location = tokens[at].getLocation();
+    Tokens qualifier{punctuation(tok::coloncolon, location)};
+    for (const DeclContext *around = shadow->getTargetDecl()->getDeclContext(); around;
+         around = around->getParent())
+      if (const auto *named = dyn_cast<NamedDecl>(around); named && named->getIdentifier())
+        qualifier.insert(qualifier.begin(), {punctuation(tok::coloncolon, location),
+                                             word(named->getName(), location)});
+    tokens.insert(tokens.begin() + at, qualifier.begin(), qualifier.end());
+    at += qualifier.size();
+  }
 }
 
 /// Sema allows no member in use_device, so such a directive becomes `data present`, or
@@ -269,6 +333,8 @@ void PragmaFilter::HandlePragma(Preprocessor &, PragmaIntroducer introducer, Tok
   Token token;
   for (preprocessor.Lex(token); !token.isOneOf(tok::eod, tok::eof); preprocessor.Lex(token))
     tokens.push_back(token);
+  if (sema) dropVariableTileSizes(tokens);
+  if (sema) qualifyUsedNames(tokens);
   if (!tokens.empty()) adaptClauses(tokens);
   if (!tokens.empty() && nameOf(tokens[0]) == "host_data") disguiseHostData(tokens);
   const bool isUnnamedRoutine =

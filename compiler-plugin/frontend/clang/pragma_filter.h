@@ -60,6 +60,9 @@ private:
   void adaptClauses(Tokens &tokens);
   void noteLevel(llvm::ArrayRef<clang::Token> clause, clang::SourceLocation directive);
   void appendWithStandIns(llvm::ArrayRef<clang::Token> clause, Tokens &adapted);
+  clang::NamedDecl *lookUp(const clang::Token &name) const;
+  void dropVariableTileSizes(Tokens &tokens);
+  void qualifyUsedNames(Tokens &tokens);
   void disguiseHostData(Tokens &tokens);
   void moveLinkageAhead(Tokens &tokens);
 

@@ -237,7 +237,8 @@ Expr *Site::marker(StringRef name, ArrayRef<Expr *> extra, Expr *condition) {
     description.items.push_back(
         {section.text, item.action, scalarTypeOf(builder.context, type),
          static_cast<uint16_t>(item.flags | (isConst ? OFFRAMP_ITEM_CONST : 0) |
- (section.vector ? OFFRAMP_ITEM_VECTOR : 0) | (section.hasVectorRows ? OFFRAMP_ITEM_VECTOR_ROWS : 0)),
+                               (section.vector ? OFFRAMP_ITEM_VECTOR : 0) |
+                               (section.hasVectorRows ? OFFRAMP_ITEM_VECTOR_ROWS : 0)),
          static_cast<uint16_t>(section.dimensions.size()),
          static_cast<uint16_t>(section.indirect()), item.isQuiet});
     if (construct != OFFRAMP_HOST_DATA) appendValues(item, values, condition);

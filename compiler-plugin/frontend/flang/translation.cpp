@@ -135,8 +135,7 @@ bool Translation::lower(ModuleOp module, const Context &context) {
   settings.options.isFortran = true;
   settings.options.hostOptimises = context.optimises;
   settings.options.lineTables = context.hasDebugInfo;
-  if (state->source.text.empty() && context.declared.empty() &&
-      settings.defaultDevice == acc_device_none) {
+  if (state->source.text.empty() && context.declared.empty() && !settings.concernEveryFile()) {
     rebaseShiftedArrays(module);
     return moveAutomaticArraysToHeap(module, {});
   }

@@ -86,7 +86,9 @@ std::string undefinedFunctionProblem(const Function &callee) {
   if (callee.hasFnAttribute(routineAttribute))
     return "the routine " + quoted(callee) +
            " is called on the device, but no file of this link defines it as a routine; a "
-           "definition in another shared library cannot be used";
+           "definition in another shared library cannot be used. Nor can a __device__ function "
+           "that "
+           "nvcc has compiled: compile its source with Offramp, as a routine";
   if (StringRef(userName(name)).starts_with("std::") || name.starts_with("acc_"))
     return quoted(callee) + " cannot be called on a device";
   return quoted(callee) +
@@ -96,6 +98,9 @@ std::string undefinedFunctionProblem(const Function &callee) {
 
 class Checker {
 public:
+  /// With `unchecked`, it reports nothing and passes over those calls.
+  explicit Checker(const SetVector<CallInst *> *unchecked = nullptr) : unchecked(unchecked) {}
+
   bool run(Function &root) {
     visited.insert(&root);
     functions.push_back(&root);
@@ -108,6 +113,7 @@ private:
     // One line can hold many uses, so the report is made once for each function.
     std::set<std::string> typeProblems;
     for (Instruction &instruction : instructions(function)) {
+      if (unchecked && unchecked->contains(dyn_cast<CallInst>(&instruction))) continue;
       std::string problem = typeProblem(instruction.getType());
       for (const Value *operand : instruction.operands())
         if (problem.empty()) problem = typeProblem(operand->getType());
@@ -132,9 +138,7 @@ private:
   void checkCall(CallBase &call) {
     if (call.isInlineAsm()) return report(call, "device code cannot hold inline assembly");
     const auto *callee = dyn_cast<Function>(call.getCalledOperand());
-    if (!callee)
-      return report(call, "device code cannot call a virtual function or through a function "
-                          "pointer, unless the compiler can tell which function that is");
+    if (!callee) return report(call, "device code cannot tell which procedure this call reaches");
     if (callee->getFunctionType() != call.getFunctionType() && !callee->isDeclaration())
       report(call, "the arguments of this call do not match the definition of " + quoted(*callee));
   }
@@ -178,7 +182,7 @@ private:
   void report(const Instruction &at, const std::string &problem, bool isNew = true) {
     if (problem.empty() || !isNew) return;
     const DILocation *location = at.getDebugLoc().get();
-    if (reported.insert({location ? location->getLine() : 0, problem}).second)
+    if (reported.insert({location ? location->getLine() : 0, problem}).second && !unchecked)
       reportWithCallChain(at, problem);
   }
 
@@ -188,6 +192,10 @@ private:
     for (const Instruction *user = &at; user; user = firstUsers.lookup(user->getFunction()))
       for (const DILocation *frame = user->getDebugLoc(); frame; frame = frame->getInlinedAt())
         if (frame->getLine()) frames.push_back(frame);
+    if ((StringRef(message).contains("x86") || StringRef(message).contains("assembly")) &&
+        any_of(frames,
+               [](const DILocation *each) { return each->getFilename().contains("Eigen/"); }))
+      message += "; for Eigen, define EIGEN_DONT_VECTORIZE";
     if (frames.empty()) return error(*at.getFunction(), {}, message);
 
     const auto *own = std::find_if_not(frames.begin(), frames.end() - 1, isInLibrary);
@@ -201,6 +209,7 @@ private:
     error(*at.getFunction(), placeOf(*own), message);
   }
 
+  const SetVector<CallInst *> *unchecked;
   SmallVector<Function *> functions;
   DenseMap<const Function *, const Instruction *> firstUsers;
   SmallPtrSet<const GlobalObject *, 16> visited;
@@ -211,5 +220,9 @@ private:
 } // namespace
 
 bool checkDeviceCode(Function &root) { return Checker().run(root); }
+
+bool isFitForDevice(Function &function, const SetVector<CallInst *> &unchecked) {
+  return Checker(&unchecked).run(function);
+}
 
 } // namespace offramp

@@ -4,6 +4,7 @@
 #include "contract/descriptions.h"
 #include "passes/extract/fortran_calls.h"
 #include "passes/extract/host_habits.h"
+#include "passes/extract/indirect_calls.h"
 #include "passes/extract/library_calls.h"
 #include "passes/extract/line_table.h"
 #include "passes/extract/sort_recursion.h"
@@ -47,9 +48,12 @@ public:
       code.roots.push_back(cast<Function>(mapper.mapConstant(*root)));
       define(*code.roots.back());
     }
-    while (!unscanned.empty()) defineOperands(*unscanned.pop_back_val());
+    for (size_t next = 0; !unscanned.empty() || next < indirectTargets.size();)
+      unscanned.empty() ? define(*indirectTargets[next++])
+                        : defineOperands(*unscanned.pop_back_val());
     for (Function *root : code.roots) root->setLinkage(GlobalValue::ExternalLinkage);
     removeUnused();
+    for (Function *each : to_vector(make_pointer_range(*code.module))) unrollDistribution(*each);
     defineSupportFunctions(*code.module);
     lines.finish();
     return std::move(code);
@@ -172,6 +176,9 @@ private:
     removeSortRecursion(copy);
     rewriteFortranCalls(copy);
     rewriteLibraryCalls(copy);
+    append_range(indirectTargets, findIndirectTargets(copy, host, [&](Constant &each) {
+                   return mapper.mapConstant(each);
+                 }));
     for (Instruction &instruction : instructions(copy)) {
       if (auto *call = dyn_cast<CallInst>(&instruction)) matchPrototype(*call);
       unscanned.push_back(&instruction);
@@ -215,6 +222,7 @@ private:
   /// The host's definition of each declaration that gets a body or an initialiser once it is used.
   DenseMap<const GlobalObject *, GlobalObject *> originals;
   SmallVector<User *> unscanned;
+  SmallVector<Function *> indirectTargets;
   bool isFromInitialiser = false;
 };
 

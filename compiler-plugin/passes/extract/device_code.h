@@ -5,7 +5,9 @@
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 #include <memory>
@@ -32,5 +34,8 @@ DeviceCode extractDeviceCode(llvm::Module &host, llvm::ArrayRef<llvm::Function *
 /// callees: throwing, long double, an undefined function. It runs after inlining and
 /// simplification, so that dead code is forgiven. Returns false if it reported an error.
 bool checkDeviceCode(llvm::Function &root);
+
+/// The same test without the report. It passes over the calls of `unchecked`.
+bool isFitForDevice(llvm::Function &function, const llvm::SetVector<llvm::CallInst *> &unchecked);
 
 } // namespace offramp

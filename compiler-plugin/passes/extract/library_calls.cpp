@@ -49,7 +49,8 @@ enum class Failure {
   Check,
   Stop,
   StopText,
-  Fatal
+  Fatal,
+  Own
 };
 
 Failure classifyFailure(StringRef name) {
@@ -65,6 +66,7 @@ Failure classifyFailure(StringRef name) {
       .Case("_FortranAStopStatement", Failure::Stop)
       .Case("_FortranAStopStatementText", Failure::StopText)
       .Case("_FortranAReportFatalUserError", Failure::Fatal)
+      .Case(failureSymbol, Failure::Own)
       .Case("llvm.ubsantrap", Failure::Check)
       .StartsWith("__ubsan_handle_", Failure::Check)
       .Default(Failure::None);
@@ -178,6 +180,7 @@ private:
       return abortWith("'stop' was reached with '%.*s'",
                        {builder.CreateTrunc(argument(1), builder.getInt32Ty()), argument(0)});
     case Failure::Fatal: return abortWith("An error occurred (%s)", argument(0));
+    case Failure::Own: return abortWith("%s", argument(0));
     case Failure::None: return;
     }
   }

@@ -7,6 +7,9 @@ class Function;
 
 namespace offramp {
 
+/// A function that stops device code, with its one argument as the start of the message.
+inline constexpr llvm::StringLiteral failureSymbol = "offramp.fail";
+
 /// Whether device code gets this function of the host from us, whatever the host has for it.
 bool isLibraryFunction(const llvm::Function &function);
 

@@ -1,10 +1,13 @@
 #include "passes/extract/sort_recursion.h"
 
+#include "passes/extract/library_calls.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -123,6 +126,26 @@ void removeSortRecursion(Function &function) {
     copyVariables(level, false);
     jump->setSuccessor(0, resume);
   }
+}
+
+void unrollDistribution(Function &function) {
+  if (!function.getName().starts_with("_ZNSt24uniform_int_distribution")) return;
+  const auto callIn = [&](Function &level) -> CallInst * {
+    for (User *user : function.users())
+      if (auto *call = dyn_cast<CallInst>(user); call && call->getFunction() == &level) return call;
+    return nullptr;
+  };
+  if (!callIn(function)) return;
+  ValueToValueMapTy secondMap, thirdMap;
+  Function *second = CloneFunction(&function, secondMap),
+           *third = CloneFunction(&function, thirdMap);
+  CallInst *last = callIn(*third);
+  callIn(*second)->setCalledFunction(third);
+  callIn(function)->setCalledFunction(second);
+  IRBuilder<> builder(last);
+  builder.CreateIntrinsic(Intrinsic::trap, {});
+  changeToUnreachable(last);
+  rewriteLibraryCalls(*third);
 }
 
 } // namespace offramp

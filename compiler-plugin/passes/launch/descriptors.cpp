@@ -72,10 +72,12 @@ public:
     SmallVector<Constant *> globals;
     for (const auto [argument, global] :
          zip(drop_begin(arguments.all, compiled.region->arguments.size()), compiled.hostGlobals))
-      globals.push_back(
-          record<offramp_global>({text(argument.text), global, builder.getInt64(argument.size),
-                                  builder.getInt32(argument.word),
-                                  builder.getInt32(startsWithPointer(global->getValueType()))}));
+      globals.push_back(record<offramp_global>(
+          {text(argument.text), global, builder.getInt64(argument.size),
+           builder.getInt32(argument.word),
+           builder.getInt32(
+               (startsWithPointer(global->getValueType()) ? OFFRAMP_GLOBAL_POINTER : 0) |
+               (global->isConstant() ? OFFRAMP_GLOBAL_CONST : 0))}));
 
     Constant *common = record<offramp_region_code>(
         {compiled.drive, orNull(compiled.reaches.measure), bytes(arguments.access),

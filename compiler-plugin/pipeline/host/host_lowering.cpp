@@ -164,6 +164,10 @@ std::optional<LoweredModule> lowerHostMarkers(Module &module) {
   const auto description = descriptionOf<ModuleDescription>(*calls.front());
   useLanguageOf(description.options);
   markRoutines(module, description, *calls.front());
+  if (description.options.unified)
+    IRBuilder<>(calls.front())
+        .CreateCall(module.getOrInsertFunction("offramp_use_unified_memory",
+                                               Type::getVoidTy(module.getContext())));
   for (CallBase *call : calls) eraseMarker(*call);
   lowerOffsets(module);
   awaitDownloadsIntoDyingLocals(module);

@@ -278,6 +278,11 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
 
   const std::unique_ptr<TargetMachine> machine = retargetToGpu(module);
   thawPointers(module);
+  const Function *print = module.getFunction("printf");
+  const bool prints = print && any_of(print->users(), [](const User *user) {
+                        const auto *call = dyn_cast<CallBase>(user);
+                        return call && !call->hasFnAttr(standardErrorAttribute);
+                      });
   lowerPrimitives(module);
   lowerPrintf(module);
   for (Function &function : module) {
@@ -299,8 +304,9 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
 
   TargetCode result;
   omitOversizedKernels(module, result);
-  const uint32_t flags =
-      OFFRAMP_CODE_SELF_ORDERING | (hasRecursion(module) ? OFFRAMP_CODE_RECURSIVE : 0);
+  const uint32_t flags = OFFRAMP_CODE_SELF_ORDERING |
+                         (hasRecursion(module) ? OFFRAMP_CODE_RECURSIVE : 0) |
+                         (prints ? OFFRAMP_CODE_PRINTS : 0);
   for (Function &function : module) splitLongBlocks(function);
   const std::string text = finishPtx(generate(module, *machine));
   result.objects.push_back({OFFRAMP_FORMAT_PTX, oldestArchitecture, flags, text});

@@ -2,6 +2,8 @@
 // the host's calling convention, and is linked into the device code that calls them.
 #include "complex.h"
 #include "fortran.h"
+#include "letters.h"
+#include "random.h"
 
 using size_t = __SIZE_TYPE__;
 
@@ -129,6 +131,12 @@ char *__strcpy_chk(char *to, const char *from, size_t) { return strcpy(to, from)
 
 void *malloc(size_t size);
 void free(void *block);
+
+void *calloc(size_t count, size_t size) {
+  size_t bytes = 0;
+  void *block = __builtin_mul_overflow(count, size, &bytes) ? nullptr : malloc(bytes);
+  return block ? memset(block, 0, bytes) : nullptr;
+}
 
 } // extern "C"
 

@@ -67,6 +67,13 @@ const Mailbox &HostMemory::createMailbox(gpuctx_context &context, uint64_t size)
   return mailboxes.emplace_back(mailbox);
 }
 
+const Mailbox &HostMemory::adopt(gpuctx_context &context, CoherentMemory memory, uint64_t size) {
+  context.pool.addExternal({memory.address, size});
+  const std::lock_guard lock(mutex);
+  blocks.emplace(addressOf(memory.host), size);
+  return mailboxes.emplace_back(Mailbox{{memory.host, memory.address, size, 1}, &context});
+}
+
 void HostMemory::destroyMailbox(const Mailbox &mailbox) {
   if (mailbox.coherent)
     mailbox.context->pool.removeExternal({mailbox.address, mailbox.size});
@@ -111,6 +118,29 @@ gpuctx_status gpuctx_mailbox_create(gpuctx_context *context, uint64_t size,
     auto &result = output(mailbox);
     usable(context, "the context");
     result = &context->hostMemory.createMailbox(*context, size);
+  });
+}
+
+gpuctx_status gpuctx_managed_create(gpuctx_context *context, uint64_t size, int pinned,
+                                    const gpuctx_mailbox **mailbox) {
+  return guarded([&] {
+    auto &result = output(mailbox);
+    Engine &engine = *usable(context, "the context").engine;
+    if (size == 0) fail(GPUCTX_ERROR_INVALID, "the size is 0");
+    const auto memory = pinned ? engine.allocateCoherent(size) : engine.allocateManaged(size);
+    if (!memory)
+      fail(GPUCTX_ERROR_UNSUPPORTED, "%s has no fine-grained shared virtual memory",
+           context->info.id);
+    result = &context->hostMemory.adopt(*context, *memory, size);
+  });
+}
+
+gpuctx_status gpuctx_prefetch(gpuctx_queue *queue, gpuctx_address address, uint64_t size,
+                              int toDevice) {
+  return guarded([&] {
+    usable(queue, "the queue").submit(nullptr, Effect::Device, [=](Stream &stream) {
+      stream.prefetch({address, size}, toDevice ? Direction::ToDevice : Direction::ToHost);
+    });
   });
 }
 

@@ -26,6 +26,8 @@ public:
   bool isPinned(Range range);
 
   const Mailbox &createMailbox(gpuctx_context &context, uint64_t size);
+  /// Takes over memory that the engine has allocated.
+  const Mailbox &adopt(gpuctx_context &context, CoherentMemory memory, uint64_t size);
   void destroyMailbox(const Mailbox &mailbox);
 
 private:

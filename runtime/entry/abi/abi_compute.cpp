@@ -1,3 +1,4 @@
+#include "base/settings.h"
 #include "checks/checks.h"
 #include "compute/early_builds.h"
 #include "compute/host_path.h"
@@ -36,11 +37,19 @@ uint64_t positive(int64_t value, const char *clause) {
               format("%s is %" PRId64 ", but must be positive", clause, value));
 }
 
+/// Programs for NVIDIA's compilers divide a small size by a block's, and get 0.
+uint64_t gangCount(int64_t value) {
+  if (value != 0 || !followsVendorHabits) return positive(value, "num_gangs");
+  if (static std::atomic_flag isTold; !isTold.test_and_set())
+    printError("offramp: warning: num_gangs is 0, so one gang runs\n  in " +
+               describe(*thisThread().origin) + "\n");
+  return 1;
+}
+
 void readOptions(Region &region, const offramp_compute_options *options) {
   uint64_t flags = options ? options->flags : 0;
   for (size_t d = 0; d < 3; ++d)
-    region.num_gangs[d] =
-        flags & OFFRAMP_COMPUTE_NUM_GANGS ? positive(options->num_gangs[d], "num_gangs") : 0;
+    region.num_gangs[d] = flags & OFFRAMP_COMPUTE_NUM_GANGS ? gangCount(options->num_gangs[d]) : 0;
   // These two are preferences, which OpenACC 2.5.11 and 2.5.12 let a device lower.
   auto preference = [](int64_t value, const char *clause) {
     return static_cast<uint32_t>(std::min<uint64_t>(positive(value, clause), 1U << 20));

@@ -1,3 +1,4 @@
+#include "base/settings.h"
 #include "checks/checks.h"
 #include "data/data_directives.h"
 #include "data/data_errors.h"
@@ -127,7 +128,12 @@ OFFRAMP_PUBLIC void offramp_unregister_declare(const offramp_site *site) {
   atLoadTime(*site, [&](const Origin &) { removeDeclaration(site); });
 }
 
-OFFRAMP_PUBLIC void offramp_read_uploads_early() { readUploadsEarly(); }
+OFFRAMP_PUBLIC void offramp_read_uploads_early() {
+  followsVendorHabits = true;
+  readUploadsEarly();
+}
+
+OFFRAMP_PUBLIC void offramp_use_unified_memory() { usesUnifiedMemory = true; }
 
 OFFRAMP_PUBLIC void offramp_await_downloads(const void *host, uint64_t size) {
   if (!PendingDownloads::anyInProcess()) return;

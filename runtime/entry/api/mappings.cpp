@@ -206,7 +206,7 @@ OFFRAMP_PUBLIC void *acc_hostptr(const void *device) {
     Context &context = thread.connection().context;
     if (std::optional<Placement> found = context.table.findByDevice(addressOf(device), 1))
       return pointerTo(found->host + (addressOf(device) - found->device));
-    return pointerTo(context.sharedMemory ? addressOf(device) : 0);
+    return pointerTo(context.shares(addressOf(device)) ? addressOf(device) : 0);
   });
 }
 
@@ -215,7 +215,7 @@ OFFRAMP_PUBLIC int acc_is_present(const void *host, size_t size) {
     if (!host) return false;
     DataAction action = actionOn(OFFRAMP_PRESENT, host, std::max<size_t>(size, 1));
     Connection &connection = thread.connection();
-    return connection.context.sharedMemory ||
+    return connection.context.shares(action.host) ||
            connection.find(action.host, 1).covers(action.host, action.size);
   });
 }

@@ -137,7 +137,7 @@ void withinDevice(const Origin &origin, void *to, const void *from, size_t size,
 gpuctx_address presentAddress(Connection &connection, Queue &queue, const void *host, size_t size) {
   DataAction action = actionOn(OFFRAMP_PRESENT, host, size);
   MappingView view = connection.find(action.host, size);
-  if (!view && connection.context.sharedMemory) return action.host;
+  if (!view && connection.context.shares(action.host)) return action.host;
   if (!view) failAbsent(connection.context, action);
   if (!view.covers(action.host, size)) failPartlyPresent(connection.context, action);
   queue.use(*view.mapping);

@@ -7,8 +7,8 @@
 // RUN: env ACC_DEVICE_TYPE=emulated %t | FileCheck %s -DTYPE=other
 // CHECK: [[TYPE]] 3 threads 150
 
-// RUN: not %cxx -acc -gpu=managed %s 2>&1 | FileCheck %s --check-prefix=MANAGED
-// MANAGED: offramp-c++: error: '-gpu=managed' is not supported
+// RUN: not %cxx -acc -gpu=deepcopy %s 2>&1 | FileCheck %s --check-prefix=REFUSED
+// REFUSED: offramp-c++: error: '-gpu=deepcopy' is not supported
 #include <accelmath.h>
 #include <openacc.h>
 #include <stdio.h>

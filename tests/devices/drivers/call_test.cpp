@@ -149,6 +149,18 @@ TEST_F(Calls, TheGraphsOfRunsAreBounded) {
   EXPECT_LE(standin_live("executable graph"), 100U);
 }
 
+TEST_F(Calls, ManagedMemoryIsPrefetchedAndGoesBackAsDeviceMemory) {
+  const Device device("cuda0");
+  const gpuctx_mailbox *block = nullptr;
+  standin_reset_calls();
+  gpuctx::check(gpuctx_managed_create(device.context.get(), 4096, 0, &block));
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(block->host), block->address);
+  gpuctx::check(gpuctx_prefetch(device.queue.get(), block->address, 4096, 1));
+  gpuctx_mailbox_destroy(block);
+  for (const char *name : {"cuMemAllocManaged", "cuMemPrefetchAsync", "cuMemFree"})
+    EXPECT_EQ(standin_calls(name), 1U) << name;
+}
+
 TEST_F(Calls, ManySmallBlocksShareAFewSlabs) {
   const gpuctx::Context context("cuda0");
   standin_reset_calls();
