@@ -44,7 +44,7 @@ offramp_decide(OPENCL "CL/cl.h was not found; install opencl-headers" OFFRAMP_OP
 
 # llvm-config is used because LLVM's CMake package insists on libraries that a plugin never links.
 find_program(OFFRAMP_LLVM_CONFIG NAMES llvm-config-${OFFRAMP_LLVM_VERSION} llvm-config
-  HINTS ${LLVM_ROOT}/bin $ENV{LLVM_ROOT}/bin NAMES_PER_DIR)
+  HINTS ${LLVM_ROOT} $ENV{LLVM_ROOT} PATH_SUFFIXES bin NAMES_PER_DIR)
 set(llvm_advice "Clang ${OFFRAMP_LLVM_VERSION} and its headers were not found")
 if(OFFRAMP_LLVM_CONFIG)
   foreach(query version bindir includedir libdir has-rtti)
@@ -91,11 +91,14 @@ function(offramp_report_configuration)
   set(back_ends host multicore emulated)
   if(OFFRAMP_HAVE_OPENCL)
     list(APPEND back_ends opencl)
+    message(STATUS "Offramp OpenCL headers: ${OFFRAMP_OPENCL_INCLUDE_DIR}")
   else()
     message(STATUS "Offramp leaves out the opencl back end: ${OFFRAMP_WHY_NO_OPENCL}")
   endif()
   if(OFFRAMP_HAVE_CUDA)
     list(APPEND back_ends nvidia)
+    message(STATUS "Offramp CUDA toolkit: ${OFFRAMP_CUDA_INCLUDE_DIR}, ${OFFRAMP_LIBDEVICE}, "
+      "${OFFRAMP_PTXAS}")
   else()
     message(STATUS "Offramp leaves out the nvidia back end and PTX: ${OFFRAMP_WHY_NO_CUDA}")
   endif()

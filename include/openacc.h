@@ -16,7 +16,7 @@ typedef enum acc_device_t {
   acc_device_host = 2,
   acc_device_not_host = 4,
   acc_device_nvidia = 5,
-  acc_device_radeon = 8, /* there are never any; AMD GPUs are OpenCL devices */
+  acc_device_radeon = 8, /* the OpenCL devices that are AMD GPUs */
   acc_device_opencl = 16,
   acc_device_multicore = 17,
   acc_device_emulated = 18,

@@ -49,7 +49,7 @@ Arguments compileFlags(const Request &request, const std::string &prefix) {
   // -Xclang keeps the plugin from the linker under -flto.
   std::string plugin = prefix + "/lib/offramp-plugin.so";
   append(flags, {"-fplugin=" + plugin, "-Xclang", "-fpass-plugin=" + plugin,
-                 "-fno-discard-value-names", "-D_OPENACC=202506"});
+                 "-fno-discard-value-names", "-D_OPENACC=202506", "-D__OFFRAMP__=1"});
   if (keepsMacros(request.rest)) append(flags, {"-Xclang", "-dD"});
   for (const std::string &option : pluginOptions(request))
     flags.push_back("-fplugin-arg-offramp-" + option);

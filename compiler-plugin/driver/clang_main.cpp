@@ -1,5 +1,6 @@
 // offramp-cc and offramp-c++: stock Clang with the plugin loaded and the runtime linked.
 #include "driver/clang_command.h"
+#include "driver/compiler_run.h"
 #include "driver/installation.h"
 #include "driver/llvm_command.h"
 #include "driver/process.h"
@@ -15,12 +16,13 @@ int compile(const Arguments &arguments) {
   bool launching = arguments.size() >= 2 && arguments[0] == "--offramp-launch";
   Request request = parseRequest({arguments.begin() + (launching ? 2 : 0), arguments.end()});
   if (!request.help.empty()) return std::fputs(request.help.c_str(), stdout) < 0;
+  chooseToolkit(request);
+  warnOfMissingGpuCode(request);
   Arguments command = {launching ? arguments[1]
                                  : findCompiler("Clang", OFFRAMP_CLANG_PATH, OFFRAMP_LLVM_VERSION),
                        "--driver-mode=" OFFRAMP_DRIVER_MODE};
   append(command, clangArguments(request, installationPrefix()));
-  for (const std::string &warning : request.warnings) warn(warning);
-  execute(command);
+  return runCompiler(request, command);
 }
 
 } // namespace

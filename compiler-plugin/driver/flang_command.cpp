@@ -41,7 +41,7 @@ Arguments compileFlags(const Request &request, const std::string &prefix) {
   Arguments flags = {"-I" + prefix + "/lib/offramp-flang"};
   if (request.lineTables) flags.emplace_back("-gline-tables-only");
   if (!request.openAcc) return flags;
-  flags.emplace_back("-D_OPENACC=202506");
+  append(flags, {"-D_OPENACC=202506", "-D__OFFRAMP__=1"});
   if (hasAny(request.rest, {"-E"})) append(flags, {"-Xflang", "-fopenacc"});
   if (hasAny(request.rest, {"-E", "-fsyntax-only"})) return flags;
 

@@ -1,4 +1,5 @@
 // offramp-fc: stock gfortran with its NVIDIA back end set up and this runtime linked.
+#include "driver/compiler_run.h"
 #include "driver/gfortran_command.h"
 #include "driver/installation.h"
 #include "driver/process.h"
@@ -40,11 +41,11 @@ int compile(const Arguments &arguments) {
   FortranRequest request = parseFortranRequest(arguments);
   if (!request.help.empty())
     return std::printf("%s%s", request.help.c_str(), fortranFlagSummary) < 0;
+  chooseToolkit(request);
   Arguments command = {findGfortran()};
   append(command, gfortranArguments(request, installationPrefix()));
   if (request.offloads() && linksProgram(request.rest)) requireOffloadCompiler(command[0]);
-  for (const std::string &warning : request.warnings) warn(warning);
-  execute(command);
+  return runCompiler(request, command);
 }
 
 } // namespace

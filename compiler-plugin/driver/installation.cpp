@@ -1,5 +1,7 @@
 #include "driver/installation.h"
 
+#include "driver/process.h"
+
 #include <cstdlib>
 #include <filesystem>
 
@@ -27,6 +29,10 @@ Arguments libraryFlags(const std::string &folder, const Arguments &libraries) {
 std::string cudaRoot() {
   for (const char *name : {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"})
     if (std::string root = setting(name); !root.empty()) return root;
+  if (const std::string ptxas = findProgram("ptxas"); !ptxas.empty())
+    if (const auto root = std::filesystem::canonical(ptxas).parent_path().parent_path();
+        exists(root / "nvvm"))
+      return root;
   return OFFRAMP_CUDA_ROOT;
 }
 

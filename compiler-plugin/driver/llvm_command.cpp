@@ -12,8 +12,8 @@
 namespace offramp::driver {
 namespace {
 
-/// The oldest architecture for which every supported toolkit writes machine code.
-constexpr unsigned oldestMachineCode = 75;
+/// That of the PTX, and the oldest for which every supported toolkit writes machine code.
+constexpr unsigned oldestArchitecture = 70, oldestMachineCode = 75;
 
 /// NVIDIA's management library answers in a fraction of the time that CUDA takes to start.
 std::set<unsigned> architecturesOfThisMachine() {
@@ -73,6 +73,17 @@ std::string findCompiler(const std::string &name, const std::string &builtWith,
       "; " + needs);
 }
 
+void warnOfMissingGpuCode(Request &request) {
+  if (request.architectures.empty() || !request.emitPtx || !request.openAcc ||
+      std::ranges::count(request.rest, "-w") > 0)
+    return;
+  if (!OFFRAMP_BUILT_WITH_CUDA && !std::filesystem::exists(cudaRoot() + "/nvvm/libdevice"))
+    request.warnings.emplace_back("no CUDA toolkit was found, so there will be no code for NVIDIA "
+                                  "GPUs; set CUDA_HOME");
+  else if (*request.architectures.rbegin() < oldestArchitecture)
+    request.warnings.emplace_back("the code needs a GPU of compute capability 7.0 or later");
+}
+
 Arguments pluginOptions(const Request &request) {
   Arguments options;
   if (request.report) options.emplace_back("report");
@@ -83,8 +94,9 @@ Arguments pluginOptions(const Request &request) {
   const bool isNamed = !request.architectures.empty();
   if (request.emitPtx)
     for (const unsigned each : isNamed ? request.architectures : architecturesOfThisMachine())
-      if (each >= oldestMachineCode)
-        options.push_back((isNamed ? "cubin=" : "native=") + std::to_string(each));
+      if (each >= oldestArchitecture)
+        options.push_back((isNamed && each >= oldestMachineCode ? "cubin=" : "native=") +
+                          std::to_string(each));
   if (!request.keepDirectory.empty()) options.push_back("keep=" + request.keepDirectory);
   if (request.memory == Request::Memory::Managed) options.emplace_back("managed");
   if (request.memory == Request::Memory::Unified) options.emplace_back("unified");

@@ -16,4 +16,7 @@ Arguments pluginOptions(const Request &request);
 Arguments linkFlags(const Request &request, const std::string &prefix,
                     const std::string &linkerOption);
 
+/// Adds a warning if no GPU that -gpu=ccNN names will get code.
+void warnOfMissingGpuCode(Request &request);
+
 } // namespace offramp::driver

@@ -23,6 +23,7 @@ constexpr const char *flagSummary = R"(OpenACC flags, besides those of the compi
   -fast, -mp, -tp=CPU        the same as -O3, -fopenmp and -march=CPU
   -stdpar                    with offramp-flang, run `do concurrent` on the device
   -cuda, -cudalib=LIST       use the CUDA runtime, and libraries such as cublas
+  --offramp-cuda=DIR         use this CUDA toolkit, not that of CUDA_HOME or PATH
   --offramp-keep[=DIR]       write the generated kernels to DIR, or to the current folder
   --offramp-keep-waits       wait after every synchronous construct, and replay no launches
   --offramp-schedule=STEPS   force a schedule where it is legal; `all` compiles every candidate
@@ -70,6 +71,10 @@ public:
     }
     if (std::find(request.rest.begin(), request.rest.end(), "-w") != request.rest.end())
       request.warnings.clear();
+    if (std::ranges::count(request.rest, "--version") > 0)
+      request.postscript = "Offramp " OFFRAMP_VERSION "\n";
+    if (std::ranges::count(request.rest, "--help") > 0)
+      request.postscript = std::string("\nOfframp's ") + flagSummary;
     request.memory = memory.value_or(request.offloadsConcurrent ? Request::Memory::Managed
                                                                 : Request::Memory::Separate);
     return std::move(request);
@@ -91,6 +96,8 @@ private:
       request.help = flagSummary;
     } else if (flag == "--offramp-flags") {
       request.help = vendorFlagsAsMarkdown();
+    } else if (flag == "--offramp-cuda") {
+      request.toolkit = value;
     } else if (flag == "--offramp-keep") {
       request.keepDirectory = value.empty() ? "." : value;
     } else if (flag == "--offramp-keep-waits") {
@@ -126,10 +133,7 @@ private:
     } else if (flag == "-gpu") {
       for (const std::string &option : splitList(value)) takeGpuOption(option);
     } else if (flag == "-Minfo") {
-      Arguments kinds = splitList(value);
-      request.report |= kinds.empty() || std::any_of(kinds.begin(), kinds.end(), [](auto &kind) {
-                          return isOneOf(kind, {"accel", "acc", "all"});
-                        });
+      takeReportKinds();
     } else if (flag == "-Msafeptr") {
       takeSafePointers();
     } else if (isOneOf(flag, {"-cuda", "-Mcuda", "-cudalib", "-Mcudalib"})) {
@@ -188,6 +192,17 @@ private:
     auto parsed = std::from_chars(option.data() + (option[0] == 'c' ? 2 : 3), end, number);
     if (parsed.ptr != end || number < 10 || number > 999) unknown(option, "such as cc80 and cc90");
     request.architectures.insert(number);
+  }
+
+  void takeReportKinds() {
+    request.report |= splitList(value).empty();
+    for (const std::string &kind : splitList(value))
+      if (isOneOf(kind, {"accel", "acc", "all"}))
+        request.report = true;
+      else if (!isOneOf(kind,
+                        {"ccff", "ftn", "hpf", "inline", "intensity", "ipa", "loop", "lre", "mp",
+                         "opt", "par", "pfo", "stat", "stdpar", "time", "unroll", "vect"}))
+        ignore(kind, "; did you mean -Minfo=accel?");
   }
 
   void takeSafePointers() {

@@ -25,6 +25,10 @@ struct Request {
   bool refusesOmpTarget = false;
   /// A text to print in place of compiling.
   std::string help;
+  /// A text to print after the compiler's own answer, which build tools parse.
+  std::string postscript;
+  /// --offramp-cuda=DIR.
+  std::string toolkit;
   /// Those that -gpu=ccNN names.
   std::set<unsigned> architectures;
   /// As ACC_DEVICE_TYPE spells it; empty for the runtime's own order.

@@ -148,7 +148,7 @@ bool matches(std::string_view spelling, std::string_view flag) {
 }
 
 std::string meaningOf(const VendorFlag &row) {
-  const std::string text(row.text);
+  std::string text(row.text);
   switch (row.treatment) {
   case Own: return text;
   case Becomes: return "`" + text + "`";

@@ -13,7 +13,7 @@ class TargetMachine;
 namespace offramp {
 
 /// The compute capability that PTX is written for.
-inline constexpr unsigned oldestArchitecture = 75;
+inline constexpr unsigned oldestArchitecture = 70;
 
 llvm::SmallVector<llvm::Function *> kernelsOf(llvm::Module &module);
 

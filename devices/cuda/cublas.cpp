@@ -9,7 +9,8 @@ namespace {
 struct Cublas {
   Cublas() {
     const SharedLibrary library(
-        {"libcublas.so.13", "libcublas.so.12", "libcublas.so"},
+        {cu.version >= 13000 ? "libcublas.so.13" : "libcublas.so.12", "libcublas.so.12",
+         "libcublas.so"},
         "BLAS on CUDA needs cuBLAS, from the CUDA toolkit's libcublas package");
     library.bind(create, "cublasCreate_v2");
     library.bind(destroy, "cublasDestroy_v2");

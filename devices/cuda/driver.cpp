@@ -37,6 +37,8 @@ gpuctx_status statusOf(CUresult result) {
 
 void loadDriver() {
   const SharedLibrary library({"libcuda.so.1"}, "it comes with NVIDIA's driver");
+  if (!library.find("cuLaunchKernelEx"))
+    fail(GPUCTX_ERROR_DRIVER, "NVIDIA's driver is older than CUDA 11.8");
 #define GPUCONTEXT_BIND(member, symbol) library.bind(cu.member.function, cu.member.name = #symbol);
   GPUCONTEXT_CUDA_FUNCTIONS(GPUCONTEXT_BIND)
   GPUCONTEXT_BIND(eventElapsedTime, cuEventElapsedTime)

@@ -22,7 +22,8 @@ namespace {
 
 struct Nvrtc {
   Nvrtc() {
-    const SharedLibrary library({"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"},
+    const SharedLibrary library({cu.version >= 13000 ? "libnvrtc.so.13" : "libnvrtc.so.12",
+                                 "libnvrtc.so.12", "libnvrtc.so"},
                                 "CUDA C needs NVRTC, from the CUDA toolkit's cuda-nvrtc package");
     GPUCONTEXT_NVRTC_FUNCTIONS(GPUCONTEXT_BIND_FUNCTION)
   }

@@ -59,6 +59,12 @@ OpenclDevice::OpenclDevice(cl_platform_id platform, cl_device_id handle, std::st
                                 : capability < 75 || (capability % 10 == 0 && capability < 110)
                                     ? 2048
                                     : 1536;
+  } else if (extensions.find("cl_amd_device_attribute_query") != std::string::npos &&
+             (info.flags & GPUCTX_DEVICE_GPU)) {
+    info.warp_size = number(CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    // ROCm reports groups of 256 threads, but a unit holds 32 waves. An axis has 2^32 threads.
+    info.max_threads_per_unit = 32 * info.warp_size;
+    std::ranges::fill(info.max_grid, UINT32_MAX / std::max(info.max_threads, 2U));
   }
 }
 

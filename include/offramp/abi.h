@@ -226,7 +226,8 @@ enum offramp_code_flag {
    * kernel before them. In PTX, a line that starts with "//@sm_90 " is code for those devices. */
   OFFRAMP_CODE_SELF_ORDERING = 1 << 0,
   OFFRAMP_CODE_RECURSIVE = 1 << 1, /* its threads need more stack than a driver's default */
-  OFFRAMP_CODE_PRINTS = 1 << 2     /* it has output other than the message of a failure */
+  OFFRAMP_CODE_PRINTS = 1 << 2,    /* it has output other than the message of a failure */
+  OFFRAMP_CODE_DOUBLE = 1 << 3     /* OpenCL C with a kernel that needs double precision */
 };
 
 /* A kernel that a code object lacks. */

@@ -2,12 +2,15 @@
 
 #include "base/device_type.h"
 #include "base/error.h"
+#include "base/spelling.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 namespace offramp {
 namespace {
@@ -106,9 +109,10 @@ acc_device_t parseDeviceType(const Setting &setting) {
   std::string word = setting.word();
   if (word.empty() || word == "default") return acc_device_default;
   if (word == "not_host") return acc_device_not_host;
+  if (word == "radeon") return acc_device_radeon;
   for (const DeviceType &type : deviceTypes)
     if (word == type.name) return type.type;
-  setting.refuse("nvidia, opencl, multicore, emulated, host, not_host or default");
+  setting.refuse("nvidia, opencl, multicore, emulated, host, radeon, not_host or default");
 }
 
 uint64_t parseSize(const Setting &setting) {
@@ -147,6 +151,23 @@ void parseDeviceNumber(const Environment &environment, Settings &result) {
     result.deviceNumber = setting.integer();
     if (!result.deviceNumber) setting.refuse("a device number from 0 up, or auto");
   }
+}
+
+Settings readSettings() {
+  // These are gpucontext's and the drivers'.
+  std::vector<const char *> known = {"OFFRAMP_CACHE_DIR", "OFFRAMP_CLANG", "OFFRAMP_FLANG",
+                                     "OFFRAMP_GFORTRAN"};
+  const auto get = [&](const char *name) { return std::getenv(known.emplace_back(name)); };
+  Settings result = parseSettings({get, getauxval(AT_SECURE) != 0});
+  // A name that is like none of ours may be a module system's, such as OFFRAMP_ROOT.
+  for (char **entry = environ; entry && *entry; ++entry) {
+    if (strncasecmp(*entry, "OF", 2) != 0) continue;
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (const std::string meant(nearestWord(name, known)); !meant.empty() && meant != name)
+      printError(format("offramp: warning: %s is no setting; did you mean %s?\n", name.c_str(),
+                        meant.c_str()));
+  }
+  return result;
 }
 
 } // namespace
@@ -193,8 +214,7 @@ Settings parseSettings(const Environment &environment) {
 std::atomic<bool> followsVendorHabits = false, usesUnifiedMemory = false;
 
 const Settings &settings() {
-  static const Settings &parsed = *new Settings(parseSettings(
-      {[](const char *name) { return std::getenv(name); }, getauxval(AT_SECURE) != 0}));
+  static const Settings &parsed = *new Settings(readSettings());
   return parsed;
 }
 

@@ -46,7 +46,10 @@ bool runsOn(const offramp_code_object &code, const gpuctx_device_info &device) {
 /// With these the source leaves out the variants that would fail to build on the device.
 std::string openclOptions(const gpuctx_device_info &device) {
   return format("-DOFFRAMP_MAX_THREADS=%u -DOFFRAMP_LOCAL_BYTES=%" PRIu64 "%s", device.max_threads,
-                device.local_memory_bytes, isNvidiasOpencl(device) ? " -DOFFRAMP_NVIDIA" : "");
+                device.local_memory_bytes,
+                isNvidiasOpencl(device)                 ? " -DOFFRAMP_NVIDIA"
+                : std::strstr(device.driver, "rusticl") ? " -DOFFRAMP_RUSTICL"
+                                                        : "");
 }
 
 } // namespace
@@ -76,7 +79,8 @@ std::string whyNoCodeObject(const offramp_image &image, const gpuctx_device_info
   return "it was compiled without PTX";
 }
 
-ImageProgram buildProgram(Context &context, const offramp_code_object &code) {
+ImageProgram buildProgram(Context &context, const offramp_image &image,
+                          const offramp_code_object &code) {
   ImageProgram program;
   program.selfOrdering = (code.flags & OFFRAMP_CODE_SELF_ORDERING) &&
                          context.info.backend == GPUCTX_CUDA &&
@@ -85,6 +89,12 @@ ImageProgram buildProgram(Context &context, const offramp_code_object &code) {
     gpuctx_program *built = nullptr;
     const gpuctx_status status =
         gpuctx_program_create(context.handle(), form, bytes, size, options, &built);
+    if (status == GPUCTX_ERROR_BUILD && form == GPUCTX_BINARY)
+      for (const offramp_code_object &text : codeObjectsOf(image))
+        if (text.format == OFFRAMP_FORMAT_PTX && runsOn(text, context.info)) {
+          program = buildProgram(context, image, text);
+          return;
+        }
     if (status != GPUCTX_OK) failDevice(status, "build the kernels for " + context.device.name());
     program.handle.reset(built);
   };

@@ -29,7 +29,9 @@ struct ImageProgram {
   bool selfOrdering = false;
 };
 
-ImageProgram buildProgram(Context &context, const offramp_code_object &code);
+/// If the driver refuses machine code, the image's PTX takes its place.
+OFFRAMP_SHARED ImageProgram buildProgram(Context &context, const offramp_image &image,
+                                         const offramp_code_object &code);
 
 /// PTX with the lines for compute capability 9.0 switched on.
 OFFRAMP_SHARED std::string ptxForHopper(std::string_view ptx);

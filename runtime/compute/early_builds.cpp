@@ -63,6 +63,11 @@ size_t idleCores() {
 
 void registerImage(offramp_image &image) {
   if (!devicesUsable() || !knowsAbiVersion(image.abi_version)) return;
+  gpuctx_device_info opencl{};
+  opencl.backend = GPUCTX_OPENCL;
+  if (const auto code = chooseCodeObject(image, opencl);
+      code && (code->flags & OFFRAMP_CODE_DOUBLE))
+    preferDoublePrecision();
   EarlyBuilds &all = immortal<EarlyBuilds>();
   std::lock_guard lock(all.mutex);
   all.images.push_back(&image);

@@ -84,6 +84,7 @@ std::string fitToDevice(const Context &context, const offramp_kernel &kernel,
   traits.kind =
       device.flags & GPUCTX_DEVICE_GPU ? ShapeTraits::Kind::Gpu : ShapeTraits::Kind::OpenclCpu;
   traits.warps = device.backend == GPUCTX_CUDA || isNvidiasOpencl(device);
+  if (traits.kind == ShapeTraits::Kind::Gpu) traits.leastThreads = std::max(device.warp_size, 32U);
   traits.sharedLimit = device.local_memory_bytes;
   if (variant.vector != 0 || variant.workers != 0) {
     traits.fixedVector = std::max<uint32_t>(variant.vector, 1);
@@ -148,7 +149,7 @@ std::string loadFromImage(Context &context, const offramp_kernel &kernel,
     return why;
 
   ImageProgram &program = record.programs[&context.device];
-  if (!program.handle) program = buildProgram(context, *code);
+  if (!program.handle) program = buildProgram(context, *kernel.image, *code);
   if (code->flags & OFFRAMP_CODE_PRINTS)
     check(gpuctx_context_reserve_output(context.handle(), settings().printBuffer),
           "reserve a buffer for printf");
@@ -217,7 +218,7 @@ void buildImage(Context &context, offramp_image &image) {
   std::shared_ptr<ImageRecord> record = recordFor(&image, &image);
   std::lock_guard lock(record->mutex);
   ImageProgram &program = record->programs[&context.device];
-  if (code && !program.handle) program = buildProgram(context, *code);
+  if (code && !program.handle) program = buildProgram(context, image, *code);
 }
 
 void unloadImages(const Device &device) {

@@ -163,10 +163,13 @@ private:
     }
     const uint64_t widest =
         request.vector_extent == 1 ? extent(kernel.vector_dimension) : UINT64_MAX;
-    shape.vector =
-        fit(preferredLanes(), std::min<uint32_t>(kernel.max_vector, traits.maxThreads), widest);
-    const bool isAlone = (kernel.flags & OFFRAMP_KERNEL_VECTOR_SYNC) != 0 &&
-                         (!traits.warps || shape.vector > warpSize);
+    const bool synchronises = (kernel.flags & OFFRAMP_KERNEL_VECTOR_SYNC) != 0;
+    // With no warps such a block has one worker, so its lanes must fill a wave.
+    const uint32_t least =
+        synchronises && !traits.warps && request.vector == 0 ? traits.leastThreads : 1;
+    shape.vector = fit(std::max(preferredLanes(), least),
+                       std::min<uint32_t>(kernel.max_vector, traits.maxThreads), widest);
+    const bool isAlone = synchronises && (!traits.warps || shape.vector > warpSize);
     const uint32_t most = std::min(gangThreads, traits.maxThreads) / shape.vector;
     const uint32_t usual = isLong() ? gangThreads / 2 / shape.vector : most;
     shape.workers = isAlone ? 1

@@ -19,6 +19,7 @@ struct ShapeTraits {
   bool warps = false;        // lanes of a warp can synchronise by themselves (NVIDIA)
   bool emulated = false;     // several gangs are wanted even for small loops, to show races
   uint32_t computeUnits = 1; // multiprocessors, or CPU threads
+  uint32_t leastThreads = 1; // a smaller block leaves part of a wave idle
   uint32_t maxThreads = 1;   // in a block of this kernel
   /// The only block that the kernel takes, or both 0.
   uint32_t fixedVector = 0;

@@ -209,8 +209,9 @@ bool isOutOfHostsSight(const Region &region) {
   const auto isOwnBlock = [&](gpuctx_address address) {
     std::lock_guard lock(context.userBlockMutex);
     auto block = context.userBlocks.upper_bound(address);
-    return block != context.userBlocks.begin() && !(--block)->second.wrapped &&
-           address - block->first < block->second.size;
+    if (block == context.userBlocks.begin()) return false;
+    --block;
+    return !block->second.wrapped && address - block->first < block->second.size;
   };
   return std::ranges::all_of(region.bindings, [&](const Binding &binding) {
     if (!binding.isAddress() || !binding.isUsed() || binding.host == 0) return true;

@@ -21,18 +21,37 @@ struct Devices {
 
 std::atomic<acc_device_t> preferredType = acc_device_default;
 
-/// The number of the first OpenCL device that is a GPU, or -1.
-int firstOpenclGpu() {
+std::atomic<uint32_t> neededFlags = GPUCTX_DEVICE_GPU;
+
+template <class Test> std::vector<int> openclDevices(Test isMeant) {
   const DeviceType &kind = deviceTypes[GPUCTX_OPENCL];
+  std::vector<int> numbers;
   for (int number = 0, count = countDevices(kind); number < count; ++number)
-    if (gpuctx_device_describe(findDevice(kind, number).handle)->flags & GPUCTX_DEVICE_GPU)
-      return number;
-  return -1;
+    if (isMeant(*gpuctx_device_describe(findDevice(kind, number).handle)))
+      numbers.push_back(number);
+  return numbers;
+}
+
+std::vector<int> suitableOpenclGpus() {
+  return openclDevices(
+      [](const gpuctx_device_info &info) { return (info.flags & neededFlags) == neededFlags; });
 }
 
 const DeviceType &bestAvailableType() {
-  if (countDevices(deviceTypes[GPUCTX_CUDA]) > 0) return deviceTypes[GPUCTX_CUDA];
-  return deviceTypes[firstOpenclGpu() >= 0 ? GPUCTX_OPENCL : GPUCTX_MULTICORE];
+  uint32_t count = 0;
+  const gpuctx_status status = gpuctx_device_count(GPUCTX_CUDA, &count);
+  if (count > 0) return deviceTypes[GPUCTX_CUDA];
+  if (status == GPUCTX_ERROR_FORKED) failDevice(status, "use nvidia devices");
+  const bool isBroken = status != GPUCTX_OK && status != GPUCTX_ERROR_UNAVAILABLE;
+  const std::string why = gpuctx_last_error();
+  const DeviceType &kind =
+      deviceTypes[suitableOpenclGpus().empty() ? GPUCTX_MULTICORE : GPUCTX_OPENCL];
+  if (static std::atomic_flag isTold; isBroken && !isTold.test_and_set())
+    printError(
+        format("offramp: warning: NVIDIA's driver does not start, so the program runs on %s\n"
+               "  %s\n",
+               kind.name, why.c_str()));
+  return kind;
 }
 
 acc_device_t requestedType() {
@@ -169,6 +188,7 @@ std::vector<std::shared_ptr<Context>> runningContexts() {
 }
 
 const DeviceType &defaultDeviceType() {
+  if (requestedType() == acc_device_radeon) return deviceTypes[GPUCTX_OPENCL];
   const DeviceType *requested = findDeviceType(requestedType());
   return requested ? *requested : bestAvailableType();
 }
@@ -179,21 +199,45 @@ const DeviceType &acceleratorType() {
 }
 
 int defaultDeviceNumber(const DeviceType &kind) {
+  if (kind.type == acc_device_opencl && requestedType() == acc_device_radeon)
+    return openclNumberOfRadeon(-1);
   const Settings &wanted = settings();
   // A program that turns to the CPU for a while does not mean its GPU's number there.
   bool single = kind.type == acc_device_host || kind.type == acc_device_multicore;
   if (wanted.deviceNumber && (!single || kind.type == defaultDeviceType().type))
     return *wanted.deviceNumber;
 
-  std::vector<int> candidates;
-  bool gpusOnly = kind.type == acc_device_opencl && firstOpenclGpu() >= 0;
-  if (!gpusOnly && !wanted.localRank) return 0;
-  for (int number = 0, count = countDevices(kind); number < count; ++number)
-    if (!gpusOnly ||
-        gpuctx_device_describe(findDevice(kind, number).handle)->flags & GPUCTX_DEVICE_GPU)
-      candidates.push_back(number);
-  return candidates.empty() ? 0 : candidates[wanted.localRank.value_or(0) % candidates.size()];
+  const int rank = wanted.localRank.value_or(0);
+  if (kind.type == acc_device_opencl)
+    if (const std::vector<int> gpus = suitableOpenclGpus(); !gpus.empty())
+      return gpus[rank % gpus.size()];
+  return rank == 0 ? 0 : rank % std::max(countDevices(kind), 1);
 }
+
+std::vector<int> radeonDevices() {
+  return openclDevices([](const gpuctx_device_info &info) {
+    const std::string_view vendor = info.vendor;
+    return (info.flags & GPUCTX_DEVICE_GPU) &&
+           (vendor.starts_with("Advanced Micro Devices") || vendor.starts_with("AMD"));
+  });
+}
+
+int openclNumberOfRadeon(int number) {
+  const std::vector<int> all = radeonDevices();
+  const int count = static_cast<int>(all.size());
+  if (count == 0)
+    throw Error(acc_error_device_type_unavailable,
+                "there is no radeon device: no OpenCL driver reports an AMD GPU");
+  if (number < 0)
+    number = settings().deviceNumber.value_or(settings().localRank.value_or(0) % count);
+  if (number >= count)
+    throw Error(
+        acc_error_device_unavailable,
+        format("there is no radeon device %d: the device numbers are 0 to %d", number, count - 1));
+  return all[number];
+}
+
+void preferDoublePrecision() { neededFlags |= GPUCTX_DEVICE_DOUBLE; }
 
 void preferDeviceType(acc_device_t type) { preferredType = type; }
 

@@ -55,5 +55,12 @@ OFFRAMP_SHARED int defaultDeviceNumber(const DeviceType &kind);
 /// The best type but the host.
 const DeviceType &acceleratorType();
 void preferDeviceType(acc_device_t type);
+/// From now on, a GPU without it is not a default.
+void preferDoublePrecision();
+
+/// `radeon` is a second name for the OpenCL devices that are AMD GPUs. These are their numbers.
+std::vector<int> radeonDevices();
+/// A negative number stands for the default. Throws if there is no such device.
+int openclNumberOfRadeon(int number);
 
 } // namespace offramp

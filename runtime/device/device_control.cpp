@@ -2,9 +2,20 @@
 
 #include "device/process_life.h"
 
+#include <algorithm>
+
 namespace offramp {
 
+int currentRadeon(ThreadState &thread) {
+  const std::vector<int> all = radeonDevices();
+  if (all.empty()) return -1;
+  const auto found = std::ranges::find(all, thread.deviceNumber(deviceTypes[GPUCTX_OPENCL]));
+  return found == all.end() ? -1 : static_cast<int>(found - all.begin());
+}
+
 void selectDevice(ThreadState &thread, int type, int number) {
+  if (type == acc_device_radeon && (number != OFFRAMP_NO_DEVICE_NUM || currentRadeon(thread) < 0))
+    number = openclNumberOfRadeon(number);
   const DeviceType &kind = thread.resolveType(type);
   if (number != OFFRAMP_NO_DEVICE_NUM) thread.selectNumber(kind, number);
   thread.selectType(kind);
@@ -22,6 +33,8 @@ void initDevice(ThreadState &thread, int type, int number) {
 
 void shutDownDevice(ThreadState &thread, int type, int number) {
   if (!devicesUsable()) return;
+  if (type == acc_device_radeon && number != OFFRAMP_NO_DEVICE_NUM)
+    number = openclNumberOfRadeon(number);
   const DeviceType &kind = thread.resolveType(type);
   if (number != OFFRAMP_NO_DEVICE_NUM) return findDevice(kind, number).shutDown();
   for (const std::shared_ptr<Context> &context : runningContexts())

@@ -10,6 +10,8 @@ OFFRAMP_SHARED void selectDevice(ThreadState &thread, int type, int number);
 OFFRAMP_SHARED void initDevice(ThreadState &thread, int type, int number);
 /// With no number, all devices of the type.
 OFFRAMP_SHARED void shutDownDevice(ThreadState &thread, int type, int number);
+/// The thread's OpenCL device, numbered among the AMD GPUs, or -1.
+int currentRadeon(ThreadState &thread);
 void setDefaultAsync(ThreadState &thread, int async);
 
 } // namespace offramp

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace offramp {
@@ -48,7 +49,7 @@ struct FirstAtExit {
 };
 
 [[gnu::constructor]] void watchMainThread() {
-  if (gettid() != getpid()) return;
+  if (threadId() != getpid()) return;
   static thread_local const FirstAtExit watcher;
 }
 
@@ -128,6 +129,8 @@ void noteDeviceStarted() {
     });
 }
 
+int threadId() { return static_cast<int>(syscall(SYS_gettid)); }
+
 bool usesCudaItself() { return hadOpenedCuda || dlsym(RTLD_DEFAULT, "cudaDeviceSynchronize"); }
 
 void setErrorRoutine(void (*routine)(char *)) { errorRoutine = routine; }
@@ -149,10 +152,10 @@ void requireUsableDevices() {
 
 void stopProgram(const std::exception &error, const Origin &origin) {
   pid_t first = 0;
-  if (!failingThread.compare_exchange_strong(first, gettid()) && !forked) {
+  if (!failingThread.compare_exchange_strong(first, threadId()) && !forked) {
     // Another thread is ending the program. Its exit handlers might join this one, so give them
     // a while and no more.
-    if (first != gettid()) sleep(2);
+    if (first != threadId()) sleep(2);
     std::fflush(nullptr);
     _exit(EXIT_FAILURE);
   }

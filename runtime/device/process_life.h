@@ -16,6 +16,8 @@ void noteDeviceStarted();
 OFFRAMP_SHARED bool devicesUsable();
 void requireUsableDevices();
 void requireUnforked();
+/// glibc has gettid only from 2.30.
+int threadId();
 OFFRAMP_SHARED bool processExiting();
 
 /// Calls the error callbacks, prints the error and ends the program with status 1.

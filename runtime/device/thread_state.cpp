@@ -121,9 +121,7 @@ const DeviceType &ThreadState::resolveType(int type) {
   case acc_device_default: return defaultDeviceType();
   case acc_device_not_host:
     return deviceType().type != acc_device_host ? deviceType() : acceleratorType();
-  case acc_device_radeon:
-    throw Error(acc_error_device_type_unavailable,
-                "there is no radeon device\nan AMD GPU is of the type acc_device_opencl");
+  case acc_device_radeon: return deviceTypes[GPUCTX_OPENCL];
   default:
     throw Error(acc_error_device_type_unavailable, format("%d is not a type of device", type));
   }
@@ -148,7 +146,7 @@ void ThreadState::selectNumber(const DeviceType &kind, int number) {
 void ThreadState::choiceChanged() {
   current = nullptr;
   currentDevice = nullptr;
-  if (gettid() != getpid()) return;
+  if (threadId() != getpid()) return;
   MainChoice &main = immortal<MainChoice>();
   std::lock_guard lock(main.mutex);
   main.choice = choice;

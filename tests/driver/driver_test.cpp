@@ -59,6 +59,7 @@ TEST(Flags, MachineCodeIsForEachArchitectureThatAToolkitKnows) {
   EXPECT_THAT(
       clang("-ta=tesla:cc90,cc80,cuda12.1"),
       testing::IsSupersetOf({"-fplugin-arg-offramp-cubin=80", "-fplugin-arg-offramp-cubin=90"}));
+  EXPECT_THAT(clang("-gpu=cc70"), Contains("-fplugin-arg-offramp-native=70"));
   EXPECT_THAT(clang("-gpu=cc35,ccall"), Not(Contains(HasSubstr("cubin"))));
 }
 
@@ -72,6 +73,7 @@ TEST(Flags, TheReportIsForAccelOrEverything) {
   for (const char *flag : {"-Minfo", "-Minfo=accel", "-Minfo=ccff,all"})
     EXPECT_TRUE(parse(flag).report) << flag;
   EXPECT_FALSE(parse("-Minfo=inline").report);
+  EXPECT_THAT(parse("-Minfo=inline,acel").warnings, ElementsAre(HasSubstr("mean -Minfo=accel")));
 }
 
 TEST(Flags, AHintWithNoEffectGetsAWarning) {

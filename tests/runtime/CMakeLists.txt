@@ -1,15 +1,20 @@
 if(NOT TARGET offramp)
   return()
 endif()
-find_package(rapidcheck REQUIRED)
 
 add_library(hand_region STATIC hand_region.cpp)
 target_include_directories(hand_region PUBLIC .)
 target_link_libraries(hand_region PUBLIC offramp)
 
-offramp_add_gtest(runtime_parts SOURCES launch_shape_test.cpp present_table_test.cpp
-  settings_test.cpp LIBRARIES offramp-internals rapidcheck
-  ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
+offramp_add_gtest(runtime_parts SOURCES launch_shape_test.cpp settings_test.cpp
+  LIBRARIES offramp-internals)
+find_package(rapidcheck QUIET)
+if(rapidcheck_FOUND)
+  offramp_add_gtest(runtime_table SOURCES present_table_test.cpp
+    LIBRARIES offramp-internals rapidcheck ENVIRONMENT "RC_PARAMS=seed=1 max_success=500")
+else()
+  offramp_skip_test(runtime_table "it needs RapidCheck")
+endif()
 offramp_add_gtest(runtime_data SOURCES data_test.cpp LIBRARIES hand_region DEVICES all)
 offramp_add_gtest(runtime_compute SOURCES compute_test.cpp LIBRARIES hand_region
   DEVICES host multicore emulated)
@@ -28,6 +33,14 @@ foreach(driver "cuda;nvidia" "opencl;opencl")
       ENVIRONMENT ACC_DEVICE_TYPE=${type} OFFRAMP_CACHE_DIR=/dev/null)
   endforeach()
 endforeach()
+
+if(TARGET standin_cuda AND TARGET standin_opencl)
+  offramp_add_gtest(runtime_choice LOCAL SOURCES choice_test.cpp
+    LIBRARIES hand_region offramp-internals standin_cuda standin_opencl
+    ENVIRONMENT OFFRAMP_CACHE_DIR=/dev/null)
+else()
+  offramp_skip_test(runtime_choice "it needs both GPU back ends")
+endif()
 
 # It takes over operator new and the lock functions, as a sanitizer does.
 if(TARGET standin_cuda AND NOT OFFRAMP_SANITIZE)

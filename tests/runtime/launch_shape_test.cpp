@@ -40,5 +40,19 @@ TEST(LaunchShape, AFixedBlockIsKeptWhateverTheLoop) {
   EXPECT_EQ(shape.workers, OFFRAMP_FIXED_WORKERS);
 }
 
+TEST(LaunchShape, ALoneWorkerFillsAWave) {
+  offramp_kernel kernel{};
+  kernel.flags = OFFRAMP_KERNEL_VECTOR_SYNC;
+  kernel.max_vector = kernel.max_workers = 256;
+  kernel.vector_dimension = kernel.strip_dimension = OFFRAMP_NO_DIMENSION;
+  offramp_variant_request rows{};
+  rows.launch.extents[0] = 1 << 20;
+  rows.launch.extents[1] = rows.launch.extents[2] = 1;
+  rows.launch.vector_extent = OFFRAMP_UNKNOWN_EXTENT;
+  ShapeTraits traits{.kind = ShapeTraits::Kind::Gpu, .leastThreads = 64, .maxThreads = 256};
+  traits.residentBlocks.fill(64);
+  EXPECT_EQ(chooseShape(kernel, rows, traits, 1 << 20).vector, 64U);
+}
+
 } // namespace
 } // namespace offramp::test

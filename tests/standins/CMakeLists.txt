@@ -16,6 +16,8 @@ offramp_add_standin(standin standin 1 machine.cpp)
 if(OFFRAMP_HAVE_CUDA)
   offramp_add_standin(standin_cuda cuda 1 cuda_context.cpp cuda_execution.cpp)
   target_include_directories(standin_cuda SYSTEM PUBLIC ${OFFRAMP_CUDA_INCLUDE_DIR})
+  # gpucontext declares the first version of a kernel node's parameters itself.
+  target_compile_options(standin_cuda PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   find_path(OFFRAMP_NCCL_INCLUDE_DIR nccl.h HINTS ${OFFRAMP_CUDA_INCLUDE_DIR})
   if(OFFRAMP_NCCL_INCLUDE_DIR)
     offramp_add_standin(standin_nccl nccl 2 nccl.cpp)

@@ -67,16 +67,22 @@ cl_int clGetDeviceIDs(cl_platform_id, cl_device_type, cl_uint room, cl_device_id
   return CL_SUCCESS;
 }
 
-cl_int clGetDeviceInfo(cl_device_id, cl_device_info key, size_t size, void *value, size_t *actual) {
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void *value,
+                       size_t *actual) {
   ENTER;
+  const bool isMixed = setting("STANDIN_MIXED"), isAmd = isMixed && device == &devices[1];
   const Answer answer{size, value, actual};
   switch (key) {
   case CL_DEVICE_NAME: return answer.text("Stand-in GPU");
-  case CL_DEVICE_VENDOR: return answer.text("Nobody");
+  case CL_DEVICE_VENDOR: return answer.text(isAmd ? "Advanced Micro Devices, Inc." : "Nobody");
   case CL_DRIVER_VERSION: return answer.text("1.0");
   case CL_DEVICE_VERSION:
     return answer.text(setting("STANDIN_NO_SVM") ? "OpenCL 1.2" : "OpenCL 3.0");
-  case CL_DEVICE_EXTENSIONS: return answer.text("cl_khr_fp64 cl_nv_device_attribute_query");
+  case CL_DEVICE_EXTENSIONS:
+    return answer.text(isAmd     ? "cl_khr_fp64 cl_amd_device_attribute_query"
+                       : isMixed ? ""
+                                 : "cl_khr_fp64 cl_nv_device_attribute_query");
+  case CL_DEVICE_WAVEFRONT_WIDTH_AMD: return answer(cl_uint{64});
   case CL_DEVICE_SVM_CAPABILITIES: return answer(cl_ulong{CL_DEVICE_SVM_COARSE_GRAIN_BUFFER});
   case CL_DEVICE_SINGLE_FP_CONFIG: return answer(cl_ulong{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT});
   case CL_DEVICE_TYPE: return answer(cl_ulong{CL_DEVICE_TYPE_GPU});

@@ -7,6 +7,7 @@
  *   STANDIN_FAIL=NAME:N   the Nth call of NAME fails; with no name, the Nth of any
  *   STANDIN_REPORT=1      prints "stand-in: NAME COUNT" lines and "stand-in: live N" at exit
  *   STANDIN_MEMORY=BYTES  of each of the two devices; 1 GiB by default
+ *   STANDIN_MIXED=1       OpenCL device 0 has no double precision, and device 1 is AMD's
  *   STANDIN_NO_PEERS=1    the CUDA devices cannot reach each other
  *   STANDIN_NO_SVM=1      the OpenCL devices have no shared virtual memory */
 #ifndef STANDIN_H

@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr const char *usage = R"(Usage: offramp-info [--json] [FILE]
+constexpr const char *usage = R"(Usage: offramp-info [--json] [--version] [FILE]
 Lists this machine's OpenACC devices, with the settings that select each. Given a program, library
 or object file, lists the kernels and targets inside it.
 )";
@@ -13,10 +13,13 @@ or object file, lists the kernels and targets inside it.
 } // namespace
 
 int main(int argc, char **argv) {
-  static const option options[] = {
-      {"json", no_argument, nullptr, 'j'}, {"help", no_argument, nullptr, 'h'}, {}};
+  static const option options[] = {{"json", no_argument, nullptr, 'j'},
+                                   {"help", no_argument, nullptr, 'h'},
+                                   {"version", no_argument, nullptr, 'v'},
+                                   {}};
   bool json = false;
   for (int found = 0; (found = getopt_long(argc, argv, "h", options, nullptr)) != -1;) {
+    if (found == 'v') return std::puts("Offramp " OFFRAMP_VERSION) < 0;
     if (found != 'j') {
       std::fputs(usage, found == 'h' ? stdout : stderr);
       return found == 'h' ? 0 : 2;

@@ -131,7 +131,7 @@ private:
     const auto runsOnce = [&](const BasicBlock *block) {
       return !loops.getLoopFor(block) && postDominators.dominates(block, &kernel.getEntryBlock());
     };
-    return all_of(barriers, runsOnce) ? "" : "IS_POCL";
+    return all_of(barriers, runsOnce) ? "" : "NEEDS_ONE_BARRIER";
   }
 
   Text printParameters() {

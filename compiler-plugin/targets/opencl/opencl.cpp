@@ -87,8 +87,9 @@ TargetCode emitOpenCl(std::unique_ptr<Module> kernels) {
     constants = std::move(extended);
     text += "\n" + *printed;
   }
-  result.objects.push_back(
-      {OFFRAMP_FORMAT_OPENCL_C, 0, 0, opencl::preludeFor(text) + constants.definition() + text});
+  const uint32_t flags = StringRef(text).contains("defined(cl_khr_fp64)") ? OFFRAMP_CODE_DOUBLE : 0;
+  result.objects.push_back({OFFRAMP_FORMAT_OPENCL_C, 0, flags,
+                            opencl::preludeFor(text) + constants.definition() + text});
   return result;
 }
 

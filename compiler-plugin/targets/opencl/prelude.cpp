@@ -63,8 +63,14 @@ static uint active_lanes(void) {
   return result;
 }
 #else
+#ifdef __AMDGCN__
+/* ROCm's mem_fence reaches only the work-group. */
+#define fence_device() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")
+#define fence_host() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "")
+#else
 #define fence_device() fence_block()
 #define fence_host() fence_block()
+#endif
 #define warp_barrier(mask)
 #define STOP() return
 #define shuffle_xor(mask, value, distance) (value)
@@ -76,14 +82,15 @@ static uint active_lanes(void) {
 
 // In a kernel that "shares", every barrier, stop and return goes to one barrier in one loop. That
 // serves two ends. A work-item that stops does not leave the others waiting, which only NVIDIA's
-// hardware sees to by itself. And PoCL, which miscompiles barriers under conditions, meets none.
+// hardware sees to by itself. And PoCL and rusticl, which miscompile barriers under conditions,
+// meet none.
 // Each round of a loop with a barrier passes it too, or that loop would have two entries.
 // `resume` is volatile so that the optimiser keeps this shape.
 constexpr StringLiteral sharedBarrier = R"cl(
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define IS_POCL 1
+#if defined(POCL_DEVICE_ADDRESS_BITS) || defined(OFFRAMP_RUSTICL)
+#define NEEDS_ONE_BARRIER 1
 #else
-#define IS_POCL 0
+#define NEEDS_ONE_BARRIER 0
 #endif
 #define BEGIN_SHARED_BARRIER(condition, cases) \
   enum { shares = condition }; volatile local uint stopped; volatile uint resume; \

@@ -97,6 +97,10 @@ MemoryPool::Allocation MemoryPool::allocate(uint64_t size, const Progress *queue
     releaseEmptySlabsAbove(0);
     if (grow(least, size)) return {allocator.take(size), false};
   }
+  if (size > device.max_allocation_bytes && size <= device.memory_bytes)
+    fail(GPUCTX_ERROR_OUT_OF_MEMORY,
+         "%s has no room for %" PRIu64 " bytes: its driver allows %" PRIu64 " in one allocation",
+         device.id, size, device.max_allocation_bytes);
   fail(GPUCTX_ERROR_OUT_OF_MEMORY,
        "%s has no room for %" PRIu64 " bytes: %" PRIu64 " of %" PRIu64
        " are in use by this context",

@@ -17,6 +17,8 @@ const DeviceType *availableType(ThreadState &thread, acc_device_t type) {
 
 Device *availableDevice(ThreadState &thread, int number, acc_device_t type) {
   if (type == acc_device_current) return &thread.device();
+  if (type == acc_device_radeon && static_cast<size_t>(number) < radeonDevices().size())
+    return &findDevice(deviceTypes[GPUCTX_OPENCL], openclNumberOfRadeon(number));
   const DeviceType *kind = availableType(thread, type);
   return kind && number >= 0 && number < countDevices(*kind) ? &findDevice(*kind, number) : nullptr;
 }
@@ -32,6 +34,7 @@ size_t freeMemory(ThreadState &thread, Device &device) {
 
 OFFRAMP_PUBLIC int acc_get_num_devices(acc_device_t type) {
   return enterRuntime(OFFRAMP_ROUTINE, [&](ThreadState &thread) {
+    if (type == acc_device_radeon) return static_cast<int>(radeonDevices().size());
     const DeviceType *kind = availableType(thread, type);
     return kind ? countDevices(*kind) : 0;
   });
@@ -60,6 +63,8 @@ OFFRAMP_PUBLIC void acc_set_device_num(int number, acc_device_t type) {
 
 OFFRAMP_PUBLIC int acc_get_device_num(acc_device_t type) {
   return enterRuntime(OFFRAMP_ROUTINE, [&](ThreadState &thread) {
+    if (type == acc_device_radeon)
+      return radeonDevices().empty() ? -1 : std::max(currentRadeon(thread), 0);
     const DeviceType *kind = availableType(thread, type);
     return kind ? thread.deviceNumber(*kind) : -1;
   });

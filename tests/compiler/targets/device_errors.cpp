@@ -3,9 +3,6 @@
 #include <algorithm>
 
 int elsewhere(int);
-struct Base {
-  virtual int value() const;
-};
 thread_local int perThread;
 extern int unsized[];
 int target;
@@ -41,12 +38,6 @@ void longDouble(double *a) {
   // CHECK: cpp:[[@LINE+2]]:{{.*}} error: device code cannot use 'long double'; use 'double'
 #pragma acc serial copy(a[0 : 8])
   a[0] = a[1] * 0.1L + a[2];
-}
-
-void virtualCall(int *a, const Base *base) {
-  // CHECK: cpp:[[@LINE+2]]:{{.*}} error: device code cannot call a virtual function
-#pragma acc serial copy(a[0 : 8]) copyin(base[0 : 1])
-  a[0] = base->value();
 }
 
 // CHECK: cpp:[[@LINE+1]]:{{.*}} error: device code cannot use the thread-local variable 'perThread'

@@ -3,7 +3,7 @@
 // RUN: %cc -O2 --offramp-keep=%t -c %s -o /dev/null
 // RUN: FileCheck %s < %t/ptx.ptx
 // RUN: %ptxas -arch=sm_75 %t/ptx.ptx
-// RUN: sed 's|^//@sm_90 ||; s/^.target sm_75/.target sm_90/' %t/ptx.ptx > %t/raised.ptx
+// RUN: sed 's|^//@sm_90 ||; s/^.target sm_70/.target sm_90/' %t/ptx.ptx > %t/raised.ptx
 // RUN: %ptxas -arch=sm_90 %t/raised.ptx
 // RUN: %cc -O2 -g -gpu=cc90 --offramp-keep=%t -c %s -o %t/machine_code.o
 // RUN: FileCheck %s --check-prefix=LINES < %t/ptx.ptx
@@ -13,8 +13,8 @@
 #include <math.h>
 
 // CHECK: .version 7.8
-// CHECK-NEXT: .target sm_75{{$}}
-// LINES: .target sm_75{{$}}
+// CHECK-NEXT: .target sm_70{{$}}
+// LINES: .target sm_70{{$}}
 
 // Nothing comes before the wait, and the exit after it keeps ptxas from moving loads there.
 // CHECK-LABEL: .entry acc_product_
