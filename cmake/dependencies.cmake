@@ -23,15 +23,25 @@ endfunction()
 
 find_package(Threads REQUIRED)
 
-set(cuda_roots ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH}
-  /usr/local/cuda /opt/cuda /usr/lib/nvidia-cuda-toolkit)
-find_path(OFFRAMP_CUDA_INCLUDE_DIR cuda.h HINTS ${cuda_roots} PATH_SUFFIXES include)
-find_file(OFFRAMP_LIBDEVICE libdevice.10.bc HINTS ${cuda_roots}
-  PATH_SUFFIXES nvvm/libdevice libdevice)
-find_program(OFFRAMP_PTXAS ptxas HINTS ${cuda_roots} PATH_SUFFIXES bin)
-find_program(OFFRAMP_NVCC nvcc HINTS ${cuda_roots} PATH_SUFFIXES bin)
-offramp_decide(CUDA "no CUDA toolkit (cuda.h, libdevice) was found; set CUDAToolkit_ROOT"
-  OFFRAMP_CUDA_INCLUDE_DIR OFFRAMP_LIBDEVICE)
+# libdevice decides which toolkit is used, and the other parts come from that one.
+find_program(ptxas_on_path ptxas NO_CACHE)
+set(cuda_roots ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH})
+if(ptxas_on_path)
+  file(REAL_PATH ${ptxas_on_path} ptxas_on_path)
+  string(REGEX REPLACE "/bin/ptxas$" "" root_on_path ${ptxas_on_path})
+  list(APPEND cuda_roots ${root_on_path})
+endif()
+find_file(OFFRAMP_LIBDEVICE libdevice.10.bc PATH_SUFFIXES nvvm/libdevice libdevice NO_DEFAULT_PATH
+  PATHS ${cuda_roots} /usr/local/cuda /opt/cuda /usr/lib/nvidia-cuda-toolkit)
+string(REGEX REPLACE "(/nvvm)?/libdevice/libdevice.10.bc$" "" cuda_root "${OFFRAMP_LIBDEVICE}")
+string(REPLACE /usr/lib/nvidia-cuda-toolkit /usr cuda_root "${cuda_root}")
+find_path(OFFRAMP_CUDA_INCLUDE_DIR cuda.h PATHS ${cuda_root} NO_DEFAULT_PATH
+  PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
+find_file(OFFRAMP_NVRTC_HEADER nvrtc.h PATHS ${OFFRAMP_CUDA_INCLUDE_DIR} NO_DEFAULT_PATH)
+find_program(OFFRAMP_PTXAS ptxas PATHS ${cuda_root}/bin NO_DEFAULT_PATH)
+find_program(OFFRAMP_NVCC nvcc PATHS ${cuda_root}/bin NO_DEFAULT_PATH)
+offramp_decide(CUDA "no CUDA toolkit with cuda.h, nvrtc.h and libdevice was found; set \
+CUDAToolkit_ROOT" OFFRAMP_CUDA_INCLUDE_DIR OFFRAMP_NVRTC_HEADER OFFRAMP_LIBDEVICE)
 if(NOT OFFRAMP_HAVE_CUDA)
   foreach(name CUDA_INCLUDE_DIR LIBDEVICE PTXAS NVCC)
     set(OFFRAMP_${name} "")

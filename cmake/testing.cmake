@@ -85,9 +85,12 @@ function(offramp_add_gtest name)
   if(arg_LOCAL)
     list(APPEND arg_LABELS local)
   endif()
+  if(arg_TIMEOUT)
+    set(timeout TIMEOUT ${arg_TIMEOUT})
+  endif()
   offramp_add_test(${name} COMMAND ${name} --gtest_brief=1 DEVICES ${arg_DEVICES}
     ENVIRONMENT ${arg_ENVIRONMENT} FILES ${arg_FILES} LABELS unit ${arg_LABELS}
-    TIMEOUT ${arg_TIMEOUT})
+    ${timeout})
 endfunction()
 
 # offramp_add_program_tests(GROUP SOURCE... [FLAGS ...]) compiles each OpenACC source once, in the test

@@ -6,7 +6,7 @@ target_include_directories(offramp_driver PUBLIC ..)
 target_link_libraries(offramp_driver PUBLIC ${CMAKE_DL_LIBS})
 set(cuda_root /usr/local/cuda)
 if(OFFRAMP_HAVE_CUDA)
-  cmake_path(GET OFFRAMP_CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
+  string(REGEX REPLACE "(/targets/[^/]*)?/include$" "" cuda_root ${OFFRAMP_CUDA_INCLUDE_DIR})
 endif()
 target_compile_definitions(offramp_driver PRIVATE OFFRAMP_CUDA_ROOT="${cuda_root}"
   OFFRAMP_LLVM_BIN_DIR="${OFFRAMP_LLVM_BIN_DIR}" OFFRAMP_VERSION="${PROJECT_VERSION}"

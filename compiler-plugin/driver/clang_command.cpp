@@ -35,7 +35,7 @@ bool keepsMacros(const Arguments &arguments) {
 Arguments compileFlags(const Request &request, const std::string &prefix) {
   Arguments flags = includeFlags(prefix);
   // NVIDIA's compilers find the toolkit's headers with -acc alone. The system's own come first.
-  if (const std::string headers = cudaRoot() + "/include"; !request.cudaLibraries.empty())
+  if (const std::string headers = cudaFolder("include"); !request.cudaLibraries.empty())
     append(flags, {"-isystem", prefix + "/include/offramp/vendor", "-isystem", headers});
   else if (request.vendorHabits && std::filesystem::exists(headers))
     append(flags, {"-idirafter", prefix + "/include/offramp/vendor", "-idirafter", headers});

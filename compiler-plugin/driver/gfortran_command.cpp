@@ -117,7 +117,7 @@ Arguments gfortranArguments(const FortranRequest &request, const std::string &pr
   if (request.openAcc && links) append(arguments, runtimeFlags(request, prefix));
   append(arguments, request.rest);
   if (links && !request.cudaLibraries.empty())
-    append(arguments, libraryFlags(cudaRoot() + "/lib64", request.cudaLibraries));
+    append(arguments, libraryFlags(cudaFolder("lib64"), request.cudaLibraries));
   return arguments;
 }
 

@@ -36,6 +36,14 @@ std::string cudaRoot() {
   return OFFRAMP_CUDA_ROOT;
 }
 
+std::string cudaFolder(const std::string &name) {
+  // conda-forge's toolkit lacks the two links to the folders of its target.
+  const std::string root = cudaRoot(), target = root + "/targets/x86_64-linux/";
+  return !std::filesystem::exists(root + "/include/cuda.h") && std::filesystem::exists(target)
+             ? target + (name == "lib64" ? "lib" : name)
+             : root + "/" + name;
+}
+
 std::string setting(const char *name) {
   const char *value = std::getenv(name);
   std::string text = value ? value : "";

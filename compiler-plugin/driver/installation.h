@@ -17,6 +17,8 @@ Arguments libraryFlags(const std::string &folder, const Arguments &libraries);
 
 /// CUDA_HOME, CUDA_PATH or CUDAToolkit_ROOT, else the toolkit that Offramp was built with.
 std::string cudaRoot();
+/// Its `include` or its `lib64`.
+std::string cudaFolder(const std::string &name);
 
 /// The value of an environment variable without surrounding white space; empty if it is unset.
 std::string setting(const char *name);

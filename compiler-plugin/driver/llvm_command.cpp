@@ -119,7 +119,7 @@ Arguments linkFlags(const Request &request, const std::string &prefix,
   if (request.memory == Request::Memory::Managed && request.openAcc)
     flags.emplace_back("-lofframp-managed");
   if (!request.cudaLibraries.empty())
-    append(flags, libraryFlags(cudaRoot() + "/lib64", request.cudaLibraries));
+    append(flags, libraryFlags(cudaFolder("lib64"), request.cudaLibraries));
   // NVIDIA's compilers always link OpenMP's routines, and programs use its clock.
   if (request.vendorHabits && std::filesystem::exists(OFFRAMP_LLVM_BIN_DIR "/../lib/libomp.so"))
     append(flags, libraryFlags(OFFRAMP_LLVM_BIN_DIR "/../lib", {"omp"}));
