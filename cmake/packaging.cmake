@@ -37,7 +37,12 @@ foreach(library offramp gpucontext)
   install(FILES ${staged}/${library}.pc DESTINATION lib/pkgconfig)
 endforeach()
 
-install(DIRECTORY docs/ DESTINATION share/doc/offramp PATTERN man EXCLUDE)
+# The manual keeps its place in the tree, beside the files that it links to.
+install(DIRECTORY docs examples DESTINATION share/doc/offramp PATTERN man EXCLUDE)
+foreach(file README.md CONTRIBUTING.md include/offramp/abi.h tests/runtime/tools/event_printer.c)
+  cmake_path(GET file PARENT_PATH folder)
+  install(FILES ${file} DESTINATION share/doc/offramp/${folder})
+endforeach()
 file(GLOB pages CONFIGURE_DEPENDS docs/man/*.[1-9])
 foreach(page ${pages})
   string(REGEX MATCH ".$" section ${page})

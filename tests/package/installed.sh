@@ -13,6 +13,8 @@ ldd by_driver >libraries
 grep -F "$prefix/lib/libofframp.so" libraries
 grep "$prefix/lib/.*libgpucontext.so" libraries
 test -f "$prefix/share/man/man1/offramp-cc.1"
+grep -rEo --include='*.md' '\]\([^):#]+[)#]' "$prefix/share/doc/offramp" |
+  while IFS=: read -r page link; do test -e "$(dirname "$page")/${link:2:-1}"; done
 
 CC=$2 cmake -S consumer -B by_cmake -DCMAKE_PREFIX_PATH="$prefix" -DWITH_DIRECTIVES=ON
 cmake --build by_cmake
