@@ -1,5 +1,7 @@
 #include "hand_region.h"
 
+#include <algorithm>
+
 namespace offramp::test {
 namespace {
 

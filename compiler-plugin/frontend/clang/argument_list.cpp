@@ -34,7 +34,8 @@ int ArgumentList::addImplicitItem(Section section, bool mayChange, bool isQuiet)
       {withElements(lowering.builder, std::move(section)), action, OFFRAMP_ITEM_IMPLICIT, isQuiet});
 }
 
-Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, bool isVariable) {
+Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, bool isVariable,
+                              Statements *readOnlyIn) {
   AstBuilder &builder = lowering.builder;
   const QualType element = vectorElement(builder.sema, vector->getType());
   if (item == OFFRAMP_NO_ITEM)
@@ -54,6 +55,7 @@ Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, b
                                                         builder.int64, builder.address(size)}),
                                                    builder.int64),
                                builder.sizeOf(element));
+  if (readOnlyIn) return declareVector(builder, *readOnlyIn, first, bytes);
   Expr *copy = declareVector(builder, prologue, first, bytes);
   // The host would not see a change of size. The test folds away if the body cannot make one.
   epilogue.push_back(builder.branch(
@@ -63,9 +65,9 @@ Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, b
   return copy;
 }
 
-void ArgumentList::addReachable(Expr *pointer, bool mayChange) {
+void ArgumentList::addReachable(const std::string &text, Expr *pointer, bool mayChange) {
   AstBuilder &builder = lowering.builder;
-  const Section section = withElements(builder, {builder.text(pointer), pointer, {}});
+  const Section section = withElements(builder, {text, pointer, {}});
   const bool isOptional = lowering.visibleDefault == OpenACCDefaultClauseKind::Present;
   addItem({section,
            !section.vector ? OFFRAMP_ATTACH
@@ -114,7 +116,7 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
     Expr *object = builder.dereference(address, type);
     item = addImplicitItem({text, object, {}}, !type.isConstQualified());
     for (Expr *pointer : pointersIn(builder, object))
-      addReachable(pointer, !type.isConstQualified());
+      addReachable(builder.text(pointer), pointer, !type.isConstQualified());
   }
   return add({text, OFFRAMP_ARGUMENT_OBJECT, type, address, item});
 }

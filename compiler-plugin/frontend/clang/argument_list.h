@@ -38,11 +38,12 @@ public:
 
   /// Passes the elements and the size of a std::vector, from which the body makes one of its own.
   /// Returns the address of that. Without an item, the elements get an implicit one.
+  /// One that is only read may be declared in `readOnlyIn`, which is part of the body.
   clang::Expr *addVector(const std::string &text, clang::Expr *vector, int item = OFFRAMP_NO_ITEM,
-                         bool isVariable = false);
+                         bool isVariable = false, Statements *readOnlyIn = nullptr);
   /// For a result of pointersIn: attaches a pointer if its target is present, or maps a vector's
   /// elements and attaches it.
-  void addReachable(clang::Expr *pointer, bool mayChange);
+  void addReachable(const std::string &text, clang::Expr *pointer, bool mayChange);
 
   /// Passes a closure or a functor by value, and what it points to as further arguments, so that
   /// the kernel sees device addresses. Returns its address in the body.

@@ -105,7 +105,8 @@ private:
           addPrivateCopy(
               lowering, copies, section,
               arguments.addVector(section.text,
-                                  builder.dereference(section.base(builder), type.withConst())));
+                                  builder.dereference(section.base(builder), type.withConst()),
+                                  OFFRAMP_NO_ITEM, false, &copies.declarations));
           continue;
         }
         const int item = arguments.addItem({section, OFFRAMP_FIRSTPRIVATE});

@@ -4,6 +4,8 @@
 
 #include <clang/AST/ExprCXX.h>
 
+#include <llvm/ADT/SetVector.h>
+
 using namespace clang;
 
 namespace offramp::frontend {
@@ -409,6 +411,29 @@ private:
     const bool mayChange = usesOf(place).mayChange() || (record && record->hasMutableFields());
     argument.item = arguments.addImplicitItem(section, mayChange, clause);
     attachMembers(place, clause);
+    // A copy of only the base would give a derived class's override nothing to read.
+    if (!clause && record && !isWholeVariable(place) && record->isPolymorphic() &&
+        !record->isEffectivelyFinal() && hasVirtualCall())
+      builder.warn(place->getBeginLoc(),
+                   "unless '" + argument.text + "' is present, only its '" +
+                       record->getNameAsString() +
+                       "' part is copied; map an object of a derived class as that class first");
+  }
+
+  /// Looks through the functions that the region calls, as far as they have bodies.
+  bool hasVirtualCall() const {
+    llvm::SetVector<Stmt *> bodies;
+    bodies.insert(body);
+    bool found = false;
+    for (size_t next = 0; next < bodies.size() && !found; ++next)
+      forEachNode(bodies[next], [&](Stmt *node) {
+        const auto *call = dyn_cast<CallExpr>(node);
+        const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+        const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+        found |= method && method->isVirtual();
+        if (callee && callee->getBody()) bodies.insert(callee->getBody());
+      });
+    return found;
   }
 
   /// An implicit copy of an object would otherwise hold the host's pointers. Its methods may use
@@ -435,7 +460,7 @@ private:
         !typeOf(object).isConstQualified() || (record && record->hasMutableFields());
     for (Expr *member : pointersIn(builder, object))
       if ((isUsedWhole || isNamed(member)) && (!hasClause || isVector(member)))
-        arguments.addReachable(member, mayChange);
+        arguments.addReachable(builder.text(member), member, mayChange);
   }
 
   /// An element of an array counts as named, and a member if the region names it in any object.
@@ -452,8 +477,15 @@ private:
   void attachBehind(Expr *pointer) {
     const QualType target = typeOf(pointer)->getPointeeType();
     if (!target->isRecordType() || target->isIncompleteType()) return;
-    for (Expr *member : pointersIn(builder, builder.dereference(builder.value(pointer), target)))
-      if (!isVector(member)) arguments.addReachable(member, false);
+    const auto membersAt = [&](Expr *address) {
+      return pointersIn(builder, builder.dereference(address, target));
+    };
+    // UBSan would object to a member of a null pointer. Nothing is mapped in the first page either.
+    Expr *number = builder.convert(builder.value(pointer), builder.int64);
+    Expr *safe = builder.select(builder.binary(BO_NE, number, builder.integer(0)), number,
+                                builder.integer(1024));
+    for (const auto [named, member] : zip(membersAt(builder.value(pointer)), membersAt(safe)))
+      if (!isVector(member)) arguments.addReachable(builder.text(named), member, false);
   }
 
   Lowering &lowering;

@@ -1,5 +1,7 @@
 #include "frontend/clang/private_copies.h"
 
+#include "frontend/clang/containers.h"
+
 #include "frontend/clang/reduction_leaves.h"
 
 using namespace clang;
@@ -76,6 +78,10 @@ void addPrivateCopy(Lowering &lowering, Copies &copies, const Section &section, 
     builder.error(section.place->getBeginLoc(), "'" + section.text + "' cannot be private");
     return;
   }
+  if (!source && !vectorElement(builder.sema, whole).isNull())
+    builder.warn(section.place->getBeginLoc(),
+                 "the private copy of '" + section.text +
+                     "' starts empty; firstprivate gives it the host's elements");
   const bool isArray = whole->isArrayType() || !section.dimensions.empty();
   Expr *count = builder.binary(BO_Div, section.span(builder), builder.sizeOf(element));
   VarDecl *copy =
