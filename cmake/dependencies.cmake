@@ -22,6 +22,8 @@ function(offramp_decide part advice)
 endfunction()
 
 find_package(Threads REQUIRED)
+# Before 2.34, glibc keeps threads and dlopen in libraries of their own.
+add_link_options(-pthread LINKER:--push-state,--no-as-needed,-ldl,--pop-state)
 
 # libdevice decides which toolkit is used, and the other parts come from that one.
 find_program(ptxas_on_path ptxas NO_CACHE)

@@ -57,9 +57,17 @@ TEST(SlabAllocator, AgreesWithAPlainListUnderRandomUse) {
 
 TEST(SlabAllocator, PacksSmallBlocksWithNoObjectForEach) {
   Growing allocator;
-  const size_t before = mallinfo2().uordblks + mallinfo2().hblkhd;
+  const auto heapBytes = [] {
+#if __GLIBC_PREREQ(2, 33)
+    const auto heap = mallinfo2();
+#else
+    const auto heap = mallinfo();
+#endif
+    return static_cast<size_t>(heap.uordblks) + heap.hblkhd;
+  };
+  const size_t before = heapBytes();
   for (int count = 0; count < 200'000; ++count) allocator.allocate(32);
-  EXPECT_LT(mallinfo2().uordblks + mallinfo2().hblkhd - before, 4 * 200'000U);
+  EXPECT_LT(heapBytes() - before, 4 * 200'000U);
   EXPECT_LE(allocator.reservedBytes(), 8 * miB);
 }
 
