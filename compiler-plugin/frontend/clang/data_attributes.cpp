@@ -1,10 +1,9 @@
 #include "frontend/clang/data_attributes.h"
 
+#include "frontend/clang/object_checks.h"
 #include "frontend/clang/reduction_hint.h"
 
 #include <clang/AST/ExprCXX.h>
-
-#include <llvm/ADT/SetVector.h>
 
 using namespace clang;
 
@@ -210,7 +209,7 @@ private:
   }
 
   Expr *captureVector(Expr *place, const std::string &text) {
-    refuseResizing(place, text);
+    refuseResizing(builder, body, place, text);
     if (const Item *item = ownItem(place))
       return arguments.addVector(text, place, item->key, isWholeVariable(place));
     // The region may test a pointer on the way before it follows it.
@@ -231,25 +230,6 @@ private:
                          : arguments.addImplicitItem({text, vector, {}},
                                                      !typeOf(place).isConstQualified(), clause);
     return arguments.addVector(text, vector, item, isWholeVariable(place));
-  }
-
-  void refuseResizing(Expr *vector, const std::string &text) const {
-    forEachNode(body, [&](Stmt *node) {
-      auto *call = dyn_cast<CallExpr>(node);
-      const auto *method =
-          call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
-      if (!method || !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(call)) return;
-      const Expr *object = isa<CXXMemberCallExpr>(call)
-                               ? cast<CXXMemberCallExpr>(call)->getImplicitObjectArgument()
-                               : call->getArg(0);
-      if (object && same(object->IgnoreParenImpCasts(), vector) &&
-          llvm::is_contained({"push_back", "emplace_back", "pop_back", "insert", "emplace", "erase",
-                              "clear", "resize", "reserve", "shrink_to_fit", "assign", "swap",
-                              "operator="},
-                             StringRef(method->getNameAsString())))
-        builder.error(call->getExprLoc(), "a region cannot change the size of the host's vector '" +
-                                              text + "'; give it its size before the region");
-    });
   }
 
   /// The gangs of a `parallel` region see only their own copies of what it reduces.
@@ -411,29 +391,8 @@ private:
     const bool mayChange = usesOf(place).mayChange() || (record && record->hasMutableFields());
     argument.item = arguments.addImplicitItem(section, mayChange, clause);
     attachMembers(place, clause);
-    // A copy of only the base would give a derived class's override nothing to read.
-    if (!clause && record && !isWholeVariable(place) && record->isPolymorphic() &&
-        !record->isEffectivelyFinal() && hasVirtualCall())
-      builder.warn(place->getBeginLoc(),
-                   "unless '" + argument.text + "' is present, only its '" +
-                       record->getNameAsString() +
-                       "' part is copied; map an object of a derived class as that class first");
-  }
-
-  /// Looks through the functions that the region calls, as far as they have bodies.
-  bool hasVirtualCall() const {
-    llvm::SetVector<Stmt *> bodies;
-    bodies.insert(body);
-    bool found = false;
-    for (size_t next = 0; next < bodies.size() && !found; ++next)
-      forEachNode(bodies[next], [&](Stmt *node) {
-        const auto *call = dyn_cast<CallExpr>(node);
-        const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-        const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
-        found |= method && method->isVirtual();
-        if (callee && callee->getBody()) bodies.insert(callee->getBody());
-      });
-    return found;
+    if (!clause && record && !isWholeVariable(place))
+      warnOfBaseCopy(builder, body, place, *record, argument.text);
   }
 
   /// An implicit copy of an object would otherwise hold the host's pointers. Its methods may use

@@ -1,0 +1,17 @@
+// Messages for uses of a C++ object that its copy on the device cannot serve.
+#pragma once
+
+#include "frontend/clang/lowering.h"
+
+namespace offramp::frontend {
+
+/// Each call in `body` that would change the size of the host's vector is an error.
+void refuseResizing(AstBuilder &builder, clang::Stmt *body, clang::Expr *vector,
+                    const std::string &text);
+
+/// For an object that is copied as a `record`, and may be of a derived class. An override that
+/// `body` calls would read past the copy.
+void warnOfBaseCopy(AstBuilder &builder, clang::Stmt *body, clang::Expr *object,
+                    const clang::CXXRecordDecl &record, const std::string &text);
+
+} // namespace offramp::frontend
