@@ -14,7 +14,7 @@ offramp_add_random_program(barriers.c --families barriers --count 8 -O3)
 offramp_add_random_program(dependences.c --families dependences --count 8 -O0)
 offramp_add_random_program(updates.c --families updates,tables,pointers --count 5)
 offramp_add_random_program(scalars.cpp --families scalars,queues,steps,headers --count 4)
-offramp_add_random_program(schedules.c --families grids,lines,counters --count 3)
+offramp_add_random_program(schedules.c --families grids,lines,triangles,counters --count 3)
 offramp_add_random_program(arrays.f90 --families fortran --count 5)
 
 if(OFFRAMP_TEST_DRIVERS)

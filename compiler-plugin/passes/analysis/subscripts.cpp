@@ -218,6 +218,9 @@ Exact Subscripts::count(Loop &loop) {
   Value *value = loopFacts.counted(loop)->count;
   Value *narrow = nullptr;
   if (match(value, m_ZExt(m_SMax(m_Value(narrow), m_Zero())))) return integer(narrow, true);
+  // Flang counts `last - first + 1` as `max(last - first, -1) + 1`.
+  if (match(value, m_Add(m_SMax(m_Value(narrow), m_AllOnes()), m_One())))
+    return integer(narrow, true) + number(1);
   Value *span = withoutEmptyCase(value);
   Exact result = integer(span ? span : value, true);
   // A loop that the passes have made counts up to another's count.

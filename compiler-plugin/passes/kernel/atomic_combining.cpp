@@ -1,14 +1,9 @@
 #include "passes/kernel/atomic_combining.h"
 
-#include "passes/ir/functions.h"
-#include "passes/ir/slice.h"
 #include "passes/schedule/atomics.h"
-#include "passes/schedule/prefix.h"
 #include "passes/schedule/tuning.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -85,63 +80,27 @@ void combineRuns(Function &kernel, Threads &threads, unsigned threadRun) {
   for (const auto &updates : runs) combine(updates, threads);
 }
 
-/// `point` is the counter's copy in a prefix of the body.
-static CallInst *capture(AtomicRMWInst &counter, AtomicRMWInst &point, Instruction &start,
-                         Threads &threads) {
-  Function &body = *counter.getFunction();
-  Type *type = counter.getType();
-  Emitter emit(start.getNextNode());
-  // The sum of the amounts, whether there are any, and the counter's value before them.
-  Value *taken = emit.shared(type, 1), *isWanted = emit.shared(emit.getInt32Ty(), 1),
-        *first = emit.shared(type, 1);
-  const SyncScope::ID gang = emit.getContext().getOrInsertSyncScopeID("block");
-
-  Function &prefix = *point.getFunction();
-  Emitter inPrefix(&point);
-  inPrefix.CreateStore(inPrefix.CreateAtomicRMW(AtomicRMWInst::Add, taken,
-                                                addendOf(inPrefix, point), std::nullopt,
-                                                AtomicOrdering::Monotonic, gang),
-                       prefix.getArg(prefix.arg_size() - 1));
-  inPrefix.CreateStore(inPrefix.getInt32(1), isWanted);
-  point.eraseFromParent();
-  for (Argument &parameter : prefix.args()) parameter.removeAttr(Attribute::NoAlias);
-
-  AllocaInst *own = emit.local(type);
-  emit.CreateStore(Constant::getNullValue(type), own);
-  auto operands = to_vector_of<Value *>(make_pointer_range(body.args()));
-  Value *address = recomputeFrom(counter.getPointerOperand(), emit, operands);
-  emit.ifThen(threads.isLeader(emit, Team::Gang), [&] {
-    emit.CreateStore(Constant::getNullValue(type), taken);
-    emit.CreateStore(emit.getInt32(0), isWanted);
-  });
-  threads.barrier(emit, Team::Gang);
-  operands.push_back(own);
-  CallInst *call = emit.CreateCall(&prefix, operands);
-  threads.barrier(emit, Team::Gang);
-  emit.ifThen(threads.isLeader(emit, Team::Gang), [&] {
-    emit.ifThen(emit.CreateIsNotNull(emit.CreateLoad(emit.getInt32Ty(), isWanted)), [&] {
-      AtomicRMWInst *all =
-          emit.CreateAtomicRMW(AtomicRMWInst::Add, address, emit.CreateLoad(type, taken),
-                               counter.getAlign(), counter.getOrdering(), counter.getSyncScopeID());
-      all->setMetadata(onceMetadata, MDNode::get(emit.getContext(), {}));
-      emit.CreateStore(all, first);
-    });
-  });
-  threads.barrier(emit, Team::Gang);
-  counter.replaceAllUsesWith(
-      emit.CreateAdd(emit.CreateLoad(type, first), emit.CreateLoad(type, own)));
-  counter.eraseFromParent();
-  return call;
-}
-
-void captureOncePerGang(ArrayRef<AtomicRMWInst *> counters, Instruction &start, Threads &threads) {
-  // Each prefix is cut from the body as the user wrote it.
-  const auto points = map_to_vector(counters, [](AtomicRMWInst *counter) {
-    return cast<AtomicRMWInst>(&buildPrefix(*counter, counter->getPointerOperand()->getType()));
-  });
-  for (const auto [counter, point] : zip(counters, points)) {
-    InlineFunctionInfo inlined;
-    InlineFunction(*capture(*counter, *point, start, threads), inlined, false, nullptr, false);
+void mergeAdditions(Function &body) {
+  for (BasicBlock &block : body) {
+    SmallDenseMap<Value *, AtomicRMWInst *, 16> pending;
+    for (Instruction &instruction : make_early_inc_range(block)) {
+      const auto accesses = accessesOf(instruction);
+      if (accesses.empty()) continue;
+      auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+      if (!isBlindAddition(accesses.front()) || update->hasMetadata(runMetadata) ||
+          update->getOrdering() != AtomicOrdering::Monotonic) {
+        pending.clear();
+        continue;
+      }
+      if (!pending.empty() && pending.begin()->second->getType() != update->getType())
+        pending.clear();
+      AtomicRMWInst *earlier = std::exchange(pending[update->getPointerOperand()], update);
+      if (!earlier) continue;
+      IRBuilder<> builder(update);
+      update->setOperand(1, createSum(builder, addendOf(builder, *earlier), addendOf(builder, *update)));
+      update->setOperation(update->isFloatingPointOperation() ? AtomicRMWInst::FAdd : AtomicRMWInst::Add);
+      earlier->eraseFromParent();
+    }
   }
 }
 

@@ -16,13 +16,7 @@ inline constexpr llvm::StringLiteral runMetadata = "offramp.run";
 /// `threadRun` is the number of neighbouring iterations that a thread has jammed.
 void combineRuns(llvm::Function &kernel, Threads &threads, unsigned threadRun);
 
-/// Lets each gang take all its values of a counter at once. `counter` is in a tile's body, and the
-/// new code goes after the instruction `start`:
-///
-///     if (p) slot = atomic n++;   ->   if (p) own = atomic taken++;  (in shared memory)
-///                                      barrier;  first = atomic n += taken;  barrier;
-///                                      if (p) slot = first + own;
-void captureOncePerGang(llvm::ArrayRef<llvm::AtomicRMWInst *> counters, llvm::Instruction &start,
-                        Threads &threads);
+/// Makes one of a thread's additions to the same pointer, where no other access lies between them.
+void mergeAdditions(llvm::Function &body);
 
 } // namespace offramp

@@ -30,7 +30,7 @@ void privatiseHistogram(const Histogram &histogram, Threads &threads, Instructio
   Constant *nothing = isReal ? ConstantFP::getNegativeZero(type) : Constant::getNullValue(type);
 
   Emitter emit(start);
-  Value *copy = threads.isGpu() ? emit.shared(type, tuning::histogramBytes / width)
+  Value *copy = histogram.shared ? histogram.shared
                                 : emit.local(ArrayType::get(type, tuning::histogramBytes / width));
   Value *first = emit.CreatePtrAdd(histogram.counters, histogram.begin);
   Value *count = emit.CreateUDiv(histogram.size, emit.getInt64(width));

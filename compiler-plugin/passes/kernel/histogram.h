@@ -11,10 +11,11 @@ namespace offramp {
 struct Histogram {
   /// The counters, in a kernel whose nests have been inlined.
   llvm::Argument *counters = nullptr;
-  /// The bytes that the copy covers, at most tuning::histogramBytes. Updates elsewhere stay as they
-  /// are.
+  /// The bytes that the copy covers. Updates elsewhere stay as they are.
   llvm::Value *begin = nullptr;
   llvm::Value *size = nullptr;
+  /// Shared memory of that size. A CPU has none, and takes at most tuning::histogramBytes.
+  llvm::Value *shared = nullptr;
 };
 
 /// `start` is an instruction that comes before all of the kernel's own.

@@ -50,6 +50,17 @@ void Iterations::decode(Value *position, ArrayRef<unsigned> loops, Point &point)
   point[loops.back()] = position;
 }
 
+Iterations::Point Iterations::sum(const Point &a, const Point &b, ArrayRef<unsigned> loops) const {
+  Point result = a;
+  Value *carry = emit.getFalse();
+  for (const unsigned loop : loops) {
+    Value *own = emit.CreateAdd(emit.CreateAdd(a[loop], b[loop]), emit.word(carry));
+    carry = loop == loops.back() ? emit.getFalse() : emit.CreateICmpUGE(own, count(loop));
+    result[loop] = emit.CreateSelect(carry, emit.CreateSub(own, count(loop)), own);
+  }
+  return result;
+}
+
 SmallVector<Value *> Iterations::operandsAt(const Point &point) const {
   SmallVector<Value *> result = operands;
   copy(point, result.begin());

@@ -30,6 +30,8 @@ public:
   Point origin() const { return Point(nest.depth, emit.getInt64(0)); }
   /// Sets the `loops` of `point`, fastest first, from a position in their product.
   void decode(llvm::Value *position, llvm::ArrayRef<unsigned> loops, Point &point) const;
+  /// The same for the sum of two positions that have been decoded, with no division.
+  Point sum(const Point &a, const Point &b, llvm::ArrayRef<unsigned> loops) const;
 
   void visit(const Point &point);
   /// Visits `length` iterations of `loop` from `point` on, as a loop like the user's own.

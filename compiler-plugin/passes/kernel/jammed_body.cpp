@@ -1,6 +1,7 @@
 #include "passes/kernel/jammed_body.h"
 
 #include "passes/ir/functions.h"
+#include "passes/kernel/atomic_combining.h"
 #include "passes/kernel/cell.h"
 #include "passes/schedule/prefix.h"
 #include "passes/schedule/shared_addresses.h"
@@ -92,17 +93,20 @@ Function &buildJammedBody(Function &plain, const Nest &nest, const NestSchedule 
       body, seeds, schedule.jammed(), [&](IRBuilderBase &builder, size_t seed, unsigned iteration) {
         const auto [operand, position] = moving[seed];
         const unsigned member = memberOf(iteration, schedule)[position];
-        Value *distance = builder.getInt64(member);
-        if (schedule.jams[position].run == 1)
-          distance = builder.CreateNUWMul(parameters.back(), distance);
-        return member == 0 ? parameters[operand]
-                           : nest.advanced(builder, parameters, operand, distance);
+        if (member != 0 && schedule.jams[position].run != 1)
+          return nest.advanced(builder, parameters, operand, builder.getInt64(member));
+        // Equal steps let the addresses share one distance, which takes one register.
+        SmallVector<Value *> current = parameters;
+        for (unsigned step = 0; step < member; ++step)
+          current[operand] = nest.advanced(builder, current, operand, parameters.back());
+        return current[operand];
       });
   for (const auto [access, each] : zip(aligned, alignments))
     setLoadStoreAlignment(access, each.second);
   copies.merge(jammed, ConstantInt::getTrue(body.getContext()));
   optimiser.tidy(body);
   shareAddresses(body, ArrayRef(parameters).take_front(nest.stepAt(0)), optimiser);
+  mergeAdditions(body);
   return body;
 }
 

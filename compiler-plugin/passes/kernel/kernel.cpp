@@ -13,6 +13,7 @@
 #include "passes/kernel/tile_walk.h"
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/prefix.h"
+#include "passes/schedule/private_reach.h"
 #include "passes/schedule/tuning.h"
 #include "passes/schedule/workload.h"
 
@@ -95,11 +96,25 @@ private:
     Argument *counters = function.getArg(options.histogram.value());
     const unsigned argument = kernel.signature.of(*counters).index;
     Value *size = kernel.signature.find(Role::SectionSize, argument);
-    privatiseHistogram({counters, kernel.signature.find(Role::SectionBegin, argument), size},
+    Value *shared = threads.isGpu() ? kernel.signature.find(Role::Shared) : nullptr;
+    privatiseHistogram({counters, kernel.signature.find(Role::SectionBegin, argument), size, shared},
                        threads, start);
-    IRBuilder<> builder(start);
+    Emitter emit(start);
+    const auto isWithin = [&](uint64_t bytes) {
+      return emit.CreateICmpULT(emit.CreateSub(size, emit.getInt64(1)), emit.getInt64(bytes));
+    };
     kernel.requirements.condition =
-        builder.CreateICmpULE(size, builder.getInt64(tuning::histogramBytes));
+        isWithin(shared ? tuning::sharedMemoryBytes : tuning::histogramBytes);
+    if (!shared) return;
+    kernel.requirements.sharedBytes = size;
+    if (choice.isForced) return;
+    // Each gang clears and adds up all the counters, which many must have many iterations to repay.
+    Value *isLong = emit.getFalse();
+    if (firstTotal && options.hostCanCompute(firstTotal, kernel.signature))
+      isLong = emit.CreateICmpUGE(
+          recompute(firstTotal, emit, [](Value *leaf) { return dyn_cast<Argument>(leaf); }),
+          emit.CreateMul(size, kernel.signature.find(Role::ComputeUnits)));
+    kernel.requirements.preference = emit.CreateOr(isWithin(tuning::histogramBytes), isLong);
   }
 
   void placeLocals() {
@@ -186,6 +201,8 @@ private:
     if (nest.needsBarriers) threads.barrier(emit, nest.distribution.around);
     Reducer reducer(emit, nest, call, threads, storage);
     Iterations iterations(emit, nest, call, reducer.copies());
+    if (schedule.sharesPrivates && nest.depth != 0)
+      shortenPrivates(LoopTree(*iterations.body, nest, call), call);
     if (nest.depth == 0)
       iterations.visit({});
     else
@@ -202,6 +219,8 @@ private:
     const NestSchedule &own = schedule.nests[index];
     const Walk walk{emit,     threads, iterations, kernel.hints, own, form.nests[index].tree.get(),
                     optimiser};
+    if (index == 0 && schedule.atomics == Schedule::Atomics::Histogram)
+      firstTotal = iterations.total(own.order);
     if (options.target->isGpu())
       walkWithThreads(walk, index);
     else
@@ -238,10 +257,11 @@ private:
           !kernel.wantsFewGangs && walk.tree->canJam() && all_of(counts, [&](Value *count) {
             return options.hostCanCompute(count, kernel.signature);
           });
-      Value *leastTiles = choice.demand == Choice::Demand::ManyTiles
-                              ? emit.CreateMul(units, emit.getInt64(2))
-                              : emit.CreateUDiv(units, emit.getInt64(4));
-      walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, canEstimate},
+      const unsigned quarters = choice.demand == Choice::Demand::ManyTiles   ? 8
+                                : choice.demand == Choice::Demand::SomeTiles ? 3
+                                                                             : 1;
+      Value *leastTiles = emit.CreateLShr(emit.CreateMul(units, emit.getInt64(quarters)), 2);
+      walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, quarters > 1, canEstimate},
                   kernel.requirements);
       return demandThreads(walk, units);
     }
@@ -334,6 +354,8 @@ private:
   Function &function;
   Instruction *start;
 
+  /// The iterations of the first nest, if the schedule has a histogram.
+  Value *firstTotal = nullptr;
   bool failed = false;
   Threads threads;
   Storage storage;

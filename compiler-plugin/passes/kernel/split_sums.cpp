@@ -240,26 +240,29 @@ private:
     return body;
   }
 
-  /// Takes several terms at a time, with no division between their loads.
+  /// Takes several terms at a time, and steps from one to the next with no division.
   void walkCollapsed(Emitter &inside, Iterations &terms, ArrayRef<unsigned> order, Value *width) {
-    const Emitter::Variable position(inside, firstTerm);
     Value *total = terms.total(order);
-    for (const unsigned atOnce : {collapsedTermsInFlight, 1U}) {
-      const auto fit = [&] {
-        return inside.CreateICmpULT(
-            inside.CreateAdd(position.get(), inside.CreateMul(width, inside.getInt64(atOnce - 1))),
-            total);
-      };
-      const auto visit = [&] {
-        SmallVector<Iterations::Point> points(atOnce, terms.origin());
-        for (Iterations::Point &point : points) {
-          terms.decode(position.get(), order, point);
-          position.set(inside.CreateAdd(position.get(), width));
-        }
-        for (const Iterations::Point &point : points) terms.visit(point);
-      };
-      inside.whileLoop(fit, visit, inside.unroll(1));
-    }
+    inside.ifThen(inside.CreateICmpULT(firstTerm, total), [&] {
+      Iterations::Point start = terms.origin(), step = start;
+      terms.decode(firstTerm, order, start);
+      terms.decode(width, order, step);
+      const Emitter::Variable position(inside, firstTerm);
+      const Held next(inside, to_vector<2>(start));
+      for (const unsigned atOnce : {collapsedTermsInFlight, 1U}) {
+        Value *last = inside.CreateMul(width, inside.getInt64(atOnce - 1));
+        const auto visit = [&] {
+          SmallVector<Iterations::Point> points{to_vector<3>(next.get())};
+          while (points.size() <= atOnce) points.push_back(terms.sum(points.back(), step, order));
+          next.set(to_vector<2>(points.pop_back_val()));
+          position.set(inside.CreateAdd(position.get(), inside.CreateAdd(last, width)));
+          for (const Iterations::Point &point : points) terms.visit(point);
+        };
+        inside.whileLoop(
+            [&] { return inside.CreateICmpULT(inside.CreateAdd(position.get(), last), total); },
+            visit, inside.unroll(1));
+      }
+    });
   }
 
   /// The prefix has been inlined, with the call that stands for the sum.

@@ -3,6 +3,7 @@
 #include "passes/ir/functions.h"
 #include "passes/ir/slice.h"
 #include "passes/kernel/buffer_copy.h"
+#include "passes/schedule/box_minimum.h"
 #include "passes/schedule/tuning.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -319,36 +320,17 @@ void stageAccesses(const LoopTree &tree, const StagingPlan &plan, const Tile &ti
 
 Value *emitStagingCondition(const LoopTree &tree, const StagingPlan &plan, IRBuilderBase &builder,
                             ArrayRef<Value *> operands, ArrayRef<Value *> counts) {
-  const auto countOf = [&](unsigned loop) {
-    return loop < counts.size() ? counts[loop]
-                                : recomputeFrom(tree.facts().counted(*tree.loops[loop].loop)->count,
-                                                builder, operands);
-  };
-  const auto emit = [&](const Polynomial &polynomial) {
-    return tree.subscripts().emit(polynomial, builder, operands);
-  };
   Value *holds = builder.getTrue();
   for (const Buffer &buffer : plan.buffers) {
-    for (Polynomial proviso : buffer.group->provisos) {
-      Value *least = builder.getInt64(0);
-      for (const auto [index, loop] : enumerate(tree.loops)) {
-        const Polynomial slope = proviso.slope(loop.counter).value();
-        if (slope == 0) continue;
-        proviso = proviso - slope * Polynomial::symbol(loop.counter);
-        Value *span =
-            builder.CreateMul(emit(slope), builder.CreateSub(countOf(index), builder.getInt64(1)));
-        least = builder.CreateAdd(
-            least, builder.CreateBinaryIntrinsic(Intrinsic::smin, span, builder.getInt64(0)));
-      }
-      holds =
-          builder.CreateAnd(builder.CreateIsNotNeg(builder.CreateAdd(least, emit(proviso))), holds);
-    }
+    for (const Polynomial &proviso : buffer.group->provisos)
+      holds = builder.CreateAnd(
+          builder.CreateIsNotNeg(emitBoxMinimum(proviso, tree, builder, operands, counts)), holds);
     // A loop that is staged whole must fit, and the loops around it must run.
     for (auto loop = buffer.scope ? std::nullopt : buffer.group->loop; loop;
          loop = tree.loops[*loop].parent) {
       Value *most = builder.getInt64(loop == buffer.group->loop ? plan.extents[*loop] : UINT64_MAX);
       holds = builder.CreateAnd(
-          builder.CreateICmpULT(builder.CreateSub(countOf(*loop), builder.getInt64(1)), most),
+          builder.CreateICmpULT(builder.CreateSub(emitCount(*loop, tree, builder, operands, counts), builder.getInt64(1)), most),
           holds);
     }
   }

@@ -2,7 +2,7 @@
 
 #include "passes/ir/functions.h"
 #include "passes/ir/slice.h"
-#include "passes/kernel/atomic_combining.h"
+#include "passes/kernel/gang_captures.h"
 #include "passes/kernel/jammed_body.h"
 #include "passes/kernel/staging.h"
 #include "passes/schedule/atomics.h"
@@ -39,12 +39,18 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
   const LoopTree tree(body, nest, call);
   const auto counters = schedule.atomics == Schedule::Atomics::Counter
                             ? findCounters(tree)
-                            : SmallVector<AtomicRMWInst *>();
+                            : SmallVector<Counter>();
   Emitter emit(&body.getEntryBlock().front());
   Value *exists = emit.getTrue();
   for (const auto [place, extent] : zip(tile.places, tile.extents))
     exists = emit.CreateAnd(emit.CreateICmpULT(place, extent), exists);
-  if (!counters.empty()) captureOncePerGang(counters, *cast<Instruction>(exists), walk.threads);
+  if (!nest.diagonal.empty()) {
+    Value *margin = parameters[call.arg_size() - 1];
+    for (const auto [number, sign] : zip(parameters, nest.diagonal))
+      margin = emit.CreateAdd(margin, emit.CreateMul(number, ConstantInt::getSigned(number->getType(), sign)));
+    exists = emit.CreateAnd(emit.CreateIsNotNeg(margin), exists);
+  }
+  if (!counters.empty()) captureOncePerGang(counters, *cast<Instruction>(exists), walk.threads, tile.threads);
   const SmallPtrSet<const Instruction *, 32> original(from_range,
                                                       make_pointer_range(instructions(body)));
   SmallPtrSet<const Instruction *, 32> staged;
@@ -97,6 +103,27 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
   return body;
 }
 
+/// Shrinks a tile to the rows and columns that have an iteration on the right side of the nest's
+/// diagonal. Returns whether there are any.
+Value *trimToDiagonal(const Walk &walk, Iterations::Point &corner, MutableArrayRef<Value *> extents) {
+  Emitter &emit = walk.emit;
+  const ArrayRef<int> signs = walk.iterations.nest.diagonal;
+  // The margin of the tile's corner that lies furthest inside.
+  Value *margin = std::prev(walk.iterations.call.arg_end())->get();
+  for (const auto [first, extent, sign] : zip(corner, extents, signs)) {
+    if (sign < 0) margin = emit.CreateSub(margin, first);
+    if (sign > 0)
+      margin = emit.CreateAdd(margin, emit.CreateAdd(first, emit.word(emit.CreateSub(extent, emit.getInt32(1)))));
+  }
+  for (const auto [first, extent, sign] : zip(corner, extents, signs)) {
+    if (sign == 0) continue;
+    Value *kept = emit.min(emit.word(extent), emit.CreateAdd(margin, emit.getInt64(1)));
+    if (sign > 0) first = emit.CreateAdd(first, emit.CreateSub(emit.word(extent), kept));
+    extent = emit.CreateTrunc(kept, emit.getInt32Ty());
+  }
+  return emit.CreateIsNotNeg(margin);
+}
+
 /// Small or ragged tiles would leave too many threads idle.
 Value *isWorthTiling(const Walk &walk, const StagingPlan &plan, const TileWalkOptions &options,
                      Value *tiles) {
@@ -108,7 +135,8 @@ Value *isWorthTiling(const Walk &walk, const StagingPlan &plan, const TileWalkOp
       result = emit.CreateAnd(emit.CreateICmpUGE(count, emit.getInt64(least)), result);
   };
   for (const unsigned loop : walk.schedule.order)
-    demand(walk.iterations.count(loop), plan.extents[loop] * 3 / 8);
+    demand(walk.iterations.count(loop),
+ options.isChoosy ? plan.extents[loop] / 2 + 1 : plan.extents[loop] * 3 / 8);
   for (const Buffer &buffer : plan.buffers) {
     Value *count = buffer.scope
                        ? walk.tree->facts().counted(*walk.tree->loops[*buffer.scope].loop)->count
@@ -138,6 +166,8 @@ void walkInTiles(const Walk &walk, const TileWalkOptions &options,
   for (Value *each : tilesAlong) tiles = emit.CreateMul(each, tiles);
   requirements.condition =
       emitStagingCondition(*walk.tree, plan, emit, iterations.firstOperands(), counts);
+  if (!iterations.nest.diagonal.empty())
+    requirements.condition = emit.CreateAnd(iterations.call.getArgOperand(iterations.call.arg_size() - 2), requirements.condition);
   if (options.leastTiles) requirements.preference = isWorthTiling(walk, plan, options, tiles);
   walk.hints.extents[0].push_back(tiles);
 
@@ -161,8 +191,9 @@ void walkInTiles(const Walk &walk, const TileWalkOptions &options,
                               (position == 0 ? block.vector : block.workers) - 1);
       places[loop] = emit.CreateMul(thread, emit.getInt32(walk.schedule.jams[position].run));
     }
+    Value *hasIterations = iterations.nest.diagonal.empty() ? emit.getTrue() : trimToDiagonal(walk, corner, extents);
     append_range(extents, places);
-    iterations.visitWith(body, corner, extents);
+    emit.ifThen(hasIterations, [&] { iterations.visitWith(body, corner, extents); });
   };
   Value *gang = walk.threads.gang(emit, 0);
   if (!options.isExact)

@@ -14,6 +14,8 @@ struct TileWalkOptions {
   bool isExact = false;
   /// The least number of tiles that makes the kernel worth launching, or null.
   llvm::Value *leastTiles = nullptr;
+  /// Each loop must also fill over half of a tile, as a later kernel has smaller ones.
+  bool isChoosy = false;
   llvm::function_ref<bool(llvm::Value *)> hostCanEstimate;
 };
 

@@ -88,7 +88,7 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
       if (const PieceForm *form = forms.find(inner)) markSharing(*form->piece, request.nests);
     // With no mappings to bound a clamped subscript, a CPU mostly runs the version for overlap.
     if (!version.isRare && !region.hasNumGangs)
-      addInterior(forms, request.nests, request.optimiser);
+      addFormsWithoutTests(forms, request.nests, request.optimiser);
     const auto nests = request.nests.callsIn(piece);
     Dispatch &dispatch = dispatches.emplace_back();
     dispatch.call = call;

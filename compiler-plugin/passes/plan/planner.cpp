@@ -211,7 +211,8 @@ private:
   bool hasPrivateArray(Loop &loop) {
     return any_of(loops.accesses(loop), [&](const Access &access) {
       auto *local = dyn_cast_or_null<AllocaInst>(access.base);
-      return local && (local->getAllocatedType()->isArrayTy() || local->isArrayAllocation());
+      return local && (local->getAllocatedType()->isArrayTy() || local->isArrayAllocation()) &&
+             (!isKernels || loops.isPrivate(*local, loop) || isTemporaryOf(*local, loop, loops));
     });
   }
 

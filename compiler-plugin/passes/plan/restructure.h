@@ -27,4 +27,19 @@ std::optional<llvm::SmallVector<llvm::BasicBlock *>> straightLine(llvm::BasicBlo
 /// The successor of the loop's header that lies in the loop.
 llvm::BasicBlock *bodyOf(const llvm::Loop &loop);
 
+/// The blocks of a loop that a transformation is putting together. `header` has no terminator yet.
+struct LoopBlocks {
+  llvm::BasicBlock *from, *header, *body, *latch, *exit;
+};
+
+/// Adds a phi to the header that counts the iterations from 0.
+llvm::PHINode *addCounter(const LoopBlocks &blocks, llvm::Type *type);
+/// Ends the header with the test of a directive's loop, and returns its iteration number.
+/// `operands` are the count and the reductions.
+llvm::PHINode *addDirective(const LoopBlocks &blocks, const LoopDirective &directive,
+                            llvm::ArrayRef<llvm::Value *> operands, const llvm::DebugLoc &location);
+/// The outermost loops whose iterations no other code can tell apart by their gangs. `isSplit` says
+/// that each nest will be a kernel.
+llvm::SmallVector<llvm::Loop *> loopsWithFreeGangs(Loops &loops, bool isSplit);
+
 } // namespace offramp

@@ -1,11 +1,9 @@
 #include "passes/plan/unflatten.h"
 
 #include "contract/stable_sort.h"
-#include "contract/writer.h"
 #include "passes/ir/slice.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -239,36 +237,6 @@ private:
     }
   }
 
-  /// Ends `header` with the test of a directive's loop, and returns its iteration number as a
-  /// number of the divisor's type.
-  Value *count(BasicBlock *header, BasicBlock *from, BasicBlock *latch, BasicBlock *body,
-               BasicBlock *exit, const LoopDirective &directive, ArrayRef<Value *> operands,
-               const DebugLoc &location) {
-    IRBuilder<> builder(header), top(header, header->begin()), bottom(latch->getTerminator());
-    const auto addCounter = [&](Type *type) {
-      PHINode *phi = top.CreatePHI(type, 2);
-      phi->addIncoming(ConstantInt::get(type, 0), from);
-      phi->addIncoming(bottom.CreateAdd(phi, ConstantInt::get(type, 1), "", true, true), latch);
-      return phi;
-    };
-    Module &module = *function.getParent();
-    FunctionCallee callee = module.getOrInsertFunction(
-        marker::loop,
-        FunctionType::get(builder.getInt1Ty(),
-                          {builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty()}, true));
-    declareMarkerEffects(module);
-    SmallVector<Value *> all{
-        builder.CreateGlobalString(writeDescription(LoopDescription{directive, {}})),
-        addCounter(builder.getInt64Ty())};
-    Value *narrow = addCounter(width->getType());
-    append_range(all, operands);
-    builder.SetCurrentDebugLocation(location);
-    builder.CreateCondBr(
-        builder.CreateIsNotNull(builder.CreateCall(cast<Function>(callee.getCallee()), all)), body,
-        exit);
-    return narrow;
-  }
-
   /// The loop becomes the inner one, and a new loop around it takes over its directive.
   void split(Value *rows, Value *length, ArrayRef<Division> divisions, std::string rowName,
              std::string columnName) {
@@ -305,8 +273,11 @@ private:
     header->getTerminator()->eraseFromParent();
     if (call) lowerSerially(*call);
     body->splice(body->getFirstInsertionPt(), header, header->getFirstNonPHIIt(), header->end());
-    Value *row = count(top, preheader, end, start, counted.exit, outer, operands, location);
-    Value *column = count(header, start, latch, body, end, inner, length, location);
+    const LoopBlocks overRows{preheader, top, start, end, counted.exit},
+        inRow{start, header, body, latch, end};
+    addDirective(overRows, outer, operands, location);
+    addDirective(inRow, inner, length, location);
+    Value *row = addCounter(overRows, width->getType()), *column = addCounter(inRow, width->getType());
     replace(divisions, row, column);
 
     IRBuilder<> builder(&*body->getFirstInsertionPt());
@@ -354,9 +325,7 @@ std::optional<Restructuring> unflattenNest(Loop &root, Subscripts &subscripts) {
 } // namespace
 
 std::optional<Restructuring> unflattenLoop(Subscripts &subscripts, bool isSplit) {
-  const SmallVector<Loop *> outermost = subscripts.loops().children(nullptr);
-  if (!isSplit && (outermost.size() != 1 || !loopMarker(*outermost.front()))) return std::nullopt;
-  for (Loop *loop : outermost)
+  for (Loop *loop : loopsWithFreeGangs(subscripts.loops(), isSplit))
     if (std::optional<Restructuring> done = unflattenNest(*loop, subscripts)) return done;
   return std::nullopt;
 }

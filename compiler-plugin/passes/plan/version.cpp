@@ -2,14 +2,17 @@
 
 #include "passes/ir/functions.h"
 #include "passes/plan/column_sums.h"
+#include "passes/plan/distribution.h"
 #include "passes/plan/fusion.h"
 #include "passes/plan/interchange.h"
 #include "passes/plan/likely_extents.h"
+#include "passes/plan/likely_windows.h"
 #include "passes/plan/long_siblings.h"
 #include "passes/plan/outline.h"
 #include "passes/plan/private_sizes.h"
 #include "passes/plan/region_reductions.h"
 #include "passes/plan/scattered_counts.h"
+#include "passes/plan/triangles.h"
 #include "passes/plan/unflatten.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -97,11 +100,27 @@ std::vector<LoopRemark> restructure(Version &version, bool mayGuess,
     if (!done && hasFreeGangs) done = interchangeLoops(subscripts, Prover::Mode::MayAssume);
     if (!done) done = fuseAroundSums(subscripts, Prover::Mode::MayAssume);
     if (!done) done = countAtomically(*version.function);
+    if (!done && hasFreeGangs) done = squareTriangle(subscripts, version.isSplit);
     const bool isGuess = !done;
     if (!done && hasFreeGangs && mayGuess) done = unflattenLoop(subscripts, version.isSplit);
     if (!done) return remarks;
     assume(done->assumptions, subscripts, isGuess ? version.guessChecks : version.checks, request);
     if (!done->remark.empty()) remarks.push_back({done->place, done->remark});
+    request.optimiser.simplify(*version.function);
+  }
+}
+
+/// Gives each long pass of a loop a nest of its own. Returns whether there was any.
+bool distribute(Version &version, const VersionRequest &request) {
+  for (bool isFirst = true;; isFirst = false) {
+    Loops loops(*version.function, request.optimiser.freshAnalyses());
+    Subscripts subscripts(loops);
+    // A forced schedule is for trying every kernel, whatever its size.
+    const std::optional<Restructuring> done = distributeLoop(subscripts, !request.options.schedule.empty());
+    if (!done) return !isFirst;
+    assume(done->assumptions, subscripts, version.guessChecks, request);
+    if (isFirst && version.deviceType.empty())
+      report(request.entry, done->place, done->remark, request.options);
     request.optimiser.simplify(*version.function);
   }
 }
@@ -120,25 +139,30 @@ void specialise(Version &version, ArrayRef<LikelyValue> guesses, const VersionRe
   }));
 }
 
-void tellOfGuesses(ArrayRef<LikelyValue> guesses, const VersionRequest &request) {
+/// Each of the `cases` is for a version, and has the same parameters.
+void tellOfGuesses(ArrayRef<SmallVector<LikelyValue>> cases, const VersionRequest &request) {
+  if (cases.empty() || cases.front().empty()) return;
   const Region &region = request.region;
   SmallVector<std::string> parts;
-  for (const auto [parameter, value] : guesses)
+  for (const auto [index, guess] : enumerate(cases.front())) {
+    const auto values = map_range(cases, [&](const auto &each) { return itostr(each[index].value); });
     for (const RegionArgument &argument : request.arguments.all)
-      if (argument.word == parameter->getArgNo())
-        parts.push_back(argument.text + " = " + itostr(value));
+      if (argument.word == guess.parameter->getArgNo())
+        parts.push_back(argument.text + " = " + join(values, " or "));
+  }
   report(request.entry, {region.file, region.line, region.column},
          "specialised for " + join(parts, ", ") + "; another version takes other values",
          request.options);
 }
 
-/// `Specialised` is `Fast` with guesses, such as the likely extents. It may find none to make.
-enum class Ambition : uint8_t { InPlace, Specialised, Fast, Safe };
+/// `Specialised` is `Fast` with guesses, such as the likely extents. It may find none to make. The two
+/// before it add a guess that most launches do not meet: a window's radius, or few and long passes.
+enum class Ambition : uint8_t { InPlace, OneWindow, Distributed, Specialised, Fast, Safe };
 
 /// Whether a `parallel` region may run as a `kernels` region would. That has the meaning of one
 /// gang, which the compiler may choose, and needs every variable to last from one kernel to the
 /// next.
-bool canSplit(const VersionRequest &request, const Plan &plan) {
+bool canSplit(const VersionRequest &request) {
   const auto lastsOneKernel = [](const auto &pair) {
     const auto [argument, access] = pair;
     return argument.kind == OFFRAMP_ARGUMENT_SCALAR && (access & OFFRAMP_ACCESS_WRITE) &&
@@ -148,7 +172,7 @@ bool canSplit(const VersionRequest &request, const Plan &plan) {
     const auto *local = dyn_cast<AllocaInst>(&instruction);
     return local && !local->isStaticAlloca();
   };
-  return !request.region.hasNumGangs && plan.areNestsFree &&
+  return !request.region.hasNumGangs &&
          none_of(zip(request.arguments.all, request.arguments.access), lastsOneKernel) &&
          none_of(instructions(request.entry), isDynamic);
 }
@@ -156,13 +180,19 @@ bool canSplit(const VersionRequest &request, const Plan &plan) {
 constexpr StringLiteral forColumnSums = "each element of the reduced array is a sum of its own";
 constexpr StringLiteral forLongLoops = "that is faster in a launch with long loops";
 
-/// `splitBecause` is empty, or the reason to split a `parallel` region at its nests.
+void discard(Version &version) {
+  for (Function *check : concat<Function *>(version.checks, version.guessChecks))
+    check->eraseFromParent();
+}
+
+/// `splitBecause` is empty, or the reason to split a `parallel` region at its nests. Nothing after an
+/// error, and a version with no function if there is nothing to distribute.
 std::optional<Version> buildVersion(const VersionRequest &request, StringRef deviceType,
                                     Ambition ambition, ArrayRef<LikelyValue> guesses,
                                     const std::string &splitBecause = "") {
   const Region &region = request.region;
   const Arguments &arguments = request.arguments;
-  const bool isFast = ambition == Ambition::Specialised || ambition == Ambition::Fast;
+  const bool isFast = ambition != Ambition::InPlace && ambition != Ambition::Safe;
   Version version;
   version.deviceType = deviceType;
   version.isFallback = !isFast || region.isRare;
@@ -174,7 +204,7 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   Function &function =
       *(version.function = cloneWithParameters(isInPlace ? *arguments.inPlace : request.entry, {}));
   if (isInPlace) version.checks.push_back(buildInPlaceCheck(request));
-  if (ambition == Ambition::Specialised && !guesses.empty()) specialise(version, guesses, request);
+  if (isFast && ambition != Ambition::Fast && !guesses.empty()) specialise(version, guesses, request);
   const bool isDisjoint =
       version.needsDisjoint || (arguments.canBeChecked && !arguments.mayOverlap);
   assumeAliasing(function, region, arguments,
@@ -199,6 +229,10 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   if (region.construct != OFFRAMP_SERIAL) {
     const std::vector<LoopRemark> remarks =
         isFast ? restructure(version, version.isReported, request) : std::vector<LoopRemark>();
+    if (ambition == Ambition::Distributed && !distribute(version, request)) {
+      discard(version);
+      return Version();
+    }
     Loops loops(function, request.optimiser.freshAnalyses());
     Subscripts subscripts(loops);
     plan = planNests({region, deviceType, isFast ? Prover::Mode::MayAssume : Prover::Mode::Outright,
@@ -209,9 +243,8 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
                                                    : std::nullopt;
     if (!version.isSplit) gatherRegionReductions(function, plan, region, loops);
     const std::string mustSplit = sumsColumns ? forColumnSums.str() : plan.needsGangBarrier;
-    if ((!mustSplit.empty() || areLong) && canSplit(request, plan)) {
-      for (Function *check : concat<Function *>(version.checks, version.guessChecks))
-        check->eraseFromParent();
+    if ((!mustSplit.empty() || areLong) && plan.areNestsFree && canSplit(request)) {
+      discard(version);
       SmallVector<Function *, 1> ifLong;
       // A forced schedule is for trying every kernel, whatever its size.
       if (mustSplit.empty() && request.options.schedule.empty())
@@ -250,23 +283,42 @@ std::vector<Version> buildVersions(const VersionRequest &request) {
   std::set<std::string, std::greater<>> deviceTypes{""};
   for (const CallInst *call : callsTo(request.entry, marker::loop))
     for (const std::string &name : deviceTypesNamedBy(*call)) deviceTypes.insert(name);
+  const Region &region = request.region;
   SmallVector<LikelyValue> guesses;
-  if (!request.region.isRare && request.region.construct != OFFRAMP_SERIAL) {
+  std::vector<SmallVector<LikelyValue>> windows;
+  bool mayDistribute = false;
+  if (!region.isRare && region.construct != OFFRAMP_SERIAL) {
     Loops loops(request.entry, request.optimiser.freshAnalyses());
     Subscripts subscripts(loops);
     guesses = guessExtents(request.entry, subscripts);
+    windows = guessWindows(loops);
+    mayDistribute = canSplit(request) && hasLongPasses(subscripts, region.construct == OFFRAMP_KERNELS);
   }
-  if (!guesses.empty()) tellOfGuesses(guesses, request);
+  tellOfGuesses(guesses, request);
+  tellOfGuesses(windows, request);
+
+  struct Attempt {
+    Ambition ambition;
+    SmallVector<LikelyValue> guesses;
+  };
+  std::vector<Attempt> attempts;
+  if (request.arguments.inPlace) attempts.push_back({Ambition::InPlace, {}});
+  for (const SmallVector<LikelyValue> &window : windows)
+    attempts.push_back({Ambition::OneWindow, to_vector(concat<const LikelyValue>(window, guesses))});
+  if (mayDistribute) attempts.push_back({Ambition::Distributed, guesses});
+  for (const Ambition ambition : {Ambition::Specialised, Ambition::Fast, Ambition::Safe})
+    attempts.push_back({ambition, guesses});
+
   std::vector<Version> versions;
   for (const std::string &deviceType : deviceTypes)
-    for (const Ambition ambition :
-         {Ambition::InPlace, Ambition::Specialised, Ambition::Fast, Ambition::Safe}) {
-      if (ambition == Ambition::InPlace && !request.arguments.inPlace) continue;
+    for (const auto &[ambition, own] : attempts) {
       if (ambition == Ambition::Fast && versions.back().guessChecks.empty()) continue;
-      std::optional<Version> version = buildVersion(request, deviceType, ambition, guesses);
+      std::optional<Version> version = buildVersion(
+          request, deviceType, ambition, own, ambition == Ambition::Distributed ? forLongLoops.str() : "");
       if (!version) return {};
+      if (!version->function) continue;
       version->isRare =
-          request.region.isRare || (ambition == Ambition::Safe && !versions.back().needsDisjoint);
+          region.isRare || (ambition == Ambition::Safe && !versions.back().needsDisjoint);
       versions.push_back(std::move(*version));
       if (!versions.back().isConditional() && versions.back().guessChecks.empty()) break;
     }

@@ -20,16 +20,31 @@ bool isAddition(const Access &access) {
              update->getOperation());
 }
 
-/// Whether the address is the same in all iterations, and only accesses to just it can touch it.
-bool isFixedAndAlone(const Access &access, const LoopTree &tree) {
-  const auto isInput = [&](Value *leaf) {
+bool hasFixedAddress(const Access &access, const LoopTree &tree) {
+  return isFunctionOf(*access.pointer, [&](Value *leaf) {
     return isa<Argument>(leaf) && cast<Argument>(leaf)->getArgNo() >= tree.nest.firstInput();
+  });
+}
+
+/// Whether only accesses to just the same fixed address can touch it.
+bool isAlone(const Access &access, const LoopTree &tree) {
+  return all_of(accessesOf(tree.body), [&](const Access &other) {
+    return (other.pointer && other.pointer->get() == access.pointer->get()) ||
+           areApart(access, other) || !tree.facts().mayShareObject(access, other);
+  });
+}
+
+/// Whether iterations may choose the same element of an input, which nothing else touches.
+bool isChosenFromOwnArray(const Access &access, const LoopTree &tree) {
+  const auto *array = dyn_cast_or_null<Argument>(access.base);
+  const auto repeats = [&](const ReferenceGroup &group) {
+    return group.base == array && any_of(seq(tree.nest.depth), [&](unsigned loop) {
+             return !group.strides[loop] || !group.movesAlong(loop);
+           });
   };
-  return isFunctionOf(*access.pointer, isInput) &&
-         all_of(accessesOf(tree.body), [&](const Access &other) {
-           return (other.pointer && other.pointer->get() == access.pointer->get()) ||
-                  areApart(access, other) || !tree.facts().mayShareObject(access, other);
-         });
+  return array && array->getArgNo() >= tree.nest.firstInput() && any_of(tree.groups, repeats) && all_of(accessesOf(tree.body), [&](const Access &other) {
+    return other.instruction == access.instruction || !tree.facts().mayShareObject(access, other);
+  });
 }
 
 SmallVector<Access, 0> accessesAt(Value *address, const LoopTree &tree) {
@@ -58,7 +73,7 @@ Value *createSum(IRBuilderBase &builder, Value *a, Value *b) {
 
 SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
   for (const Access &access : accessesOf(tree.body)) {
-    if (!isBlindAddition(access) || !isFixedAndAlone(access, tree)) continue;
+    if (!isBlindAddition(access) || !hasFixedAddress(access, tree) || !isAlone(access, tree)) continue;
     const auto all = accessesAt(*access.pointer, tree);
     if (all_of(all, [&](const Access &each) {
           return isBlindAddition(each) &&
@@ -70,14 +85,19 @@ SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
   return {};
 }
 
-SmallVector<AtomicRMWInst *> findCounters(const LoopTree &tree) {
-  SmallVector<AtomicRMWInst *> counters;
-  for (const Access &access : accessesOf(tree.body))
-    if (isAddition(access) && !isBlindAddition(access) &&
-        access.instruction->getType()->isIntegerTy() && isFixedAndAlone(access, tree) &&
-        accessesAt(*access.pointer, tree).size() == 1 &&
-        canRunPrefixTwice(*access.instruction, tree, LaterWrites::MayOvertake))
-      counters.push_back(cast<AtomicRMWInst>(access.instruction));
+SmallVector<Counter> findCounters(const LoopTree &tree) {
+  SmallVector<Counter> counters;
+  for (const Access &access : accessesOf(tree.body)) {
+    if (!isAddition(access) || isBlindAddition(access) ||
+        !access.instruction->getType()->isIntegerTy())
+      continue;
+    const bool isFixed = hasFixedAddress(access, tree);
+    const bool qualifies =
+        isFixed ? isAlone(access, tree) && accessesAt(*access.pointer, tree).size() == 1
+                : all_of(counters, std::mem_fn(&Counter::isFixed)) && isChosenFromOwnArray(access, tree);
+    if (qualifies && canRunPrefixTwice(*access.instruction, tree, LaterWrites::MayOvertake))
+      counters.push_back({cast<AtomicRMWInst>(access.instruction), isFixed});
+  }
   return counters;
 }
 

@@ -16,9 +16,17 @@ llvm::Value *createSum(llvm::IRBuilderBase &builder, llvm::Value *a, llvm::Value
 
 /// The blind additions to one fixed address that no other access of the body can touch.
 llvm::SmallVector<llvm::AtomicRMWInst *> findAtomicTotal(const LoopTree &tree);
-/// An addition to an integer at a fixed address, whose result is used. An iteration reaches it at
-/// most once, and can tell beforehand whether it will.
-llvm::SmallVector<llvm::AtomicRMWInst *> findCounters(const LoopTree &tree);
+
+/// An addition to an integer, whose result is used, and which no other access of the body can
+/// touch. An iteration reaches it at most once, and can tell beforehand whether it will.
+struct Counter {
+  llvm::AtomicRMWInst *update = nullptr;
+  /// Otherwise it lies in an array that is an input, and iterations may choose the same element.
+  bool isFixed = true;
+};
+
+/// At most one of them is not fixed.
+llvm::SmallVector<Counter> findCounters(const LoopTree &tree);
 /// The blind additions whose addresses neighbouring iterations of `loop` may share.
 llvm::SmallVector<llvm::AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop);
 /// A parameter of the piece that aliases nothing, and that it uses only for blind additions.

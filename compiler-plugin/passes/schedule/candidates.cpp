@@ -23,9 +23,17 @@ SmallVector<unsigned> factorsFor(const TreeLoop &loop, unsigned most) {
 unsigned unrollFor(const CostModel &model, const NestSchedule &nest) {
   constexpr int64_t wantedBytes = 128;
   constexpr double longestBody = 400;
+  // The back end's own choice would give such a loop more loads than it has registers for.
+  constexpr size_t manyLoads = 20;
   int64_t bytes = 0;
-  for (const ReferenceGroup &group : model.tree.groups)
-    if (group.loop && group.reads() && model.isStreamed(group)) bytes += group.size * nest.jammed();
+  size_t loads = 0;
+  for (const ReferenceGroup &group : model.tree.groups) {
+    if (!group.loop || !group.reads()) continue;
+    if (model.isStreamed(group)) bytes += group.size * nest.jammed();
+    if (all_of(nest.order, [&](unsigned loop) { return group.movesAlong(loop); }))
+      loads += nest.jammed();
+  }
+  if (bytes == 0 && loads >= manyLoads) return 1;
   if (bytes == 0 || model.workload.codeSize(nest) > longestBody) return 0;
   return bit_floor(static_cast<unsigned>(std::clamp<int64_t>(wantedBytes / bytes, 2, 8)));
 }

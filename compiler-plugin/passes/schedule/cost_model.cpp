@@ -110,6 +110,16 @@ double carriedWordsOf(const ReferenceGroup &group, NestSchedule nest, const Thre
   return window < denseUses * row ? 0 : (rows - 1) * row * words;
 }
 
+/// The addresses of a thread's jammed iterations that lie no constant distance apart.
+double rowsOf(const ReferenceGroup &group, const NestSchedule &nest) {
+  double rows = 1;
+  for (const auto [loop, jam] : zip(nest.order, nest.jams))
+    if (const std::optional<Polynomial> &stride = group.strides[loop];
+        group.movesAlong(loop) && (!stride || !stride->constant() || jam.run == 1))
+      rows *= jam.count;
+  return rows;
+}
+
 double recordBytes(const ReferenceGroup &group) {
   SmallVector<int64_t> fields = map_to_vector(group.usualMembers, std::mem_fn(&Reference::field));
   sort(fields);
@@ -195,6 +205,7 @@ public:
     addMemory(result, tree);
     result.registers = baseRegisters + model.workload.registers(nest) +
                        std::max(std::min(heldWords, 48.0) / 2, std::min(stagedWords, 48.0));
+    result.registers += 2 * std::max(walkedRows - freeRows, 0.0);
     if (carriedWords != 0)
       result.registers =
           std::max(result.registers, baseRegisters + model.workload.registers(nest) + carriedWords);
@@ -210,6 +221,7 @@ public:
         (schedule.isTiled() && nest.order.size() > 1 && nest.order.size() == tree.loops.size()))
       result.slowdown +=
           shortRow / (threads[0] * nest.jams[0].count) + threads[0] * nest.jams[0].count / usualRow;
+    if (nest.gridLanes != 0 && nest.jams[0].count > 1) result.slowdown += spreadJamPrice;
     result.slowdown *=
         1 + (jamPrice + branchJamPrice * model.workload.branches) * std::log2(jammed);
     return result;
@@ -228,6 +240,7 @@ private:
     instructions += repeats * (loads / merged + stores) * (recordBytes(group) > size ? 1.2 : 2);
     result.level1 += repeats * (loads / merged + stores) * request.lines * cachedLineCost;
     result.level2 += repeats * stores * request.sectors * sectorBytes / warpSize / nest.jammed();
+    if (group.loop) walkedRows += rowsOf(group, nest);
     if (loads == 0) return;
     // The lines that scattered lanes walk along do not stay in the cache from one step to the next.
     const bool thrashes = group.loop && request.lines * 2 > warpSize && model.isStreamed(group);
@@ -312,6 +325,7 @@ private:
   double heldWords = 0;
   double stagedWords = 0;
   double threadBytes = 0;
+  double walkedRows = 0;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "passes/schedule/piece_forms.h"
 
 #include "passes/ir/functions.h"
+#include "passes/schedule/diagonal.h"
 #include "passes/schedule/inner_loops.h"
 #include "passes/schedule/interior.h"
 #include "passes/schedule/nest_operands.h"
@@ -168,6 +169,7 @@ const PieceForm *PieceForms::find(Schedule::Inner inner) const {
   if (inner == Schedule::Inner::Lanes) return &lanes;
   const std::optional<PieceForm> &form = inner == Schedule::Inner::Thread     ? thread
                                          : inner == Schedule::Inner::Interior ? interior
+ : inner == Schedule::Inner::Triangle ? triangle
                                                                               : split;
   return form ? &*form : nullptr;
 }
@@ -192,9 +194,15 @@ PieceForms buildForms(Function &piece, NestTable &nests, Optimiser &optimiser, b
   return forms;
 }
 
-void addInterior(PieceForms &forms, NestTable &nests, Optimiser &optimiser) {
+void addFormsWithoutTests(PieceForms &forms, NestTable &nests, Optimiser &optimiser) {
   const PieceForm &whole = forms.thread ? *forms.thread : forms.lanes;
-  if (!whole.soleTree() || !testsBoundary(*whole.soleTree(), *whole.nests.front().call)) return;
+  if (!whole.soleTree()) return;
+  if (testsDiagonal(*whole.soleTree())) {
+    Function &lifted = copyInThreads(*whole.piece, nests);
+    liftDiagonal(*loopNestsOf(lifted, nests).front(), nests, optimiser);
+    forms.triangle = FormBuilder(nests, optimiser).describe(lifted);
+  }
+  if (!testsBoundary(*whole.soleTree(), *whole.nests.front().call)) return;
   Function &piece = copyInThreads(*whole.piece, nests);
   narrowToInterior(*loopNestsOf(piece, nests).front(), nests, optimiser);
   PieceForm form = FormBuilder(nests, optimiser).describe(piece);

@@ -35,6 +35,8 @@ struct PieceForms {
   std::optional<PieceForm> split;
   /// The only nest of `thread` or `lanes`, narrowed to its interior.
   std::optional<PieceForm> interior;
+  /// The same nest, with the test of a diagonal taken out of its body.
+  std::optional<PieceForm> triangle;
 
   /// Null if the piece has no such form.
   const PieceForm *find(Schedule::Inner inner) const;
@@ -44,7 +46,8 @@ struct PieceForms {
 /// that the plan prefers.
 PieceForms buildForms(llvm::Function &piece, NestTable &nests, Optimiser &optimiser, bool isHot);
 
-/// The new form inherits what `markSharing` has settled, as it hides the boundary's accesses.
-void addInterior(PieceForms &forms, NestTable &nests, Optimiser &optimiser);
+/// Adds the interior and the triangle. They inherit what `markSharing` has settled, as the interior
+/// hides the boundary's accesses.
+void addFormsWithoutTests(PieceForms &forms, NestTable &nests, Optimiser &optimiser);
 
 } // namespace offramp

@@ -66,7 +66,9 @@ struct Schedule {
     SplitRows,
     SplitColumns,
     /// As `Thread`, with the nest's interior split from its boundary.
-    Interior
+    Interior,
+    /// As `Thread`, for tiles that leave out the iterations beyond a diagonal.
+    Triangle
   };
   enum class Atomics : uint8_t {
     Plain,

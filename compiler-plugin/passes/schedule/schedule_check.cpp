@@ -113,9 +113,13 @@ std::string checkBlock(const Schedule &schedule, const PieceForm &form,
 std::string checkSchedule(const Schedule &schedule, const SchedulingContext &context) {
   const PieceForm *form = context.forms.find(schedule.inner);
   const bool isInterior = schedule.inner == Schedule::Inner::Interior;
+  const bool isTriangle = schedule.inner == Schedule::Inner::Triangle;
   if (!form)
-    return isInterior ? "it tests no boundary" : "its inner loops cannot be run in that way";
-  if (isInterior && (schedule.atomics != Schedule::Atomics::Plain || schedule.sharesPrivates))
+    return isInterior   ? "it tests no boundary"
+           : isTriangle ? "it tests no diagonal"
+                        : "its inner loops cannot be run in that way";
+  if (isTriangle && !schedule.isTiled()) return "it needs a block";
+  if ((isInterior || isTriangle) && (schedule.atomics != Schedule::Atomics::Plain || schedule.sharesPrivates))
     return "those steps do not go together";
   if (schedule.nests.size() != form->nests.size())
     return "the kernel has " + std::to_string(form->nests.size()) + " nests";

@@ -4,6 +4,7 @@
 #include "passes/ir/slice.h"
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/candidates.h"
+#include "passes/schedule/private_reach.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
 
@@ -199,7 +200,7 @@ private:
   }
 
   void takeTiled(ArrayRef<Weighed> tiled, double directTime, bool isRequired) {
-    constexpr uint64_t largeTile = 4096;
+    constexpr uint64_t largeTile = 4096, smallTile = 1024;
     const auto gains = [&](const Weighed &each) {
       return each.time() < (isRequired ? tuning::cacheLoss : tuning::stagingGain) * directTime;
     };
@@ -215,9 +216,20 @@ private:
     }
     const auto *smaller =
         find_if(tiled, [&](const Weighed &each) { return tileOf(each) <= largeTile; });
-    if (smaller == tiled.begin() || smaller == tiled.end() || !gains(*smaller)) return;
-    result.choices.back().demand = Demand::ManyTiles;
-    take(*smaller);
+    if (smaller == tiled.end() || !gains(*smaller)) return;
+    if (smaller != tiled.begin()) {
+      result.choices.back().demand = Demand::ManyTiles;
+      take(*smaller);
+    }
+    // Small or narrow products fill no large tile, and are too short for the jams of a direct one.
+    const auto *smallest = find_if(tiled, [&](const Weighed &each) {
+      return tileOf(each) <= smallTile && each.schedule.staged == smaller->schedule.staged &&
+             each.schedule.block == smaller->schedule.block;
+    });
+    if (smallest == smaller || smallest == tiled.end() || smaller->schedule.chunk == 0) return;
+    result.choices.back().demand = Demand::SomeTiles;
+    take(*smallest);
+    hasSmallTiles = true;
   }
 
   void takeSplit() {
@@ -274,7 +286,8 @@ private:
     });
     const uint64_t leastShared = tuning::leastSharedPrivateBytes * (mayUnroll ? 2 : 1);
     if (const auto bytes = modelOf(*tree).workload.privateBytes;
-        !bytes || (*bytes >= leastShared && *bytes <= tuning::mostSharedPrivateBytes)) {
+        !bytes || (*bytes >= leastShared && (*bytes <= tuning::mostSharedPrivateBytes ||
+          canShortenPrivates(*tree, *forms.find(general.schedule.inner)->nests.front().call)))) {
       special = {general.schedule, {}};
       special.schedule.nests.front().gridLanes = 0;
       special.schedule.sharesPrivates = true;
@@ -322,7 +335,7 @@ private:
     });
     const size_t first = result.choices.size();
     if (gains || gathers) takeTiled(tiled, direct.time(), isCached);
-    if (gains && direct.time() < inLanes) take(direct);
+    if (gains && direct.time() < inLanes && !hasSmallTiles) take(direct);
     for (Choice &choice : drop_begin(result.choices, first))
       if (choice.demand == Demand::None) choice.demand = Demand::ManyIterations;
   }
@@ -345,12 +358,25 @@ private:
            direct.schedule.nests.front().jammed() > 1 ? Demand::WholeJams : Demand::ManyIterations);
   }
 
+  /// No other form shares a load between iterations, as each tests the diagonal by itself.
+  void takeTriangle() {
+    if (!forms.triangle) return;
+    const size_t remarks = result.remarks.size();
+    bool isCached = false;
+    const std::vector<Weighed> tiled = bestTiled(Inner::Triangle, isCached);
+    result.remarks.resize(remarks);
+    const Schedule direct = plain(Inner::Triangle);
+    const double time = modelOf(*forms.triangle->soleTree()).estimate(direct.nests.front(), direct).time();
+    takeTiled(tiled, time / 2, isCached);
+  }
+
   void chooseForGpu() {
     const Inner inner = forms.thread ? Inner::Thread : Inner::Lanes;
     Weighed general = bestJammed(inner);
     bool isCached = false;
     const std::vector<Weighed> tiled = bestTiled(inner, isCached);
     takeSplit();
+    takeTriangle();
     takeInterior(std::min(general.time(), tiled.empty() ? HUGE_VAL : tiled.front().time()));
     if (forms.thread && forms.lanes.nests.front().nest->distribution.prefersLanesBelow) {
       takeInThreads(general, tiled, isCached);
@@ -368,7 +394,7 @@ private:
         general.schedule.atomics == Atomics::Plain && !context.hasFixedGangs &&
         forms.find(general.schedule.inner)->soleTree() &&
         general.schedule.nests.front().jammed() > 1) {
-      take(general, Demand::WholeJams);
+      if (!hasSmallTiles) take(general, Demand::WholeJams);
       general = bestJammed(inner, tuning::mostInnerRegisters);
     }
     take(general);
@@ -453,6 +479,7 @@ private:
   std::vector<Choice> listed;
   /// Of the arrays that `cache` names.
   std::map<std::string, std::string> obstacles;
+  bool hasSmallTiles = false;
   Choices result;
 };
 

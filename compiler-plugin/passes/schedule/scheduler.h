@@ -14,8 +14,10 @@ struct Choice {
   /// What a launch should offer, if a later choice serves the others better.
   enum class Demand : uint8_t {
     None,
-    /// Two tiles for each multiprocessor, as a later choice has smaller ones.
+    /// Two well-filled tiles for each multiprocessor, as a later choice has smaller ones.
     ManyTiles,
+    /// One for most of them, as a later choice has the smallest.
+    SomeTiles,
     /// Enough iterations for its jams, as a later choice has smaller ones.
     WholeJams,
     /// Enough iterations to fill the device, as a later choice gives the inner loops lanes.

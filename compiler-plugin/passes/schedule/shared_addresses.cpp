@@ -23,7 +23,7 @@ public:
     SmallVector<std::pair<Use *, Value *>> changes;
     for (BasicBlock *block : ReversePostOrderTraversal(&body))
       for (Instruction *instruction : to_vector(make_pointer_range(*block))) {
-        if (!isa<LoadInst, StoreInst>(instruction)) continue;
+        if (!isa<LoadInst, StoreInst, AtomicRMWInst>(instruction)) continue;
         Use *pointer = accessesOf(*instruction).front().pointer;
         const Address address = subscripts.address(*pointer);
         if (isa<AllocaInst>(address.base)) continue;

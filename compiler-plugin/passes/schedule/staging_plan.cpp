@@ -2,6 +2,7 @@
 
 #include "contract/stable_sort.h"
 #include "passes/ir/slice.h"
+#include "passes/schedule/box_minimum.h"
 #include "passes/schedule/tuning.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -69,25 +70,6 @@ bool canRecompute(Value *value, const ReferenceGroup &group, const LoopTree &tre
 }
 
 bool isKnownAtCall(Value *value) { return isFunctionOf(value, IsaPred<Argument>); }
-
-/// Whether a launch can find the least value of the proviso.
-bool canCheck(const Polynomial &proviso, const LoopTree &tree) {
-  return all_of(proviso.symbols(), [&](Polynomial::Symbol symbol) {
-    const auto loop = std::ranges::find(tree.loops, symbol, &TreeLoop::counter);
-    if (loop == tree.loops.end()) {
-      Value *value = tree.subscripts().meaning(symbol).value;
-      return isKnownAtCall(value) && (isa<Argument>(value) || tree.variationOf(value) == 0);
-    }
-    const std::optional<Polynomial> slope = proviso.slope(symbol);
-    return slope &&
-           none_of(tree.loops,
-                   [&](const TreeLoop &each) {
-                     return is_contained(slope->symbols(), each.counter);
-                   }) &&
-           (!loop->loop ||
-            (loop->isUniform && isKnownAtCall(tree.facts().counted(*loop->loop)->count)));
-  });
-}
 
 /// Loads move up to the scope's start and stores down to its end, past the other accesses.
 bool keepsOrder(const ReferenceGroup &group, const LoopTree &tree) {
@@ -228,10 +210,15 @@ std::string stagingObstacle(const ReferenceGroup &group, const LoopTree &tree) {
   const Address address = tree.subscripts().address(*first.access.pointer);
   if (is_contained(group.strides, std::nullopt) ||
       !canRecompute(*first.access.pointer, group, tree) ||
-      !all_of(group.provisos, [&](const Polynomial &each) { return canCheck(each, tree); }))
+      !all_of(group.provisos, [&](const Polynomial &each) { return hasBoxMinimum(each, tree); }))
     return "its subscripts are not affine";
   if (group.loop && (!tree.loops[*group.loop].isUniform || !group.movesAlong(*group.loop)))
     return "its loop differs from one iteration to the next";
+  // Each row and each column of a tile has an iteration, but not each place where they cross.
+  if (count_if(enumerate(tree.nest.diagonal), [&](const auto &each) {
+        return each.value() != 0 && group.movesAlong(each.index());
+      }) > 1)
+    return "it is accessed under a condition";
   const auto surelyRead = cellsOf(group, &Access::reads);
   for (const Reference &member : group.members) {
     const Instruction *instruction = member.access.instruction;

@@ -28,6 +28,9 @@ inline constexpr double cachedLineCost = 1.4;
 /// lanes than with 32.
 inline constexpr double shortRow = 2.5;
 inline constexpr double usualRow = 4096;
+/// Iterations that lie a row of lanes apart need addresses of their own. A five-point stencil took
+/// 330 us with a jam of 2 x 2, and 309 us with 1 x 4.
+inline constexpr double spreadJamPrice = 0.015;
 /// Stores in runs of `n` bytes are slower by this over `n`. A tridiagonal solver took 1,950, 1,266
 /// and 1,044 us with runs of 128, 256 and 512.
 inline constexpr double shortStoredRun = 128;
@@ -58,6 +61,9 @@ inline constexpr double barrierCost = 30;
 inline constexpr double laneReductionCost = 25;
 inline constexpr unsigned baseRegisters = 20;
 inline constexpr unsigned mostRegisters = 200;
+/// In a sequential loop, each row that a thread walks beyond these takes two registers. A stencil
+/// with 24 rows took 2,976 us while it spilled.
+inline constexpr double freeRows = 12;
 /// For a window of up to this many words, ptxas fits the rows that a jam shares into the registers
 /// for loads in flight. With 9 x 9 doubles and a jam of 16, it spilled 1,620 bytes.
 inline constexpr double smallWindowWords = 56;
@@ -76,6 +82,7 @@ inline constexpr unsigned mostJammedInstructions = 4000;
 inline constexpr uint64_t mostGangArrayBytes = 27 << 10;
 inline constexpr uint64_t mostStagedBytes = 40 << 10;
 inline constexpr unsigned mostStagedCellsPerThread = 64;
+/// A GPU privatises more counters than this only in a long loop.
 inline constexpr uint64_t histogramBytes = 16 << 10;
 /// Private arrays within these bounds, for one thread, live in shared memory.
 inline constexpr uint64_t leastSharedPrivateBytes = 256;
@@ -90,9 +97,10 @@ inline constexpr double jamPrice = 0.015;
 inline constexpr double branchJamPrice = 0.02;
 /// Staging must promise at most this share of the time without it.
 inline constexpr double stagingGain = 0.94;
-/// The same for splitting the interior from the boundary, which a launch takes only if the interior
-/// is this many times as large. Neither has been fitted on a GPU.
-inline constexpr double interiorGain = 0.75;
+/// The same for splitting the interior from the boundary. The model does not count what irregular
+/// subscripts cost: a periodic stencil that it rated equal took 321 us whole and 246 us split.
+inline constexpr double interiorGain = 1.05;
+/// A launch splits only if the interior is this many times as large as the boundary.
 inline constexpr uint64_t leastInteriorRatio = 6;
 /// A `cache` directive is obeyed up to this multiple of the time.
 inline constexpr double cacheLoss = 1.6;

@@ -18,10 +18,12 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -133,6 +135,33 @@ void markLoadedPointersGlobal(Function &kernel) {
     Value *specific = builder.CreateAddrSpaceCast(&instruction, global);
     instruction.replaceUsesWithIf(builder.CreateAddrSpaceCast(specific, generic),
                                   [&](Use &use) { return use.getUser() != specific; });
+  }
+}
+
+/// ptxas does this by itself only in a kernel with no fence. `red` sends no answer back.
+void dropUnusedAtomicResults(Function &kernel) {
+  auto *global = PointerType::get(kernel.getContext(), NVPTXAS::ADDRESS_SPACE_GLOBAL);
+  const auto isGlobal = [](const Value *object) { return isa<Argument>(object); };
+  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
+    auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+    if (!update || !update->use_empty() || update->getOrdering() != AtomicOrdering::Monotonic ||
+        update->getSyncScopeID() != kernel.getContext().getOrInsertSyncScopeID("device") ||
+        !is_contained({AtomicRMWInst::Add, AtomicRMWInst::FAdd}, update->getOperation()))
+      continue;
+    Type *type = update->getType();
+    const unsigned bits = type->getScalarSizeInBits();
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(update->getPointerOperand(), objects, nullptr, 0);
+    if (type->isVectorTy() || (bits != 32 && bits != 64) || !all_of(objects, isGlobal)) continue;
+    IRBuilder<> builder(update);
+    Value *amount = builder.CreateBitCast(update->getValOperand(), builder.getIntNTy(bits));
+    builder.CreateCall(
+        InlineAsm::get(FunctionType::get(builder.getVoidTy(), {global, amount->getType()}, false),
+                       formatv("red.global.add.{0}{1} [$0], $1;",
+                               type->isIntegerTy() ? 'u' : 'f', bits).str(),
+                       bits == 32 ? "l,r,~{memory}" : "l,l,~{memory}", true),
+        {builder.CreateAddrSpaceCast(update->getPointerOperand(), global), amount});
+    update->eraseFromParent();
   }
 }
 
@@ -283,6 +312,7 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
       "function(aligned-path),default<O3>,function(shared-alignment,early-loads,shared-offsets)");
   for (Function *kernel : kernelsOf(module)) {
     markLoadedPointersGlobal(*kernel);
+    dropUnusedAtomicResults(*kernel);
     capRegisters(*kernel);
   }
   for (Function &function : module) keepOrderedLoadsCoherent(function);

@@ -15,10 +15,11 @@ from families.pointers import Pointers
 from families.queues import Queues, Steps
 from families.scalars import Scalars
 from families.tables import Tables
+from families.triangles import Triangles
 from families.updates import Updates
 
 MEANING: list[type[Case]] = [Levels, Barriers, Dependences, Updates, Tables, Pointers, Scalars,
-                             Queues, Steps, Headers, Grids, Lines, Counters, Fortran]
+                             Queues, Steps, Headers, Grids, Lines, Triangles, Counters, Fortran]
 FAMILIES = {family.__name__.lower(): family for family in MEANING}
 
 

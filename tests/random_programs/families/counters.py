@@ -20,7 +20,7 @@ class Counters(Case):
     @part
     def update(self) -> None:
         with self.block(self.pick(["", "", "if (x[i] > 9)", "if (i % 64 < 40)", "if (x[i] > 99)"])):
-            self.pick([self.cells, self.cells, self.capture])()
+            self.pick([self.cells, self.cells, self.neighbours, self.capture, self.capture])()
 
     def cells(self) -> None:
         kind = self.pick(["int", "double", "float", "u64"])
@@ -30,12 +30,22 @@ class Counters(Case):
         self.directive("atomic")
         self.emit(f"{cells}[{cell}] {self.pick(['+=', '+=', '-='])} x[i] & 7;")
 
+    def neighbours(self) -> None:
+        nodes = self.array(self.pick(["int", "double"]), self.name("nodes"), self.size + 2)
+        for _ in self.several(2, 3):
+            self.directive("atomic")
+            self.emit(f"{nodes}[i + {self.pick([0, 1, 2])}] {self.pick(['+=', '-='])} x[i] & 7;")
+
     def capture(self) -> None:
         """Which iteration gets which slot is open, but each slot is taken once."""
-        used = self.array(self.pick(["int", "u64"]), self.name("used"), 1, 0)
-        slots = self.array("int", self.name("slots"), 3 * self.size + 1, 0)
+        lists = self.pick([1, 1, 5, 12])
+        # Counters this far apart want the same place in a gang's table.
+        spacing = self.pick([1, 1, 1024, 128])
+        used = self.array(self.pick(["int", "u64"]), self.name("used"), lists * spacing, 0)
+        slots = self.array("int", self.name("slots"), lists * (3 * self.size + 1), 0)
         amount = self.pick(["1", "1", "(x[i] & 3)"])
-        self.emit("long slot;")
+        self.emit(f"long slot, list = {self.pick(['mix(x[i])', 'i / 9'])} % {lists};")
+        counter = f"{used}[list * {spacing}]"
         self.directive("atomic capture")
-        self.emit(f"{{ slot = {used}[0]; {used}[0] += {amount}; }}")
-        self.emit(f"for (int k = 0; k < {amount}; k++) {slots}[slot + k] += 1;")
+        self.emit(f"{{ slot = {counter}; {counter} += {amount}; }}")
+        self.emit(f"for (int k = 0; k < {amount}; k++) {slots}[(slot + k) * {lists} + list] += 1;")

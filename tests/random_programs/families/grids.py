@@ -81,7 +81,7 @@ class Grids(Affine):
 
     def box(self) -> None:
         names = self.variables
-        grid, radius = self.over(names, False), self.pick([1, 2, 3])
+        grid, radius = self.over(names, False), self.pick([1, 2, 3, self.run_time_count(3)])
         taps = [f"d{name}" for name in names[-2:]]
         heads = [f"for (int {tap} = -{radius}; {tap} <= {radius}; {tap}++)" for tap in taps]
         moved = names[:-len(taps)] + [f"{tap[1:]} + {tap}" for tap in taps]

@@ -14,7 +14,8 @@ class Lines(Affine):
         self.grids = [self.grid(extents, self.chance(0.3)) for _ in range(3)]
         with self.mapping():
             first = len(self.lines)
-            self.pick([self.sweeps, self.sweeps, self.passes, self.levels, self.rows_of_sums])()
+            self.pick([self.sweeps, self.sweeps, self.passes, self.levels, self.rows_of_sums,
+                       self.statistics])()
             self.set_rows(first)
 
     def pair(self, line: str, step: str) -> list[str]:
@@ -38,7 +39,7 @@ class Lines(Affine):
         self.directive("parallel loop")
         with self.block(self.header("i", self.width)):
             self.emit("int state = 0;")
-            size = self.pick([self.length, self.most[self.length], 0, 0, 0])
+            size = self.pick([self.length, self.most[self.length], 400, 0, 0, 0])
             if size:
                 self.emit(f"{self.pick(['double', 'float', 'short'])} kept[{size}];")
                 source = self.grids[0].at(self.pair("i", "k"))
@@ -66,6 +67,28 @@ class Lines(Affine):
                             self.emit(f"{total} += (long){self.pick(self.grids).at(names)};")
                 if self.chance(0.15):
                     self.emit(f"{total} = {self.grids[0].at(['0', '0'])} + {total} % 7;")
+
+    def statistics(self) -> None:
+        """Passes along each line, of which later ones use the sums of earlier ones."""
+        outer = self.scalar("long", 2) if self.chance(0.2) else ""
+        self.directive(self.pick(["parallel loop", "kernels loop independent"]))
+        with self.block(self.header("i", self.width)):
+            self.emit(f"long total = {self.pick(['0', 'i % 5', outer or '1'])}; double most = 1;")
+            for _ in self.several(2, 4):
+                name, operator = self.pick([("total", "+"), ("most", "max"), ("", "")])
+                read = self.pick(self.grids).at(self.pair("i", "k"))
+                with self.block("if (i % 7)" if self.chance(0.1) else ""):
+                    if self.chance(0.6):
+                        self.directive("loop", name and f"reduction({operator}:{name})")
+                    with self.block(self.header("k", self.length)):
+                        if name == "total":
+                            self.emit(f"total += (long)({read} * most);")
+                        elif name:
+                            self.emit(f"most = fmax(most, {read} + low(total));")
+                        else:
+                            self.store(self.grids[0], self.pair("i", "k"), f"{read} + total + most")
+                self.emit(self.pick(["", "", "total = low(total) + i;", "most += 1;"]))
+            self.store(self.grids[1], self.pair("i", "1"), "total + most")
 
     def levels(self) -> None:
         self.directive("kernels")
