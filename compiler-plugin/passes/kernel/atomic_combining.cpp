@@ -18,34 +18,22 @@ void add(Emitter &emit, const AtomicRMWInst &model, Value *address, Value *amoun
 
 void addByWarp(Emitter &emit, const AtomicRMWInst &model, Value *address, Value *amount,
                Threads &threads) {
-  Value *one = emit.getInt32(1);
-  Value *lane = emit.CreateAnd(
-      emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty()),
-      tuning::warpSize - 1);
-  Value *present = Threads::activeLanes(emit);
-  Value *own = emit.CreatePtrToInt(address, emit.getInt64Ty());
-  Value *before = Threads::shuffle(emit, present, own, emit.CreateSub(lane, one));
-  Value *hasNeighbour =
-      emit.CreateTrunc(emit.CreateLShr(emit.CreateShl(present, 1), lane), emit.getInt1Ty());
-  Value *follows = emit.CreateAnd(hasNeighbour, emit.CreateICmpEQ(before, own));
-  Value *followers = Threads::ballot(emit, present, follows);
+  const WarpRuns runs(emit, address, threads);
   const Emitter::Variable sum(emit, amount);
-  emit.ifThen(emit.CreateIsNotNull(followers), [&] {
-    Value *after = emit.CreateLShr(emit.CreateLShr(followers, lane), 1);
-    Value *length =
-        emit.CreateBinaryIntrinsic(Intrinsic::cttz, emit.CreateNot(after), emit.getFalse());
+  emit.ifThen(emit.CreateIsNotNull(runs.followers), [&] {
+    Value *length = runs.lanesAfter(emit);
     for (unsigned distance = 1; distance < tuning::warpSize; distance *= 2) {
       Value *mine = sum.get();
       Value *theirs =
-          Threads::shuffle(emit, present, mine, emit.CreateAdd(lane, emit.getInt32(distance)));
+          Threads::shuffle(emit, runs.present, mine, emit.CreateAdd(runs.lane, emit.getInt32(distance)));
       sum.set(emit.CreateSelect(emit.CreateICmpULE(emit.getInt32(distance), length),
                                 createSum(emit, mine, theirs), mine));
     }
   });
-  emit.ifThen(emit.CreateNot(follows), [&] { add(emit, model, address, sum.get()); });
+  emit.ifThen(emit.CreateNot(runs.follows), [&] { add(emit, model, address, sum.get()); });
 }
 
-/// `updates` follow each other, as jamming leaves the copies of one instruction.
+/// No other access lies between the `updates`, as jamming leaves the copies of one instruction.
 void combine(ArrayRef<AtomicRMWInst *> updates, Threads &threads) {
   const AtomicRMWInst &model = *updates.back();
   Emitter emit(updates.back());
@@ -66,13 +54,39 @@ void combine(ArrayRef<AtomicRMWInst *> updates, Threads &threads) {
 
 } // namespace
 
+WarpRuns::WarpRuns(Emitter &emit, Value *address, const Threads &threads)
+    : lane(emit.CreateAnd(
+          emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty()),
+          tuning::warpSize - 1)),
+      present(Threads::activeLanes(emit)) {
+  Value *own = emit.CreatePtrToInt(address, emit.getInt64Ty());
+  Value *before = Threads::shuffle(emit, present, own, emit.CreateSub(lane, emit.getInt32(1)));
+  Value *hasNeighbour =
+      emit.CreateTrunc(emit.CreateLShr(emit.CreateShl(present, 1), lane), emit.getInt1Ty());
+  follows = emit.CreateAnd(hasNeighbour, emit.CreateICmpEQ(before, own));
+  followers = Threads::ballot(emit, present, follows);
+}
+
+Value *WarpRuns::lanesAfter(Emitter &emit) const {
+  Value *after = emit.CreateLShr(emit.CreateLShr(followers, lane), 1);
+  return emit.CreateBinaryIntrinsic(Intrinsic::cttz, emit.CreateNot(after), emit.getFalse());
+}
+
+Value *WarpRuns::lanesBefore(Emitter &emit) const {
+  Value *upToOwn = emit.CreateShl(followers, emit.CreateXor(lane, tuning::warpSize - 1));
+  return emit.CreateBinaryIntrinsic(Intrinsic::ctlz, emit.CreateNot(upToOwn), emit.getFalse());
+}
+
 void combineRuns(Function &kernel, Threads &threads, unsigned threadRun) {
   std::vector<SmallVector<AtomicRMWInst *, 4>> runs;
+  bool isOpen = false;
   for (Instruction &instruction : instructions(kernel)) {
     auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-    if (!update || !update->hasMetadata(runMetadata)) continue;
-    if (runs.empty() || runs.back().size() == threadRun ||
-        runs.back().back()->getNextNode() != update ||
+    if (!update || !update->hasMetadata(runMetadata)) {
+      isOpen &= !instruction.mayReadOrWriteMemory() && !instruction.isTerminator();
+      continue;
+    }
+    if (!std::exchange(isOpen, true) || runs.back().size() == threadRun ||
         runs.back().back()->getType() != update->getType())
       runs.emplace_back();
     runs.back().push_back(update);

@@ -2,6 +2,7 @@
 
 #include "passes/ir/functions.h"
 #include "passes/ir/slice.h"
+#include "passes/kernel/atomic_combining.h"
 #include "passes/schedule/prefix.h"
 #include "passes/schedule/tuning.h"
 
@@ -25,7 +26,7 @@ Type *tallyTypeOf(const AtomicRMWInst &update) {
 /// A counter's key is its distance in bytes from `origin`, plus 1. A place with key 0 is free.
 class Capture {
 public:
-  /// `point` is the counter's copy in a prefix of the body, which takes two more pointers.
+  /// `point` is the counter's copy in a prefix of the body, which takes two more pointers and an i1.
   Capture(const Counter &counter, AtomicRMWInst &point, Emitter &emit, unsigned gang)
       : update(*counter.update), point(point), isFixed(counter.isFixed), gang(gang),
         places(isFixed ? 1 : placesPerThread * gang), type(update.getType()),
@@ -47,25 +48,26 @@ public:
   }
 
   /// Returns the call of the prefix.
-  CallInst *count(Emitter &emit) {
+  CallInst *count(Emitter &emit, Value *exists, const Threads &threads) {
     Function &prefix = *point.getFunction();
     Emitter inside(&point);
-    const auto addAt = [&](Value *own) {
-      Value *amount = inside.CreateTrunc(addendOf(inside, point), tally);
-      inside.CreateStore(inside.CreateAtomicRMW(AtomicRMWInst::Add, inside.CreateGEP(tally, sums, own),
-                                                amount, std::nullopt, AtomicOrdering::Monotonic, scope()),
-                         prefix.getArg(operands.size()));
-      inside.CreateStore(own, prefix.getArg(operands.size() + 1));
-    };
+    Value *amount = inside.CreateTrunc(addendOf(inside, point), tally);
     if (isFixed) {
-      addAt(inside.getInt32(0));
+      addAt(inside, inside.getInt32(0), amount);
       inside.CreateStore(inside.getInt32(1), keys);
+    } else if (isa<Constant>(amount)) {
+      inside.ifThen(prefix.getArg(operands.size() + 2), [&] {
+        inside.ifThen(Threads::hasWarps(inside), [&] { claimByRuns(inside, amount, threads); },
+                      [&] { claim(inside, amount); });
+      });
     } else {
-      claim(inside, addAt);
+      claim(inside, amount);
     }
     point.eraseFromParent();
     for (Argument &parameter : prefix.args()) parameter.removeAttr(Attribute::NoAlias);
-    return emit.CreateCall(&prefix, to_vector(concat<Value *const>(ArrayRef(operands), ArrayRef{before, place})));
+    SmallVector<Value *> all = operands;
+    all.append({before, place, exists});
+    return emit.CreateCall(&prefix, all);
   }
 
   void take(Emitter &emit, Value *thread) const {
@@ -111,8 +113,33 @@ private:
       visit(emit.CreateAdd(thread, emit.getInt32(first)));
   }
 
-  /// Calls `visit` with the place of the prefix's counter, if it has or gets one.
-  void claim(Emitter &emit, function_ref<void(Value *)> visit) const {
+  // These write the prefix, whose last parameters stand for `before` and `place`.
+  Value *beforeInPrefix() const { return point.getFunction()->getArg(operands.size()); }
+  Value *placeInPrefix() const { return point.getFunction()->getArg(operands.size() + 1); }
+
+  void addAt(Emitter &emit, Value *own, Value *amount) const {
+    emit.CreateStore(emit.CreateAtomicRMW(AtomicRMWInst::Add, emit.CreateGEP(tally, sums, own), amount,
+                                          std::nullopt, AtomicOrdering::Monotonic, scope()),
+                     beforeInPrefix());
+    emit.CreateStore(own, placeInPrefix());
+  }
+
+  /// Shared memory serves the lanes that name one address in turn, so the first acts for them all.
+  void claimByRuns(Emitter &emit, Value *amount, const Threads &threads) const {
+    const WarpRuns runs(emit, point.getPointerOperand(), threads);
+    const auto times = [&](Value *lanes) { return emit.CreateMul(emit.CreateZExt(lanes, tally), amount); };
+    emit.ifThen(emit.CreateNot(runs.follows),
+                [&] { claim(emit, emit.CreateAdd(times(runs.lanesAfter(emit)), amount)); });
+    Value *ahead = runs.lanesBefore(emit);
+    const auto ofFirst = [&](Type *own, Value *local) {
+      return Threads::shuffle(emit, runs.present, emit.CreateLoad(own, local), emit.CreateSub(runs.lane, ahead));
+    };
+    emit.CreateStore(ofFirst(word, placeInPrefix()), placeInPrefix());
+    emit.CreateStore(emit.CreateAdd(ofFirst(tally, beforeInPrefix()), times(ahead)), beforeInPrefix());
+  }
+
+  /// Adds to the place of the counter, if it has or gets one.
+  void claim(Emitter &emit, Value *amount) const {
     Value *offset = emit.CreatePtrDiff(emit.getInt8Ty(), point.getPointerOperand(),
                                        point.getFunction()->getArg(cast<Argument>(origin)->getArgNo()));
     emit.ifThen(emit.CreateICmpULT(offset, emit.getInt64(UINT32_MAX)), [&] {
@@ -122,7 +149,7 @@ private:
       Value *old = emit.CreateExtractValue(
           emit.CreateAtomicCmpXchg(emit.CreateGEP(word, keys, own), emit.getInt32(0), key, std::nullopt,
                                    AtomicOrdering::Monotonic, AtomicOrdering::Monotonic, scope()), 0);
-      emit.ifThen(emit.CreateOr(emit.CreateIsNull(old), emit.CreateICmpEQ(old, key)), [&] { visit(own); });
+      emit.ifThen(emit.CreateOr(emit.CreateIsNull(old), emit.CreateICmpEQ(old, key)), [&] { addAt(emit, own, amount); });
     });
   }
 
@@ -140,14 +167,14 @@ private:
 
 } // namespace
 
-void captureOncePerGang(ArrayRef<Counter> counters, Instruction &start, Threads &threads,
+void captureOncePerGang(ArrayRef<Counter> counters, Instruction &exists, Threads &threads,
                         unsigned gang) {
   // Each prefix is cut from the body as the user wrote it.
   const auto points = map_to_vector(counters, [](const Counter &counter) {
     Type *pointer = counter.update->getPointerOperand()->getType();
-    return cast<AtomicRMWInst>(&buildPrefix(*counter.update, {pointer, pointer}));
+    return cast<AtomicRMWInst>(&buildPrefix(*counter.update, {pointer, pointer, Type::getInt1Ty(pointer->getContext())}));
   });
-  Emitter emit(start.getNextNode());
+  Emitter emit(exists.getNextNode());
   std::vector<Capture> captures;
   captures.reserve(counters.size());
   for (const auto [counter, point] : zip(counters, points))
@@ -159,7 +186,7 @@ void captureOncePerGang(ArrayRef<Counter> counters, Instruction &start, Threads 
   };
   for (const auto [index, each] : enumerate(captures)) each.clear(emit, threadFor(index));
   threads.barrier(emit, Team::Gang);
-  const auto calls = map_to_vector(captures, [&](Capture &each) { return each.count(emit); });
+  const auto calls = map_to_vector(captures, [&](Capture &each) { return each.count(emit, &exists, threads); });
   threads.barrier(emit, Team::Gang);
   for (const auto [index, each] : enumerate(captures)) each.take(emit, threadFor(index));
   threads.barrier(emit, Team::Gang);

@@ -14,8 +14,8 @@
 namespace offramp {
 
 /// The `counters` are in the body of a tile of `gang` threads. The new
-/// code goes after the instruction `start`.
-void captureOncePerGang(llvm::ArrayRef<Counter> counters, llvm::Instruction &start,
+/// code goes after `exists`, which says whether the thread has an iteration.
+void captureOncePerGang(llvm::ArrayRef<Counter> counters, llvm::Instruction &exists,
                         Threads &threads, unsigned gang);
 
 } // namespace offramp

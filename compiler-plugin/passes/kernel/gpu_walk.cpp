@@ -97,6 +97,23 @@ private:
 
   /// Sets the loops from `position` on to the first iterations of a block.
   void decode(Value *block, size_t position, Iterations::Point &point) {
+    // One wide division takes the constant counts off together, and the rest is narrow.
+    uint64_t span = 1;
+    size_t end = position;
+    for (; end + 1 < order.size(); ++end) {
+      const auto *count = dyn_cast<ConstantInt>(blocksAt(end));
+      if (!count || count->isZero() || count->getZExtValue() > UINT16_MAX / span) break;
+      span *= count->getZExtValue();
+    }
+    if (end > position + 1) {
+      Value *rest = emit.CreateTrunc(emit.CreateURem(block, emit.getInt64(span)), emit.getInt32Ty());
+      block = emit.CreateUDiv(block, emit.getInt64(span));
+      for (; position < end; ++position) {
+        Value *count = emit.CreateTrunc(blocksAt(position), rest->getType());
+        point[order[position]] = emit.CreateMul(emit.word(emit.CreateURem(rest, count)), jamAt(position));
+        rest = emit.CreateUDiv(rest, count);
+      }
+    }
     for (; position < order.size(); ++position) {
       Value *own = block;
       if (position + 1 < order.size()) {

@@ -17,7 +17,6 @@ namespace {
 
 /// The registers that hold cells between their loads and their stores to a buffer.
 constexpr unsigned mostHeldBytes = 192;
-constexpr unsigned chunkUnroll = 8;
 
 /// Where the copies of one scope go, and what its sequential loop stands at there.
 struct Scope {
@@ -68,7 +67,7 @@ public:
                                          *tree.facts().counted(loop),
                                          {from_range, loop.blocks()}});
         if (buffer.scope && loop.isInnermost() && hasUnrollTransformation(&loop) == TM_Unspecified)
-          addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", chunkUnroll);
+          addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", tuning::chunkUnroll);
       }
     }
   }
@@ -207,6 +206,11 @@ private:
         iterations = emit.CreateTrunc(
             atCorner(shapes.find(*axis.loop)->second.counted.count, buffer, scope, emit),
             emit.getInt32Ty());
+      if (axis.slide != 0) {
+        Value *taps = emit.CreateSub(scope.length, emit.getInt32(1));
+        iterations = emit.CreateAdd(iterations, taps);
+        if (axis.slide < 0) back = emit.CreateSub(back, emit.CreateMul(place.strides.back(), emit.word(taps)));
+      }
       place.iterations.push_back(iterations);
     }
     if (!group.hasRowPointers) {
@@ -285,6 +289,12 @@ private:
       else if (axis.loop && axis.loop == buffer.group->loop)
         place = buffer.scope ? shapes.find(*axis.loop)->second.inChunk
                              : shapes.find(*axis.loop)->second.absolute;
+      if (axis.slide != 0) {
+        Value *tap = shapes.find(*buffer.scope)->second.inChunk;
+        if (axis.slide < 0)
+          tap = builder.CreateNSWSub(builder.CreateNSWSub(scopes[buffer.scope].length, builder.getInt32(1)), tap);
+        place = builder.CreateNSWAdd(place, tap);
+      }
       if (place)
         cell = builder.CreateAdd(
             builder.CreateMul(place, builder.getInt32(axis.pitch), "", true, true), cell, "", true,

@@ -129,6 +129,7 @@ Value *isWorthTiling(const Walk &walk, const StagingPlan &plan, const TileWalkOp
                      Value *tiles) {
   constexpr uint64_t shortestStagedLoop = 8;
   Emitter &emit = walk.emit;
+  if (!walk.iterations.nest.diagonal.empty()) tiles = emit.CreateLShr(tiles, 1);
   Value *result = emit.CreateICmpUGE(tiles, options.leastTiles);
   const auto demand = [&](Value *count, uint64_t least) {
     if (options.hostCanEstimate(count))

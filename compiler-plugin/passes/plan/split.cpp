@@ -150,13 +150,33 @@ private:
     });
   }
 
+  /// How much of the code after a reduction its last gang should run. A loop is faster in a kernel of
+  /// one thread, as a gang meets at barriers around each effect.
+  size_t fitsLastGang(ArrayRef<Instruction *> serial) const {
+    const auto isLoop = [](Instruction *each) {
+      auto *call = dyn_cast<CallInst>(each);
+      return call && call->hasFnAttr(Attribute::AlwaysInline) && call->getCalledFunction() &&
+             any_of(*call->getCalledFunction(), isOnCycle);
+    };
+    const auto namesOriginal = [&](Instruction *each) {
+      return any_of(each->operand_values(), [&](Value *operand) {
+        return operand->getType()->isPointerTy() && residence.originals.contains(baseOf(operand));
+      });
+    };
+    const auto *loop = find_if(serial, isLoop);
+    return any_of(make_range(loop, serial.end()), namesOriginal) ? serial.size() : loop - serial.begin();
+  }
+
   void formGroups(BasicBlock &block) {
     Group run;
     bool lastGangGoesOn = false;
     const auto addSerial = [&](ArrayRef<Instruction *> serial) {
-      if (serial.empty()) return;
-      if (!lastGangGoesOn) groups.emplace_back();
-      append_range(groups.back(), serial);
+      if (lastGangGoesOn) {
+        const size_t taken = fitsLastGang(serial);
+        append_range(groups.back(), serial.take_front(taken));
+        serial = serial.drop_front(taken);
+      }
+      if (!serial.empty()) groups.emplace_back(serial);
     };
     for (Instruction &instruction : block) {
       if (!residence.onDevice.contains(&instruction) || isLocalAddress(&instruction)) continue;

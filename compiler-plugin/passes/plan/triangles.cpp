@@ -1,7 +1,6 @@
 #include "passes/plan/triangles.h"
 
 #include "passes/ir/slice.h"
-#include "passes/plan/collapse.h"
 
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -23,8 +22,7 @@ public:
         prover(subscripts, Prover::Mode::MayAssume, &outer) {}
 
   std::optional<Restructuring> run() {
-    if (!loops.counted(outer) || !loops.counted(inner) || !measure() || !isPlain() ||
-        (inner.isInnermost() && scatter(inner, inner, subscripts) == 0))
+    if (inner.isInnermost() || !loops.counted(outer) || !loops.counted(inner) || !measure() || !isPlain())
       return std::nullopt;
     const LoopLabel label = labelOf(inner, directiveOf(inner)->variable, loops);
     Restructuring done{prover.assumptions(), label.place,

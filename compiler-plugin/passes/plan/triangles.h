@@ -11,7 +11,7 @@
 
 namespace offramp {
 
-/// Changes one nest, if there is any that gains: its body holds a loop, or has scattered accesses.
+/// Changes one nest, if there is any whose body holds a loop, as only such a one gains from tiles.
 /// `isSplit` says that each nest will be a kernel.
 std::optional<Restructuring> squareTriangle(Subscripts &subscripts, bool isSplit);
 

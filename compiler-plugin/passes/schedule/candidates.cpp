@@ -68,6 +68,8 @@ SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
                             {{32, 8}, {Jam{2}, Jam{4}}},
                             {{32, 4}, {run(3), run(8)}},
                             {{32, 4}, {run(3), run(4)}}};
+  if (any_of(tree.groups, [&](const ReferenceGroup &group) { return slideOf(group, order[0], tree); }))
+    shapes.push_back({{32, 4}, {run(9)}});
   if (order.size() > 2)
     append_range(shapes, ArrayRef<Shape>{{{32, 8}, {Jam{}, Jam{}, run(8)}},
                                          {{32, 4}, {Jam{}, run(4), run(4)}}});
@@ -115,13 +117,14 @@ SmallVector<SmallVector<unsigned, 3>> ordersFor(const LoopTree &tree) {
 
 /// Whether the threads of a tile read the same elements of the group in a sequential loop, or as
 /// neighbours along the lanes.
-bool isReused(const ReferenceGroup &group, const NestSchedule &nest) {
+bool isReused(const ReferenceGroup &group, const NestSchedule &nest, const LoopTree &tree) {
   constexpr int64_t wideHalo = 4;
   const ArrayRef<unsigned> mapped = ArrayRef(nest.order).take_front(2);
   const size_t moving = count_if(mapped, [&](unsigned loop) { return group.movesAlong(loop); });
   const auto [first, last] = group.shifts(nest.order.front());
   return !group.writes() &&
-         ((group.loop && moving == 1 && mapped.size() == 2) || last - first >= wideHalo);
+         ((group.loop && moving == 1 && mapped.size() == 2) || last - first >= wideHalo ||
+ (slideOf(group, nest.order.front(), tree) != 0 && nest.jammed() == nest.jams[0].count));
 }
 
 } // namespace
@@ -136,7 +139,8 @@ SmallVector<unsigned, 3> contiguousOrder(const LoopTree &tree) {
       const double stride =
           group.usualStrides[loop] ? std::abs(group.usualStride(loop)) : tuning::usualSize;
       const auto accesses = static_cast<double>(group.members.size());
-      if (stride > static_cast<double>(group.size))
+      const auto [firstField, lastField] = group.fields();
+      if (stride > static_cast<double>(lastField - firstField + group.size))
         cost.first += accesses * (stride <= tuning::sectorBytes ? 1 : 2) * (group.writes() ? 2 : 1);
       cost.second += accesses * stride;
     }
@@ -178,16 +182,17 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
   };
   // The lanes of an inner loop have only a few iterations each, and a jam is of use only whole.
   const unsigned mostAlongLine = distribution.gangDimension ? 16 : loopAt(0).count ? 8 : 4;
+  const bool isTiny = loopAt(0).count.value_or(UINT64_MAX) <= 4;
   SmallVector<unsigned> rowLanes{128, 32};
   if (distribution.vectorLength != 0) rowLanes = {distribution.vectorLength};
   std::vector<NestSchedule> candidates;
   for (const unsigned lanes : isGrid ? rowLanes : SmallVector<unsigned>{0})
-    for (const unsigned first : factorsAt(0, depth == 1 ? mostAlongLine : isGrid ? 4 : 1))
+    for (const unsigned first : factorsAt(0, depth == 1 ? mostAlongLine : isGrid || isTiny ? 4 : 1))
       for (const unsigned second : factorsAt(1, 16))
         for (const unsigned third : factorsAt(2, 8)) {
           NestSchedule &nest = candidates.emplace_back(plain);
           nest.gridLanes = lanes;
-          nest.jams = {Jam{first}, Jam::ofNeighbours(second), Jam::ofNeighbours(third)};
+          nest.jams = {depth > 1 && !isGrid ? Jam::ofNeighbours(first) : Jam{first}, Jam::ofNeighbours(second), Jam::ofNeighbours(third)};
           nest.unroll = unrollFor(model, nest);
           // A launch has a thread for each wide access, which a jam must not leave idle.
           const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened ||
@@ -217,12 +222,12 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
                                                   {true, true, true}}) {
         schedule.staged = to_vector<2>(make_filter_range(stageable, [&](unsigned index) {
           const ReferenceGroup &group = tree.groups[index];
-          return is_contained(required, index) || (reused && isReused(group, nest)) ||
+          return is_contained(required, index) || (reused && isReused(group, nest, tree)) ||
                  ((group.writes() ? stores : loads) && model.isScattered(group, nest, schedule));
         }));
         // Runs scatter the accesses, which only reuse along them makes up for.
         const bool reuses = any_of(
-            schedule.staged, [&](unsigned index) { return isReused(tree.groups[index], nest); });
+            schedule.staged, [&](unsigned index) { return isReused(tree.groups[index], nest, tree); });
         if (is_contained(tried, schedule.staged) || (nest.jams[0].run > 1 && !reuses)) continue;
         tried.push_back(schedule.staged);
         const bool hasChunks = any_of(

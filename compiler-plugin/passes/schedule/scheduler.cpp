@@ -224,9 +224,10 @@ private:
     // Small or narrow products fill no large tile, and are too short for the jams of a direct one.
     const auto *smallest = find_if(tiled, [&](const Weighed &each) {
       return tileOf(each) <= smallTile && each.schedule.staged == smaller->schedule.staged &&
-             each.schedule.block == smaller->schedule.block;
+             each.schedule.block == smaller->schedule.block && each.schedule.chunk <= tuning::warpSize;
     });
-    if (smallest == smaller || smallest == tiled.end() || smaller->schedule.chunk == 0) return;
+    if (tileOf(*smaller) <= smallTile || smallest == tiled.end() || smaller->schedule.chunk == 0 ||
+ smallest->schedule.nests.front().jams[1].count == 1) return;
     result.choices.back().demand = Demand::SomeTiles;
     take(*smallest);
     hasSmallTiles = true;

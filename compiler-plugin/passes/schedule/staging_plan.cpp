@@ -119,7 +119,7 @@ void layOut(Buffer &buffer, const Schedule &schedule) {
         find_if(order, [&](Buffer::Axis *each) { return each->loop == nest.order[position]; });
     if (axis == order.end()) continue;
     const unsigned run = nest.jams[position].run;
-    unit = run > 1 && isPowerOf2_32(run) && buffer.scope
+    unit = run > 1 && isPowerOf2_32(run) && buffer.scope && (*axis)->slide == 0
                ? std::min<uint64_t>(run, tuning::wideAccessBytes / buffer.group->size)
                : 1;
     if (unit > 1) std::rotate(order.begin(), axis, axis + 1);
@@ -139,9 +139,11 @@ void layOut(Buffer &buffer, const Schedule &schedule) {
 Buffer bufferFor(const ReferenceGroup &group, const LoopTree &tree, ArrayRef<uint64_t> extents,
                  const Schedule &schedule) {
   Buffer buffer{&group, scopeOf(group, tree), {}, {}, {}, 0};
+  const unsigned lanesLoop = schedule.nests.front().order.front();
+  const int slide = slideOf(group, lanesLoop, tree);
   SmallVector<unsigned> moving;
   for (unsigned loop = 0; loop < tree.loops.size(); ++loop)
-    if (group.movesAlong(loop) && (loop < tree.nest.depth || loop == group.loop ||
+    if (group.movesAlong(loop) && (loop < tree.nest.depth || (loop == group.loop && slide == 0) ||
                                    group.shifts(loop).first != group.shifts(loop).second))
       moving.push_back(loop);
   stableSort(moving, [&](unsigned a, unsigned b) {
@@ -154,6 +156,9 @@ Buffer bufferFor(const ReferenceGroup &group, const LoopTree &tree, ArrayRef<uin
     const auto [first, last] = group.shifts(loop);
     const bool isTiled = loop < tree.nest.depth || loop == group.loop;
     buffer.axes.push_back({loop, first, (isTiled ? extents[loop] : 1) + (last - first)});
+    if (loop != lanesLoop || slide == 0) continue;
+    buffer.axes.back().slide = slide;
+    buffer.axes.back().extent += extents[*group.loop] - 1;
   }
   if (buffer.axes.front().extent == 1 && buffer.axes.size() > 1)
     buffer.axes.erase(buffer.axes.begin());
@@ -196,6 +201,14 @@ std::optional<unsigned> scopeOf(const ReferenceGroup &group, const LoopTree &tre
   for (auto outer = tree.loops[*group.loop].parent; outer; outer = tree.loops[*outer].parent)
     if (group.movesAlong(*outer)) return group.loop;
   return std::nullopt;
+}
+
+int slideOf(const ReferenceGroup &group, unsigned loop, const LoopTree &tree) {
+  if (!group.loop || group.writes() || scopeOf(group, tree) != group.loop ||
+      group.strides[loop] != Polynomial(group.size) || group.shifts(*group.loop) != std::pair<int64_t, int64_t>())
+    return 0;
+  const std::optional<Polynomial> &stride = group.strides[*group.loop];
+  return stride == Polynomial(group.size) ? 1 : stride == Polynomial(-group.size) ? -1 : 0;
 }
 
 bool isAvailableForStaging(Value *value, const ReferenceGroup &group, const LoopTree &tree) {

@@ -23,6 +23,10 @@ std::optional<unsigned> scopeOf(const ReferenceGroup &group, const LoopTree &tre
 /// Whether a gang can use `value` as it is where the scope of `group` starts, or must compute it.
 bool isAvailableForStaging(llvm::Value *value, const ReferenceGroup &group, const LoopTree &tree);
 
+/// 1 or -1 if the group's sequential loop moves a window over the same row as the nest's `loop` does,
+/// with it or against it. Both loops then share one axis of the buffer. Otherwise 0.
+int slideOf(const ReferenceGroup &group, unsigned loop, const LoopTree &tree);
+
 /// Why the group cannot be staged; empty if it can.
 std::string stagingObstacle(const ReferenceGroup &group, const LoopTree &tree);
 
@@ -37,6 +41,8 @@ struct Buffer {
     uint64_t enumerated = 1;
     /// In elements.
     uint64_t pitch = 1;
+    /// As slideOf has it.
+    int slide = 0;
   };
   /// Cells that accesses reach in the first iteration: the first and the last along each axis.
   using Box = llvm::SmallVector<std::pair<int64_t, int64_t>, 4>;

@@ -82,6 +82,8 @@ inline constexpr unsigned mostJammedInstructions = 4000;
 inline constexpr uint64_t mostGangArrayBytes = 27 << 10;
 inline constexpr uint64_t mostStagedBytes = 40 << 10;
 inline constexpr unsigned mostStagedCellsPerThread = 64;
+/// Of a sequential loop that is staged in chunks.
+inline constexpr unsigned chunkUnroll = 8;
 /// A GPU privatises more counters than this only in a long loop.
 inline constexpr uint64_t histogramBytes = 16 << 10;
 /// Private arrays within these bounds, for one thread, live in shared memory.

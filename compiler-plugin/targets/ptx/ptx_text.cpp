@@ -10,13 +10,25 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-/// Lets the next kernel of the queue be launched early, then waits for the one before. LLVM would
-/// move loads of read-only memory above the wait if it saw it. So would ptxas, but it cannot move a
-/// load above an exit that depends on the clock. That exit is never taken.
-constexpr StringLiteral launchOrdering[] = {
-    "griddepcontrol.launch_dependents;", "griddepcontrol.wait;",
+/// Lets the next kernel of the queue be launched early.
+constexpr StringLiteral earlyLaunch = "griddepcontrol.launch_dependents;";
+/// Waits for the kernel before. LLVM would move loads of read-only memory above the wait if it saw
+/// it. So would ptxas, but it cannot move a load above an exit that depends on the clock. That exit
+/// is never taken.
+constexpr StringLiteral waitForEarlier[] = {
+    "griddepcontrol.wait;",
     "{ .reg .b64 now; .reg .pred never; mov.u64 now, %clock64; setp.eq.s64 never, now, -1;",
     "  @never exit; }"};
+
+/// Whether a line at the start of a kernel can run while the kernel before still does.
+bool mayPrecedeWait(StringRef line) {
+  const StringRef word = line.ltrim().take_until(isSpace);
+  return word.empty() || word.starts_with("ld.param.") ||
+         is_contained({".reg", ".loc", ".local", ".shared", "//"}, word) ||
+         is_contained({"add", "and", "cvt", "cvta", "mad", "max", "min", "mov", "mul", "neg", "not",
+                       "or", "selp", "setp", "shl", "shr", "sub", "xor"},
+                      word.split('.').first);
+}
 
 /// 0 for an operand that is no register.
 unsigned registerWidth(StringRef operand) {
@@ -52,8 +64,13 @@ std::string narrowBeforeStore(StringRef line) {
 
 std::string finishPtx(StringRef ptx) {
   std::string result;
-  bool isInHeader = false;
+  bool isInHeader = false, mustWait = false;
   for (const StringRef line : split(ptx.rtrim(), '\n')) {
+    if (mustWait && !mayPrecedeWait(line)) {
+      for (const StringRef instruction : waitForEarlier)
+        result += (sm90Prefix + instruction + "\n").str();
+      mustWait = false;
+    }
     // Older cards hold fewer gangs, and would warn of a wish for more.
     if (StringRef rest = line;
         rest.consume_front(".minnctapersm ") && (rest.size() > 1 || rest > "4"))
@@ -66,8 +83,8 @@ std::string finishPtx(StringRef ptx) {
     if (line.starts_with(".visible .entry ")) isInHeader = true;
     if (!isInHeader || line != "{") continue;
     isInHeader = false;
-    for (const StringRef instruction : launchOrdering)
-      result += (sm90Prefix + instruction + "\n").str();
+    mustWait = true;
+    result += (sm90Prefix + earlyLaunch + "\n").str();
   }
   return result;
 }
