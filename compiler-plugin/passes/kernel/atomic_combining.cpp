@@ -24,8 +24,8 @@ void addByWarp(Emitter &emit, const AtomicRMWInst &model, Value *address, Value 
     Value *length = runs.lanesAfter(emit);
     for (unsigned distance = 1; distance < tuning::warpSize; distance *= 2) {
       Value *mine = sum.get();
-      Value *theirs =
-          Threads::shuffle(emit, runs.present, mine, emit.CreateAdd(runs.lane, emit.getInt32(distance)));
+      Value *theirs = Threads::shuffle(emit, runs.present, mine,
+                                       emit.CreateAdd(runs.lane, emit.getInt32(distance)));
       sum.set(emit.CreateSelect(emit.CreateICmpULE(emit.getInt32(distance), length),
                                 createSum(emit, mine, theirs), mine));
     }
@@ -111,8 +111,10 @@ void mergeAdditions(Function &body) {
       AtomicRMWInst *earlier = std::exchange(pending[update->getPointerOperand()], update);
       if (!earlier) continue;
       IRBuilder<> builder(update);
-      update->setOperand(1, createSum(builder, addendOf(builder, *earlier), addendOf(builder, *update)));
-      update->setOperation(update->isFloatingPointOperation() ? AtomicRMWInst::FAdd : AtomicRMWInst::Add);
+      update->setOperand(
+          1, createSum(builder, addendOf(builder, *earlier), addendOf(builder, *update)));
+      update->setOperation(update->isFloatingPointOperation() ? AtomicRMWInst::FAdd
+                                                              : AtomicRMWInst::Add);
       earlier->eraseFromParent();
     }
   }

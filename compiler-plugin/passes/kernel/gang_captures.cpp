@@ -26,7 +26,8 @@ Type *tallyTypeOf(const AtomicRMWInst &update) {
 /// A counter's key is its distance in bytes from `origin`, plus 1. A place with key 0 is free.
 class Capture {
 public:
-  /// `point` is the counter's copy in a prefix of the body, which takes two more pointers and an i1.
+  /// `point` is the counter's copy in a prefix of the body, which takes two more pointers and an
+  /// i1.
   Capture(const Counter &counter, AtomicRMWInst &point, Emitter &emit, unsigned gang)
       : update(*counter.update), point(point), isFixed(counter.isFixed), gang(gang),
         places(isFixed ? 1 : placesPerThread * gang), type(update.getType()),
@@ -57,8 +58,9 @@ public:
       inside.CreateStore(inside.getInt32(1), keys);
     } else if (isa<Constant>(amount)) {
       inside.ifThen(prefix.getArg(operands.size() + 2), [&] {
-        inside.ifThen(Threads::hasWarps(inside), [&] { claimByRuns(inside, amount, threads); },
-                      [&] { claim(inside, amount); });
+        inside.ifThen(
+            Threads::hasWarps(inside), [&] { claimByRuns(inside, amount, threads); },
+            [&] { claim(inside, amount); });
       });
     } else {
       claim(inside, amount);
@@ -76,7 +78,8 @@ public:
       emit.ifThen(emit.CreateIsNotNull(key), [&] {
         Value *sum = emit.CreateLoad(tally, emit.CreateGEP(tally, sums, own));
         Value *address =
-            isFixed ? origin : emit.CreatePtrAdd(origin, emit.word(emit.CreateSub(key, emit.getInt32(1))));
+            isFixed ? origin
+                    : emit.CreatePtrAdd(origin, emit.word(emit.CreateSub(key, emit.getInt32(1))));
         AtomicRMWInst *all =
             emit.CreateAtomicRMW(AtomicRMWInst::Add, address, emit.CreateSExt(sum, type),
                                  update.getAlign(), update.getOrdering(), update.getSyncScopeID());
@@ -118,8 +121,8 @@ private:
   Value *placeInPrefix() const { return point.getFunction()->getArg(operands.size() + 1); }
 
   void addAt(Emitter &emit, Value *own, Value *amount) const {
-    emit.CreateStore(emit.CreateAtomicRMW(AtomicRMWInst::Add, emit.CreateGEP(tally, sums, own), amount,
-                                          std::nullopt, AtomicOrdering::Monotonic, scope()),
+    emit.CreateStore(emit.CreateAtomicRMW(AtomicRMWInst::Add, emit.CreateGEP(tally, sums, own),
+                                          amount, std::nullopt, AtomicOrdering::Monotonic, scope()),
                      beforeInPrefix());
     emit.CreateStore(own, placeInPrefix());
   }
@@ -127,29 +130,38 @@ private:
   /// Shared memory serves the lanes that name one address in turn, so the first acts for them all.
   void claimByRuns(Emitter &emit, Value *amount, const Threads &threads) const {
     const WarpRuns runs(emit, point.getPointerOperand(), threads);
-    const auto times = [&](Value *lanes) { return emit.CreateMul(emit.CreateZExt(lanes, tally), amount); };
+    const auto times = [&](Value *lanes) {
+      return emit.CreateMul(emit.CreateZExt(lanes, tally), amount);
+    };
     emit.ifThen(emit.CreateNot(runs.follows),
                 [&] { claim(emit, emit.CreateAdd(times(runs.lanesAfter(emit)), amount)); });
     Value *ahead = runs.lanesBefore(emit);
     const auto ofFirst = [&](Type *own, Value *local) {
-      return Threads::shuffle(emit, runs.present, emit.CreateLoad(own, local), emit.CreateSub(runs.lane, ahead));
+      return Threads::shuffle(emit, runs.present, emit.CreateLoad(own, local),
+                              emit.CreateSub(runs.lane, ahead));
     };
     emit.CreateStore(ofFirst(word, placeInPrefix()), placeInPrefix());
-    emit.CreateStore(emit.CreateAdd(ofFirst(tally, beforeInPrefix()), times(ahead)), beforeInPrefix());
+    emit.CreateStore(emit.CreateAdd(ofFirst(tally, beforeInPrefix()), times(ahead)),
+                     beforeInPrefix());
   }
 
   /// Adds to the place of the counter, if it has or gets one.
   void claim(Emitter &emit, Value *amount) const {
-    Value *offset = emit.CreatePtrDiff(emit.getInt8Ty(), point.getPointerOperand(),
-                                       point.getFunction()->getArg(cast<Argument>(origin)->getArgNo()));
+    Value *offset =
+        emit.CreatePtrDiff(emit.getInt8Ty(), point.getPointerOperand(),
+                           point.getFunction()->getArg(cast<Argument>(origin)->getArgNo()));
     emit.ifThen(emit.CreateICmpULT(offset, emit.getInt64(UINT32_MAX)), [&] {
       Value *bytes = emit.CreateTrunc(offset, word);
       Value *key = emit.CreateAdd(bytes, emit.getInt32(1));
-      Value *own = emit.CreateAnd(emit.CreateLShr(bytes, Log2_32(type->getIntegerBitWidth() / 8)), places - 1);
+      Value *own = emit.CreateAnd(emit.CreateLShr(bytes, Log2_32(type->getIntegerBitWidth() / 8)),
+                                  places - 1);
       Value *old = emit.CreateExtractValue(
-          emit.CreateAtomicCmpXchg(emit.CreateGEP(word, keys, own), emit.getInt32(0), key, std::nullopt,
-                                   AtomicOrdering::Monotonic, AtomicOrdering::Monotonic, scope()), 0);
-      emit.ifThen(emit.CreateOr(emit.CreateIsNull(old), emit.CreateICmpEQ(old, key)), [&] { addAt(emit, own, amount); });
+          emit.CreateAtomicCmpXchg(emit.CreateGEP(word, keys, own), emit.getInt32(0), key,
+                                   std::nullopt, AtomicOrdering::Monotonic,
+                                   AtomicOrdering::Monotonic, scope()),
+          0);
+      emit.ifThen(emit.CreateOr(emit.CreateIsNull(old), emit.CreateICmpEQ(old, key)),
+                  [&] { addAt(emit, own, amount); });
     });
   }
 
@@ -172,7 +184,8 @@ void captureOncePerGang(ArrayRef<Counter> counters, Instruction &exists, Threads
   // Each prefix is cut from the body as the user wrote it.
   const auto points = map_to_vector(counters, [](const Counter &counter) {
     Type *pointer = counter.update->getPointerOperand()->getType();
-    return cast<AtomicRMWInst>(&buildPrefix(*counter.update, {pointer, pointer, Type::getInt1Ty(pointer->getContext())}));
+    return cast<AtomicRMWInst>(
+        &buildPrefix(*counter.update, {pointer, pointer, Type::getInt1Ty(pointer->getContext())}));
   });
   Emitter emit(exists.getNextNode());
   std::vector<Capture> captures;
@@ -180,13 +193,16 @@ void captureOncePerGang(ArrayRef<Counter> counters, Instruction &exists, Threads
   for (const auto [counter, point] : zip(counters, points))
     captures.emplace_back(counter, *point, emit, gang);
   // Different warps take different counters, so that their waits overlap.
-  Value *thread = emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty());
+  Value *thread =
+      emit.CreateTrunc(threads.index(emit, Team::Thread, Team::Gang), emit.getInt32Ty());
   const auto threadFor = [&](size_t index) {
-    return emit.CreateAnd(emit.CreateAdd(thread, emit.getInt32(index * tuning::warpSize)), gang - 1);
+    return emit.CreateAnd(emit.CreateAdd(thread, emit.getInt32(index * tuning::warpSize)),
+                          gang - 1);
   };
   for (const auto [index, each] : enumerate(captures)) each.clear(emit, threadFor(index));
   threads.barrier(emit, Team::Gang);
-  const auto calls = map_to_vector(captures, [&](Capture &each) { return each.count(emit, &exists, threads); });
+  const auto calls =
+      map_to_vector(captures, [&](Capture &each) { return each.count(emit, &exists, threads); });
   threads.barrier(emit, Team::Gang);
   for (const auto [index, each] : enumerate(captures)) each.take(emit, threadFor(index));
   threads.barrier(emit, Team::Gang);

@@ -106,11 +106,13 @@ private:
       span *= count->getZExtValue();
     }
     if (end > position + 1) {
-      Value *rest = emit.CreateTrunc(emit.CreateURem(block, emit.getInt64(span)), emit.getInt32Ty());
+      Value *rest =
+          emit.CreateTrunc(emit.CreateURem(block, emit.getInt64(span)), emit.getInt32Ty());
       block = emit.CreateUDiv(block, emit.getInt64(span));
       for (; position < end; ++position) {
         Value *count = emit.CreateTrunc(blocksAt(position), rest->getType());
-        point[order[position]] = emit.CreateMul(emit.word(emit.CreateURem(rest, count)), jamAt(position));
+        point[order[position]] =
+            emit.CreateMul(emit.word(emit.CreateURem(rest, count)), jamAt(position));
         rest = emit.CreateUDiv(rest, count);
       }
     }

@@ -31,7 +31,7 @@ void privatiseHistogram(const Histogram &histogram, Threads &threads, Instructio
 
   Emitter emit(start);
   Value *copy = histogram.shared ? histogram.shared
-                                : emit.local(ArrayType::get(type, tuning::histogramBytes / width));
+                                 : emit.local(ArrayType::get(type, tuning::histogramBytes / width));
   Value *first = emit.CreatePtrAdd(histogram.counters, histogram.begin);
   Value *count = emit.CreateUDiv(histogram.size, emit.getInt64(width));
   const auto forCounters = [&](function_ref<void(Value *)> visit) {

@@ -97,8 +97,9 @@ private:
     const unsigned argument = kernel.signature.of(*counters).index;
     Value *size = kernel.signature.find(Role::SectionSize, argument);
     Value *shared = threads.isGpu() ? kernel.signature.find(Role::Shared) : nullptr;
-    privatiseHistogram({counters, kernel.signature.find(Role::SectionBegin, argument), size, shared},
-                       threads, start);
+    privatiseHistogram(
+        {counters, kernel.signature.find(Role::SectionBegin, argument), size, shared}, threads,
+        start);
     Emitter emit(start);
     const auto isWithin = [&](uint64_t bytes) {
       return emit.CreateICmpULT(emit.CreateSub(size, emit.getInt64(1)), emit.getInt64(bytes));
@@ -261,8 +262,10 @@ private:
                                 : choice.demand == Choice::Demand::SomeTiles ? 3
                                                                              : 1;
       Value *leastTiles = emit.CreateLShr(emit.CreateMul(units, emit.getInt64(quarters)), 2);
-      walkInTiles(walk, {schedule, isExact, choice.isForced ? nullptr : leastTiles, quarters > 1, canEstimate},
-                  kernel.requirements);
+      walkInTiles(
+          walk,
+          {schedule, isExact, choice.isForced ? nullptr : leastTiles, quarters > 1, canEstimate},
+          kernel.requirements);
       return demandThreads(walk, units);
     }
     if (schedule.atomics == Schedule::Atomics::Runs && walk.tree &&

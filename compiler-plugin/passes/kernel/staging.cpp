@@ -209,7 +209,8 @@ private:
       if (axis.slide != 0) {
         Value *taps = emit.CreateSub(scope.length, emit.getInt32(1));
         iterations = emit.CreateAdd(iterations, taps);
-        if (axis.slide < 0) back = emit.CreateSub(back, emit.CreateMul(place.strides.back(), emit.word(taps)));
+        if (axis.slide < 0)
+          back = emit.CreateSub(back, emit.CreateMul(place.strides.back(), emit.word(taps)));
       }
       place.iterations.push_back(iterations);
     }
@@ -280,6 +281,7 @@ private:
     Instruction *access = member.access.instruction;
     IRBuilder<> builder(access);
     Value *cell = builder.getInt32(0);
+    Value *origin = memory;
     int64_t constant = 0;
     for (const Buffer::Axis &axis : buffer.axes) {
       constant += buffer.coordinateOf(member, axis) * static_cast<int64_t>(axis.pitch);
@@ -290,10 +292,15 @@ private:
         place = buffer.scope ? shapes.find(*axis.loop)->second.inChunk
                              : shapes.find(*axis.loop)->second.absolute;
       if (axis.slide != 0) {
-        Value *tap = shapes.find(*buffer.scope)->second.inChunk;
+        // As a step of its own, it leaves the unrolled taps constant distances apart.
+        const auto step = [&](Value *cells, int64_t sign) {
+          origin = builder.CreatePtrAdd(
+              origin, builder.CreateMul(builder.CreateZExt(cells, builder.getInt64Ty()),
+                                        builder.getInt64(sign * axis.pitch * buffer.group->size)));
+        };
         if (axis.slide < 0)
-          tap = builder.CreateNSWSub(builder.CreateNSWSub(scopes[buffer.scope].length, builder.getInt32(1)), tap);
-        place = builder.CreateNSWAdd(place, tap);
+          step(builder.CreateSub(scopes[buffer.scope].length, builder.getInt32(1)), 1);
+        step(shapes.find(*buffer.scope)->second.inChunk, axis.slide);
       }
       if (place)
         cell = builder.CreateAdd(
@@ -303,7 +310,7 @@ private:
     Value *bytes = builder.CreateMul(builder.CreateSExt(cell, builder.getInt64Ty()),
                                      builder.getInt64(buffer.group->size), "", true, true);
     member.access.pointer->set(builder.CreateInBoundsPtrAdd(
-        builder.CreateInBoundsPtrAdd(memory, bytes),
+        builder.CreateInBoundsPtrAdd(origin, bytes),
         builder.getInt64(buffer.offset + constant * buffer.group->size)));
     setLoadStoreAlignment(access, Align(buffer.group->size));
     access->dropUnknownNonDebugMetadata();
@@ -340,7 +347,9 @@ Value *emitStagingCondition(const LoopTree &tree, const StagingPlan &plan, IRBui
          loop = tree.loops[*loop].parent) {
       Value *most = builder.getInt64(loop == buffer.group->loop ? plan.extents[*loop] : UINT64_MAX);
       holds = builder.CreateAnd(
-          builder.CreateICmpULT(builder.CreateSub(emitCount(*loop, tree, builder, operands, counts), builder.getInt64(1)), most),
+          builder.CreateICmpULT(builder.CreateSub(emitCount(*loop, tree, builder, operands, counts),
+                                                  builder.getInt64(1)),
+                                most),
           holds);
     }
   }

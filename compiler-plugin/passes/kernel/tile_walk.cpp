@@ -37,9 +37,8 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
                   options.isExact};
 
   const LoopTree tree(body, nest, call);
-  const auto counters = schedule.atomics == Schedule::Atomics::Counter
-                            ? findCounters(tree)
-                            : SmallVector<Counter>();
+  const auto counters =
+      schedule.atomics == Schedule::Atomics::Counter ? findCounters(tree) : SmallVector<Counter>();
   Emitter emit(&body.getEntryBlock().front());
   Value *exists = emit.getTrue();
   for (const auto [place, extent] : zip(tile.places, tile.extents))
@@ -47,10 +46,12 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
   if (!nest.diagonal.empty()) {
     Value *margin = parameters[call.arg_size() - 1];
     for (const auto [number, sign] : zip(parameters, nest.diagonal))
-      margin = emit.CreateAdd(margin, emit.CreateMul(number, ConstantInt::getSigned(number->getType(), sign)));
+      margin = emit.CreateAdd(
+          margin, emit.CreateMul(number, ConstantInt::getSigned(number->getType(), sign)));
     exists = emit.CreateAnd(emit.CreateIsNotNeg(margin), exists);
   }
-  if (!counters.empty()) captureOncePerGang(counters, *cast<Instruction>(exists), walk.threads, tile.threads);
+  if (!counters.empty())
+    captureOncePerGang(counters, *cast<Instruction>(exists), walk.threads, tile.threads);
   const SmallPtrSet<const Instruction *, 32> original(from_range,
                                                       make_pointer_range(instructions(body)));
   SmallPtrSet<const Instruction *, 32> staged;
@@ -105,7 +106,8 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
 
 /// Shrinks a tile to the rows and columns that have an iteration on the right side of the nest's
 /// diagonal. Returns whether there are any.
-Value *trimToDiagonal(const Walk &walk, Iterations::Point &corner, MutableArrayRef<Value *> extents) {
+Value *trimToDiagonal(const Walk &walk, Iterations::Point &corner,
+                      MutableArrayRef<Value *> extents) {
   Emitter &emit = walk.emit;
   const ArrayRef<int> signs = walk.iterations.nest.diagonal;
   // The margin of the tile's corner that lies furthest inside.
@@ -113,7 +115,8 @@ Value *trimToDiagonal(const Walk &walk, Iterations::Point &corner, MutableArrayR
   for (const auto [first, extent, sign] : zip(corner, extents, signs)) {
     if (sign < 0) margin = emit.CreateSub(margin, first);
     if (sign > 0)
-      margin = emit.CreateAdd(margin, emit.CreateAdd(first, emit.word(emit.CreateSub(extent, emit.getInt32(1)))));
+      margin = emit.CreateAdd(
+          margin, emit.CreateAdd(first, emit.word(emit.CreateSub(extent, emit.getInt32(1)))));
   }
   for (const auto [first, extent, sign] : zip(corner, extents, signs)) {
     if (sign == 0) continue;
@@ -137,7 +140,7 @@ Value *isWorthTiling(const Walk &walk, const StagingPlan &plan, const TileWalkOp
   };
   for (const unsigned loop : walk.schedule.order)
     demand(walk.iterations.count(loop),
- options.isChoosy ? plan.extents[loop] / 2 + 1 : plan.extents[loop] * 3 / 8);
+           options.isChoosy ? plan.extents[loop] / 2 + 1 : plan.extents[loop] * 3 / 8);
   for (const Buffer &buffer : plan.buffers) {
     Value *count = buffer.scope
                        ? walk.tree->facts().counted(*walk.tree->loops[*buffer.scope].loop)->count
@@ -168,7 +171,8 @@ void walkInTiles(const Walk &walk, const TileWalkOptions &options,
   requirements.condition =
       emitStagingCondition(*walk.tree, plan, emit, iterations.firstOperands(), counts);
   if (!iterations.nest.diagonal.empty())
-    requirements.condition = emit.CreateAnd(iterations.call.getArgOperand(iterations.call.arg_size() - 2), requirements.condition);
+    requirements.condition = emit.CreateAnd(
+        iterations.call.getArgOperand(iterations.call.arg_size() - 2), requirements.condition);
   if (options.leastTiles) requirements.preference = isWorthTiling(walk, plan, options, tiles);
   walk.hints.extents[0].push_back(tiles);
 
@@ -192,7 +196,8 @@ void walkInTiles(const Walk &walk, const TileWalkOptions &options,
                               (position == 0 ? block.vector : block.workers) - 1);
       places[loop] = emit.CreateMul(thread, emit.getInt32(walk.schedule.jams[position].run));
     }
-    Value *hasIterations = iterations.nest.diagonal.empty() ? emit.getTrue() : trimToDiagonal(walk, corner, extents);
+    Value *hasIterations =
+        iterations.nest.diagonal.empty() ? emit.getTrue() : trimToDiagonal(walk, corner, extents);
     append_range(extents, places);
     emit.ifThen(hasIterations, [&] { iterations.visitWith(body, corner, extents); });
   };

@@ -55,8 +55,8 @@ std::optional<Assumptions> whenPassesAreLong(Loop &loop, Subscripts &subscripts)
   const bool hasRows = any_of(first.getLoopsInPreorder(), [&](Loop *each) {
     return scatter(*each, first, subscripts) < scatter(loop, first, subscripts);
   });
-  const Assumptions pays{Polynomial(hasRows ? mostRows : mostColumns) - results, terms - shortestPass,
-                         results * terms - leastTerms};
+  const Assumptions pays{Polynomial(hasRows ? mostRows : mostColumns) - results,
+                         terms - shortestPass, results * terms - leastTerms};
   if (any_of(pays, [](const Polynomial &each) { return each.constant().value_or(0) < 0; }))
     return std::nullopt;
   return pays;
@@ -65,8 +65,8 @@ std::optional<Assumptions> whenPassesAreLong(Loop &loop, Subscripts &subscripts)
 class Distributor {
 public:
   Distributor(Loop &loop, Subscripts &subscripts)
-      : loop(loop), subscripts(subscripts), loops(subscripts.loops()), counted(*loops.counted(loop)),
-        function(*loop.getHeader()->getParent()),
+      : loop(loop), subscripts(subscripts), loops(subscripts.loops()),
+        counted(*loops.counted(loop)), function(*loop.getHeader()->getParent()),
         cut(loops.counted(*loops.children(&loop).front())->exit) {}
 
   std::optional<Assumptions> run() {
@@ -87,21 +87,25 @@ public:
 private:
   bool isPlain() {
     const auto staysInside = [&](PHINode &phi) {
-      return counted.induction(&phi) && all_of(phi.users(), [&](User *user) { return counted.holds(user); });
+      return counted.induction(&phi) &&
+             all_of(phi.users(), [&](User *user) { return counted.holds(user); });
     };
-    return all_of(loop.getHeader()->phis(), staysInside) && reductionsInMemory(loop, loops).empty() &&
-           bodyOf(loop)->getSinglePredecessor() && cut->getSinglePredecessor() &&
-           counted.exit->getSinglePredecessor() && !isa<PHINode>(counted.exit->front()) &&
-           !isa<PHINode>(cut->front()) && loops.runsInEveryIteration(*cut, loop);
+    return all_of(loop.getHeader()->phis(), staysInside) &&
+           reductionsInMemory(loop, loops).empty() && bodyOf(loop)->getSinglePredecessor() &&
+           cut->getSinglePredecessor() && counted.exit->getSinglePredecessor() &&
+           !isa<PHINode>(counted.exit->front()) && !isa<PHINode>(cut->front()) &&
+           loops.runsInEveryIteration(*cut, loop);
   }
 
   bool isLate(const Instruction &instruction) const {
-    return loop.contains(&instruction) && loops.dominators().dominates(cut, instruction.getParent());
+    return loop.contains(&instruction) &&
+           loops.dominators().dominates(cut, instruction.getParent());
   }
 
   bool isEarly(Value *value) const {
     const auto *instruction = dyn_cast<Instruction>(value);
-    return instruction && loop.contains(instruction) && !isLate(*instruction) && !counted.induction(value);
+    return instruction && loop.contains(instruction) && !isLate(*instruction) &&
+           !counted.induction(value);
   }
 
   /// Notes what the later part must be given, so that it can compute `value`.
@@ -116,7 +120,8 @@ private:
 
   bool findCrossings() {
     for (Instruction &instruction : instructions(function)) {
-      if (isLate(instruction) && !all_of(instruction.operands(), [&](Value *each) { return note(each); }))
+      if (isLate(instruction) &&
+          !all_of(instruction.operands(), [&](Value *each) { return note(each); }))
         return false;
       auto *local = dyn_cast<AllocaInst>(&instruction);
       if (!local) continue;
@@ -135,8 +140,9 @@ private:
         continue;
       }
       const std::optional<TypeSize> size = local->getAllocationSize(local->getDataLayout());
-      if (!size || *size > largestLocal ||
-          any_of(local->users(), [&](User *user) { return isa<GetElementPtrInst>(user) && !loop.contains(cast<Instruction>(user)); }))
+      if (!size || *size > largestLocal || any_of(local->users(), [&](User *user) {
+            return isa<GetElementPtrInst>(user) && !loop.contains(cast<Instruction>(user));
+          }))
         return false;
       locals.emplace_back(local, isUsedEarly && isUsedLate);
     }
@@ -146,7 +152,8 @@ private:
   /// An array with an element for each iteration.
   AllocaInst *keep(Type *type, const Twine &name) {
     IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    Value *count = recompute(counted.count, builder, [](Value *leaf) { return dyn_cast<Argument>(leaf); });
+    Value *count =
+        recompute(counted.count, builder, [](Value *leaf) { return dyn_cast<Argument>(leaf); });
     AllocaInst *array = builder.CreateAlloca(type, count, name);
     array->setMetadata(keptMetadata, MDNode::get(function.getContext(), {}));
     return array;
@@ -160,7 +167,8 @@ private:
     for (BasicBlock *block : loop.blocks())
       for (Instruction &instruction : *block)
         for (Use &operand : instruction.operands())
-          if (isLate(instruction) && isEarly(operand) && operand != iteration) crossings.push_back(&operand);
+          if (isLate(instruction) && isEarly(operand) && operand != iteration)
+            crossings.push_back(&operand);
     const auto element = [&](IRBuilder<> &builder, AllocaInst *array, Value *number) {
       return builder.CreateInBoundsGEP(array->getAllocatedType(), array, number);
     };
@@ -171,7 +179,8 @@ private:
     for (BasicBlock *block : loop.blocks())
       copy[block] = copies.emplace_back(CloneBasicBlock(block, copy, "", &function));
     remapInstructionsInBlocks(copies, copy);
-    auto *firstHeader = cast<BasicBlock>(copy[blocks.header]), *firstEnd = cast<BasicBlock>(copy[cut]);
+    auto *firstHeader = cast<BasicBlock>(copy[blocks.header]),
+         *firstEnd = cast<BasicBlock>(copy[cut]);
     BasicBlock *between = BasicBlock::Create(function.getContext(), "", &function, blocks.header),
                *next = BasicBlock::Create(function.getContext(), "", &function, between),
                *start = BasicBlock::Create(function.getContext(), "", &function, cut);
@@ -193,7 +202,9 @@ private:
       Instruction *own = local->clone();
       own->insertBefore(local->getIterator());
       own->setName(local->getName() + ".");
-      local->replaceUsesWithIf(own, [&](const Use &use) { return is_contained(copies, cast<Instruction>(use.getUser())->getParent()); });
+      local->replaceUsesWithIf(own, [&](const Use &use) {
+        return is_contained(copies, cast<Instruction>(use.getUser())->getParent());
+      });
       atStart.CreateLifetimeStart(local);
       if (!crosses) continue;
       AllocaInst *array = keep(type, local->getName());
@@ -208,7 +219,8 @@ private:
     for (Use *use : crossings) use->set(atCut(*use));
     for (PHINode &phi : blocks.header->phis()) {
       auto *increment = cast<Instruction>(phi.getIncomingValueForBlock(blocks.latch));
-      cast<PHINode>(copy[&phi])->addIncoming(atEnd.Insert(cast<Instruction>(copy[increment])->clone()), next);
+      cast<PHINode>(copy[&phi])
+          ->addIncoming(atEnd.Insert(cast<Instruction>(copy[increment])->clone()), next);
       phi.setIncomingValueForBlock(blocks.latch, atStart.Insert(increment->clone()));
     }
     atEnd.CreateBr(firstHeader);
@@ -247,7 +259,8 @@ std::optional<Restructuring> distributeLoop(Subscripts &subscripts, bool forAnyC
     if (std::optional<Assumptions> holds = Distributor(*loop, subscripts).run()) {
       if (!forAnyCounts) append_range(*holds, *pays);
       return Restructuring{*holds, label.place,
-                           label.subject() + ": each of its passes is a kernel of its own, in a launch with few iterations and long passes"};
+                           label.subject() + ": each of its passes is a kernel of its own, in a "
+                                             "launch with few iterations and long passes"};
     }
   }
   return std::nullopt;

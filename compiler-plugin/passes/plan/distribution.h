@@ -1,5 +1,5 @@
-// Loop distribution. Where a few iterations each make several long passes, it gives each pass a nest
-// of its own, which all the gangs can share:
+// Loop distribution. Where a few iterations each make several long passes, it gives each pass a
+// nest of its own, which all the gangs can share:
 //
 //     for (j...) {                          for (j...) { s = 0; for (i...) s += a[i][j];
 //       s = 0;                                           kept[j] = s; }
@@ -18,7 +18,8 @@ namespace offramp {
 bool hasLongPasses(Subscripts &subscripts, bool isSplit);
 
 /// Splits the first pass off one loop, if there is any. The assumptions include the counts for
-/// which that pays, unless it is `forAnyCounts`, so the region needs a fast version without them too.
+/// which that pays, unless it is `forAnyCounts`, so the region needs a fast version without them
+/// too.
 std::optional<Restructuring> distributeLoop(Subscripts &subscripts, bool forAnyCounts);
 
 } // namespace offramp

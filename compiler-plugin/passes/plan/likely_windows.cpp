@@ -29,7 +29,8 @@ std::optional<Window> countedByParameter(Loop &loop, Subscripts &subscripts) {
   if (symbols.size() != 1) return std::nullopt;
   auto *parameter = dyn_cast_or_null<Argument>(subscripts.meaning(symbols.front()).value);
   const int64_t scale = count.slope(symbols.front()).value_or(0).constant().value_or(0);
-  if (!parameter || (scale != 1 && scale != 2) || std::abs(count.constantTerm()) > 1) return std::nullopt;
+  if (!parameter || (scale != 1 && scale != 2) || std::abs(count.constantTerm()) > 1)
+    return std::nullopt;
   return Window{parameter, scale, count.constantTerm()};
 }
 
@@ -40,7 +41,8 @@ std::vector<SmallVector<LikelyValue>> guessWindows(Loops &loops) {
   MapVector<Argument *, Window> windows;
   SmallPtrSet<const Loop *, 4> slidAlong;
   for (Loop *loop : loops.info().getLoopsInPreorder()) {
-    std::optional<Window> window = loop->getLoopDepth() > 2 ? countedByParameter(*loop, guesses) : std::nullopt;
+    std::optional<Window> window =
+        loop->getLoopDepth() > 2 ? countedByParameter(*loop, guesses) : std::nullopt;
     if (!window || any_of(loops.accesses(*loop), [&](const Access &access) {
           return access.writes && !isa_and_nonnull<AllocaInst, CallInst>(access.base) &&
                  guesses.stride(access, *loop) != Polynomial(0);
@@ -49,10 +51,12 @@ std::vector<SmallVector<LikelyValue>> guessWindows(Loops &loops) {
     bool goesUp = false, goesDown = false;
     for (const Access &access : loops.accesses(*loop)) {
       const Polynomial own = guesses.stride(access, *loop).value_or(0);
-      for (Loop *around = loop->getParentLoop(); around && own != 0; around = around->getParentLoop()) {
+      for (Loop *around = loop->getParentLoop(); around && own != 0;
+           around = around->getParentLoop()) {
         const std::optional<Polynomial> stride = guesses.stride(access, *around);
         const std::optional<Window> other = countedByParameter(*around, guesses);
-        if ((stride != own && stride != -own) || (other && other->parameter == window->parameter)) continue;
+        if ((stride != own && stride != -own) || (other && other->parameter == window->parameter))
+          continue;
         (stride == own ? goesUp : goesDown) = true;
         slidAlong.insert(around);
       }
@@ -64,7 +68,8 @@ std::vector<SmallVector<LikelyValue>> guessWindows(Loops &loops) {
   if (slidAlong.size() < 2 || windows.size() > mostParameters) return all;
   for (int64_t radius = 1; radius <= largestRadius; ++radius) {
     SmallVector<LikelyValue> &values = all.emplace_back();
-    for (const auto &[parameter, window] : windows) values.push_back({parameter, window.valueFor(radius)});
+    for (const auto &[parameter, window] : windows)
+      values.push_back({parameter, window.valueFor(radius)});
   }
   return all;
 }

@@ -84,8 +84,9 @@ struct Nest {
   /// last inputs are then, for each loop, the iterations before the interior, and its whole count.
   llvm::Function *whole = nullptr;
   /// Not empty if only the iterations on one side of a diagonal exist. It has a sign or 0 for each
-  /// loop, and the sum of each times its iteration number, plus the last input, is then not negative.
-  /// The input before that is an i1, without which none of this holds. Only tiles can walk it.
+  /// loop, and the sum of each times its iteration number, plus the last input, is then not
+  /// negative. The input before that is an i1, without which none of this holds. Only tiles can
+  /// walk it.
   llvm::SmallVector<int, 3> diagonal;
   unsigned depth = 0;
   Distribution distribution;

@@ -150,8 +150,8 @@ private:
     });
   }
 
-  /// How much of the code after a reduction its last gang should run. A loop is faster in a kernel of
-  /// one thread, as a gang meets at barriers around each effect.
+  /// How much of the code after a reduction its last gang should run. A loop is faster in a kernel
+  /// of one thread, as a gang meets at barriers around each effect.
   size_t fitsLastGang(ArrayRef<Instruction *> serial) const {
     const auto isLoop = [](Instruction *each) {
       auto *call = dyn_cast<CallInst>(each);
@@ -164,7 +164,8 @@ private:
       });
     };
     const auto *loop = find_if(serial, isLoop);
-    return any_of(make_range(loop, serial.end()), namesOriginal) ? serial.size() : loop - serial.begin();
+    return any_of(make_range(loop, serial.end()), namesOriginal) ? serial.size()
+                                                                 : loop - serial.begin();
   }
 
   void formGroups(BasicBlock &block) {

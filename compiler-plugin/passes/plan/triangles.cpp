@@ -22,7 +22,8 @@ public:
         prover(subscripts, Prover::Mode::MayAssume, &outer) {}
 
   std::optional<Restructuring> run() {
-    if (inner.isInnermost() || !loops.counted(outer) || !loops.counted(inner) || !measure() || !isPlain())
+    if (inner.isInnermost() || !loops.counted(outer) || !loops.counted(inner) || !measure() ||
+        !isPlain())
       return std::nullopt;
     const LoopLabel label = labelOf(inner, directiveOf(inner)->variable, loops);
     Restructuring done{prover.assumptions(), label.place,
@@ -41,8 +42,9 @@ private:
   /// By how much the value grows from row to row, if that is a constant.
   std::optional<int64_t> growthOf(const Exact &exact) {
     const std::optional<Polynomial> slope = exact.value.slope(row);
-    const bool isAffine = slope && prover.holds(exact, &outer) &&
-                          subscripts.isKnownAtLaunch(exact.value - *slope * Polynomial::symbol(row));
+    const bool isAffine =
+        slope && prover.holds(exact, &outer) &&
+        subscripts.isKnownAtLaunch(exact.value - *slope * Polynomial::symbol(row));
     return isAffine ? slope->constant() : std::nullopt;
   }
 
@@ -52,13 +54,17 @@ private:
     if (isa<PHINode>(count) && loops.counted(outer)->induction(count)) return true;
     const bool runsIfTrue = match(count, m_Select(m_Value(test), m_Value(), m_Zero()));
     if (!runsIfTrue && !match(count, m_Select(m_Value(test), m_Zero(), m_Value())))
-      return isFunctionOf(count, [&](Value *leaf) {
-        return isa<Argument>(leaf) || loops.counted(outer)->induction(leaf);
-      }) && !hasChoice(count);
+      return isFunctionOf(count,
+                          [&](Value *leaf) {
+                            return isa<Argument>(leaf) || loops.counted(outer)->induction(leaf);
+                          }) &&
+             !hasChoice(count);
     CmpPredicate written;
-    if (!match(test, m_ICmp(written, m_Value(low), m_Value(high))) || !low->getType()->isIntegerTy())
+    if (!match(test, m_ICmp(written, m_Value(low), m_Value(high))) ||
+        !low->getType()->isIntegerTy())
       return false;
-    CmpInst::Predicate predicate = runsIfTrue ? CmpInst::Predicate(written) : CmpInst::getInversePredicate(written);
+    CmpInst::Predicate predicate =
+        runsIfTrue ? CmpInst::Predicate(written) : CmpInst::getInversePredicate(written);
     if (ICmpInst::isEquality(predicate)) return false;
     if (ICmpInst::isGT(predicate) || ICmpInst::isGE(predicate)) std::swap(low, high);
     const bool isSigned = CmpInst::isSigned(predicate);
@@ -80,7 +86,8 @@ private:
   bool onlyCounts(PHINode &phi) const {
     Value *next = phi.getIncomingValueForBlock(inner.getLoopLatch());
     return next->hasOneUse() && all_of(phi.users(), [&](User *user) {
-             return user == next || user == cast<BranchInst>(inner.getHeader()->getTerminator())->getCondition() ||
+             return user == next ||
+                    user == cast<BranchInst>(inner.getHeader()->getTerminator())->getCondition() ||
                     user == loopMarker(inner);
            });
   }
@@ -99,8 +106,9 @@ private:
       if (onlyCounts(*induction.phi)) continue;
       const auto *step = dyn_cast<ConstantInt>(induction.step);
       if (!step || !induction.start->getType()->isIntegerTy() || !isOfRow(induction.start) ||
-          !all_of(cast<User>(induction.phi->getIncomingValueForBlock(inner.getLoopLatch()))->operands(),
-                  [&](Value *each) { return each == induction.phi || isa<Constant>(each); }))
+          !all_of(
+              cast<User>(induction.phi->getIncomingValueForBlock(inner.getLoopLatch()))->operands(),
+              [&](Value *each) { return each == induction.phi || isa<Constant>(each); }))
         return false;
       const std::optional<int64_t> shift = growthOf(subscripts.integer(induction.start, true));
       if (shift != 0 && (shift != step->getSExtValue() || growth > 0)) return false;
@@ -121,16 +129,19 @@ private:
   bool isPlain() {
     const CountedLoop &counted = *loops.counted(inner);
     const auto staysInside = [&](PHINode &phi) {
-      return counted.induction(&phi) && all_of(phi.users(), [&](User *user) { return counted.holds(user); });
+      return counted.induction(&phi) &&
+             all_of(phi.users(), [&](User *user) { return counted.holds(user); });
     };
     const auto canRestate = [&](Loop *loop) {
       const std::optional<LoopDirective> directive = directiveOf(*loop);
       return directive && directive->mode != LoopMode::Seq && !directive->inner &&
-             directive->ceiling == Level::Gang && directive->gangStatic == 0 && directive->tile.empty() &&
-             !hasCollapsedChild(*loop) && loops.counted(*loop)->deadEnds.empty() &&
-             bodyOf(*loop)->getSinglePredecessor() && !isa<PHINode>(bodyOf(*loop)->front());
+             directive->ceiling == Level::Gang && directive->gangStatic == 0 &&
+             directive->tile.empty() && !hasCollapsedChild(*loop) &&
+             loops.counted(*loop)->deadEnds.empty() && bodyOf(*loop)->getSinglePredecessor() &&
+             !isa<PHINode>(bodyOf(*loop)->front());
     };
-    return canRestate(&outer) && canRestate(&inner) && all_of(inner.getHeader()->phis(), staysInside) &&
+    return canRestate(&outer) && canRestate(&inner) &&
+           all_of(inner.getHeader()->phis(), staysInside) &&
            reductionsInMemory(inner, loops).empty() &&
            loops.runsInEveryIteration(*inner.getHeader(), outer) &&
            none_of(loops.accesses(outer), [&](const Access &access) {
@@ -169,7 +180,8 @@ private:
     Value *first = subscripts.emit(firstCount, builder, parameters);
     Value *longest = builder.CreateBinaryIntrinsic(
         Intrinsic::smax,
-        growth < 0 ? first : builder.CreateAdd(first, builder.CreateSub(rows.count, builder.getInt64(1))),
+        growth < 0 ? first
+                   : builder.CreateAdd(first, builder.CreateSub(rows.count, builder.getInt64(1))),
         builder.getInt64(0));
     // The inductions take the values of the longest row.
     for (const Induction &induction : kept)
@@ -187,7 +199,9 @@ private:
     for (PHINode &phi : inside.header->phis()) {
       const int back = phi.getBasicBlockIndex(end);
       const bool isKept = std::ranges::count(kept, &phi, &Induction::phi) != 0;
-      phi.setIncomingValue(back, isKept ? builder.Insert(cast<Instruction>(phi.getIncomingValue(back))->clone()) : &phi);
+      phi.setIncomingValue(
+          back,
+          isKept ? builder.Insert(cast<Instruction>(phi.getIncomingValue(back))->clone()) : &phi);
       phi.setIncomingBlock(back, inside.latch);
     }
     builder.CreateBr(inside.header);
@@ -196,8 +210,10 @@ private:
     BasicBlock *guarded = inside.body->splitBasicBlock(inside.body->begin());
     inside.body->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(inside.body);
-    Value *count = growth < 0 ? builder.CreateNSWSub(first, rowNumber) : builder.CreateNSWAdd(first, rowNumber);
-    builder.CreateCondBr(startMoves ? builder.CreateICmpSGE(column, rowNumber) : builder.CreateICmpSLT(column, count),
+    Value *count = growth < 0 ? builder.CreateNSWSub(first, rowNumber)
+                              : builder.CreateNSWAdd(first, rowNumber);
+    builder.CreateCondBr(startMoves ? builder.CreateICmpSGE(column, rowNumber)
+                                    : builder.CreateICmpSLT(column, count),
                          guarded, inside.latch);
   }
 

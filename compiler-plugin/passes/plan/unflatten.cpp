@@ -277,7 +277,8 @@ private:
         inRow{start, header, body, latch, end};
     addDirective(overRows, outer, operands, location);
     addDirective(inRow, inner, length, location);
-    Value *row = addCounter(overRows, width->getType()), *column = addCounter(inRow, width->getType());
+    Value *row = addCounter(overRows, width->getType()),
+          *column = addCounter(inRow, width->getType());
     replace(divisions, row, column);
 
     IRBuilder<> builder(&*body->getFirstInsertionPt());

@@ -116,7 +116,8 @@ bool distribute(Version &version, const VersionRequest &request) {
     Loops loops(*version.function, request.optimiser.freshAnalyses());
     Subscripts subscripts(loops);
     // A forced schedule is for trying every kernel, whatever its size.
-    const std::optional<Restructuring> done = distributeLoop(subscripts, !request.options.schedule.empty());
+    const std::optional<Restructuring> done =
+        distributeLoop(subscripts, !request.options.schedule.empty());
     if (!done) return !isFirst;
     assume(done->assumptions, subscripts, version.guessChecks, request);
     if (isFirst && version.deviceType.empty())
@@ -145,7 +146,8 @@ void tellOfGuesses(ArrayRef<SmallVector<LikelyValue>> cases, const VersionReques
   const Region &region = request.region;
   SmallVector<std::string> parts;
   for (const auto [index, guess] : enumerate(cases.front())) {
-    const auto values = map_range(cases, [&](const auto &each) { return itostr(each[index].value); });
+    const auto values =
+        map_range(cases, [&](const auto &each) { return itostr(each[index].value); });
     for (const RegionArgument &argument : request.arguments.all)
       if (argument.word == guess.parameter->getArgNo())
         parts.push_back(argument.text + " = " + join(values, " or "));
@@ -155,8 +157,9 @@ void tellOfGuesses(ArrayRef<SmallVector<LikelyValue>> cases, const VersionReques
          request.options);
 }
 
-/// `Specialised` is `Fast` with guesses, such as the likely extents. It may find none to make. The two
-/// before it add a guess that most launches do not meet: a window's radius, or few and long passes.
+/// `Specialised` is `Fast` with guesses, such as the likely extents. It may find none to make. The
+/// two before it add a guess that most launches do not meet: a window's radius, or few and long
+/// passes.
 enum class Ambition : uint8_t { InPlace, OneWindow, Distributed, Specialised, Fast, Safe };
 
 /// Whether a `parallel` region may run as a `kernels` region would. That has the meaning of one
@@ -185,8 +188,8 @@ void discard(Version &version) {
     check->eraseFromParent();
 }
 
-/// `splitBecause` is empty, or the reason to split a `parallel` region at its nests. Nothing after an
-/// error, and a version with no function if there is nothing to distribute.
+/// `splitBecause` is empty, or the reason to split a `parallel` region at its nests. Nothing after
+/// an error, and a version with no function if there is nothing to distribute.
 std::optional<Version> buildVersion(const VersionRequest &request, StringRef deviceType,
                                     Ambition ambition, ArrayRef<LikelyValue> guesses,
                                     const std::string &splitBecause = "") {
@@ -204,7 +207,8 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
   Function &function =
       *(version.function = cloneWithParameters(isInPlace ? *arguments.inPlace : request.entry, {}));
   if (isInPlace) version.checks.push_back(buildInPlaceCheck(request));
-  if (isFast && ambition != Ambition::Fast && !guesses.empty()) specialise(version, guesses, request);
+  if (isFast && ambition != Ambition::Fast && !guesses.empty())
+    specialise(version, guesses, request);
   const bool isDisjoint =
       version.needsDisjoint || (arguments.canBeChecked && !arguments.mayOverlap);
   assumeAliasing(function, region, arguments,
@@ -292,7 +296,8 @@ std::vector<Version> buildVersions(const VersionRequest &request) {
     Subscripts subscripts(loops);
     guesses = guessExtents(request.entry, subscripts);
     windows = guessWindows(loops);
-    mayDistribute = canSplit(request) && hasLongPasses(subscripts, region.construct == OFFRAMP_KERNELS);
+    mayDistribute =
+        canSplit(request) && hasLongPasses(subscripts, region.construct == OFFRAMP_KERNELS);
   }
   tellOfGuesses(guesses, request);
   tellOfGuesses(windows, request);
@@ -304,7 +309,8 @@ std::vector<Version> buildVersions(const VersionRequest &request) {
   std::vector<Attempt> attempts;
   if (request.arguments.inPlace) attempts.push_back({Ambition::InPlace, {}});
   for (const SmallVector<LikelyValue> &window : windows)
-    attempts.push_back({Ambition::OneWindow, to_vector(concat<const LikelyValue>(window, guesses))});
+    attempts.push_back(
+        {Ambition::OneWindow, to_vector(concat<const LikelyValue>(window, guesses))});
   if (mayDistribute) attempts.push_back({Ambition::Distributed, guesses});
   for (const Ambition ambition : {Ambition::Specialised, Ambition::Fast, Ambition::Safe})
     attempts.push_back({ambition, guesses});
@@ -313,8 +319,9 @@ std::vector<Version> buildVersions(const VersionRequest &request) {
   for (const std::string &deviceType : deviceTypes)
     for (const auto &[ambition, own] : attempts) {
       if (ambition == Ambition::Fast && versions.back().guessChecks.empty()) continue;
-      std::optional<Version> version = buildVersion(
-          request, deviceType, ambition, own, ambition == Ambition::Distributed ? forLongLoops.str() : "");
+      std::optional<Version> version =
+          buildVersion(request, deviceType, ambition, own,
+                       ambition == Ambition::Distributed ? forLongLoops.str() : "");
       if (!version) return {};
       if (!version->function) continue;
       version->isRare =

@@ -42,9 +42,11 @@ bool isChosenFromOwnArray(const Access &access, const LoopTree &tree) {
              return !group.strides[loop] || !group.movesAlong(loop);
            });
   };
-  return array && array->getArgNo() >= tree.nest.firstInput() && any_of(tree.groups, repeats) && all_of(accessesOf(tree.body), [&](const Access &other) {
-    return other.instruction == access.instruction || !tree.facts().mayShareObject(access, other);
-  });
+  return array && array->getArgNo() >= tree.nest.firstInput() && any_of(tree.groups, repeats) &&
+         all_of(accessesOf(tree.body), [&](const Access &other) {
+           return other.instruction == access.instruction ||
+                  !tree.facts().mayShareObject(access, other);
+         });
 }
 
 SmallVector<Access, 0> accessesAt(Value *address, const LoopTree &tree) {
@@ -73,7 +75,8 @@ Value *createSum(IRBuilderBase &builder, Value *a, Value *b) {
 
 SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
   for (const Access &access : accessesOf(tree.body)) {
-    if (!isBlindAddition(access) || !hasFixedAddress(access, tree) || !isAlone(access, tree)) continue;
+    if (!isBlindAddition(access) || !hasFixedAddress(access, tree) || !isAlone(access, tree))
+      continue;
     const auto all = accessesAt(*access.pointer, tree);
     if (all_of(all, [&](const Access &each) {
           return isBlindAddition(each) &&
@@ -94,7 +97,8 @@ SmallVector<Counter> findCounters(const LoopTree &tree) {
     const bool isFixed = hasFixedAddress(access, tree);
     const bool qualifies =
         isFixed ? isAlone(access, tree) && accessesAt(*access.pointer, tree).size() == 1
-                : all_of(counters, std::mem_fn(&Counter::isFixed)) && isChosenFromOwnArray(access, tree);
+                : all_of(counters, std::mem_fn(&Counter::isFixed)) &&
+                      isChosenFromOwnArray(access, tree);
     if (qualifies && canRunPrefixTwice(*access.instruction, tree, LaterWrites::MayOvertake))
       counters.push_back({cast<AtomicRMWInst>(access.instruction), isFixed});
   }

@@ -11,7 +11,8 @@ bool hasBoxMinimum(const Polynomial &polynomial, const LoopTree &tree) {
     const auto loop = std::ranges::find(tree.loops, symbol, &TreeLoop::counter);
     if (loop == tree.loops.end()) {
       Value *value = tree.subscripts().meaning(symbol).value;
-      return value && isFunctionOf(value, IsaPred<Argument>) && (isa<Argument>(value) || tree.variationOf(value) == 0);
+      return value && isFunctionOf(value, IsaPred<Argument>) &&
+             (isa<Argument>(value) || tree.variationOf(value) == 0);
     }
     const std::optional<Polynomial> slope = polynomial.slope(symbol);
     return slope &&
@@ -20,14 +21,16 @@ bool hasBoxMinimum(const Polynomial &polynomial, const LoopTree &tree) {
                      return is_contained(slope->symbols(), each.counter);
                    }) &&
            (!loop->loop ||
-            (loop->isUniform && isFunctionOf(tree.facts().counted(*loop->loop)->count, IsaPred<Argument>)));
+            (loop->isUniform &&
+             isFunctionOf(tree.facts().counted(*loop->loop)->count, IsaPred<Argument>)));
   });
 }
 
-Value *emitCount(unsigned loop, const LoopTree &tree, IRBuilderBase &builder, ArrayRef<Value *> operands,
-                 ArrayRef<Value *> counts) {
+Value *emitCount(unsigned loop, const LoopTree &tree, IRBuilderBase &builder,
+                 ArrayRef<Value *> operands, ArrayRef<Value *> counts) {
   return loop < counts.size() ? counts[loop]
-                              : recomputeFrom(tree.facts().counted(*tree.loops[loop].loop)->count, builder, operands);
+                              : recomputeFrom(tree.facts().counted(*tree.loops[loop].loop)->count,
+                                              builder, operands);
 }
 
 Value *emitBoxMinimum(Polynomial polynomial, const LoopTree &tree, IRBuilderBase &builder,
@@ -37,9 +40,11 @@ Value *emitBoxMinimum(Polynomial polynomial, const LoopTree &tree, IRBuilderBase
     const Polynomial slope = polynomial.slope(loop.counter).value();
     if (slope == 0) continue;
     polynomial = polynomial - slope * Polynomial::symbol(loop.counter);
-    Value *last = builder.CreateSub(emitCount(index, tree, builder, operands, counts), builder.getInt64(1));
+    Value *last =
+        builder.CreateSub(emitCount(index, tree, builder, operands, counts), builder.getInt64(1));
     Value *span = builder.CreateMul(tree.subscripts().emit(slope, builder, operands), last);
-    least = builder.CreateAdd(least, builder.CreateBinaryIntrinsic(Intrinsic::smin, span, builder.getInt64(0)));
+    least = builder.CreateAdd(
+        least, builder.CreateBinaryIntrinsic(Intrinsic::smin, span, builder.getInt64(0)));
   }
   return builder.CreateAdd(least, tree.subscripts().emit(polynomial, builder, operands));
 }

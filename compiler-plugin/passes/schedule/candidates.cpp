@@ -68,7 +68,8 @@ SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
                             {{32, 8}, {Jam{2}, Jam{4}}},
                             {{32, 4}, {run(3), run(8)}},
                             {{32, 4}, {run(3), run(4)}}};
-  if (any_of(tree.groups, [&](const ReferenceGroup &group) { return slideOf(group, order[0], tree); }))
+  if (any_of(tree.groups,
+             [&](const ReferenceGroup &group) { return slideOf(group, order[0], tree); }))
     shapes.push_back({{32, 4}, {run(9)}});
   if (order.size() > 2)
     append_range(shapes, ArrayRef<Shape>{{{32, 8}, {Jam{}, Jam{}, run(8)}},
@@ -124,7 +125,7 @@ bool isReused(const ReferenceGroup &group, const NestSchedule &nest, const LoopT
   const auto [first, last] = group.shifts(nest.order.front());
   return !group.writes() &&
          ((group.loop && moving == 1 && mapped.size() == 2) || last - first >= wideHalo ||
- (slideOf(group, nest.order.front(), tree) != 0 && nest.jammed() == nest.jams[0].count));
+          (slideOf(group, nest.order.front(), tree) != 0 && nest.jammed() == nest.jams[0].count));
 }
 
 } // namespace
@@ -192,7 +193,8 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
         for (const unsigned third : factorsAt(2, 8)) {
           NestSchedule &nest = candidates.emplace_back(plain);
           nest.gridLanes = lanes;
-          nest.jams = {depth > 1 && !isGrid ? Jam::ofNeighbours(first) : Jam{first}, Jam::ofNeighbours(second), Jam::ofNeighbours(third)};
+          nest.jams = {depth > 1 && !isGrid ? Jam::ofNeighbours(first) : Jam{first},
+                       Jam::ofNeighbours(second), Jam::ofNeighbours(third)};
           nest.unroll = unrollFor(model, nest);
           // A launch has a thread for each wide access, which a jam must not leave idle.
           const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened ||
@@ -226,8 +228,9 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
                  ((group.writes() ? stores : loads) && model.isScattered(group, nest, schedule));
         }));
         // Runs scatter the accesses, which only reuse along them makes up for.
-        const bool reuses = any_of(
-            schedule.staged, [&](unsigned index) { return isReused(tree.groups[index], nest, tree); });
+        const bool reuses = any_of(schedule.staged, [&](unsigned index) {
+          return isReused(tree.groups[index], nest, tree);
+        });
         if (is_contained(tried, schedule.staged) || (nest.jams[0].run > 1 && !reuses)) continue;
         tried.push_back(schedule.staged);
         const bool hasChunks = any_of(

@@ -189,6 +189,8 @@ public:
 
   Estimate run() {
     instructions = threadCost + model.workload.instructions(nest);
+    if (nest.gridLanes == 0 && !schedule.isTiled())
+      instructions += decodingCost * static_cast<double>(nest.order.size() - 1);
     double carriedWords = 0;
     for (const ReferenceGroup &group : tree.groups) {
       carriedWords += carriedWordsOf(group, nest, threads);
@@ -259,16 +261,18 @@ private:
     const bool slides = any_of(buffer.axes, std::mem_fn(&Buffer::Axis::slide));
     double width = 1;
     for (const auto [loop, jam] : zip(nest.order, nest.jams))
-      if (!slides && any_of(buffer.axes,
+      if (!slides &&
+          any_of(buffer.axes,
                  [&](const Buffer::Axis &axis) { return axis.loop == loop && axis.pitch == 1; }) &&
           isPowerOf2_32(jam.run) && buffer.scope)
         width = std::min(1.0 * jam.run, wideAccessBytes / size);
     double accesses = repeatsOf(group.loop, tree) / width *
-                            (cellsOf(group, &Access::reads, nest, threads) +
-                             cellsOf(group, &Access::writes, nest, threads));
+                      (cellsOf(group, &Access::reads, nest, threads) +
+                       cellsOf(group, &Access::writes, nest, threads));
     // The unrolled taps of a thread's neighbours share their cells. An even run meets in the banks.
     if (const double run = nest.jams[0].run; slides)
-      accesses *= (run + chunkUnroll - 1) / (run * chunkUnroll) * (nest.jams[0].run & -nest.jams[0].run);
+      accesses *=
+          (run + chunkUnroll - 1) / (run * chunkUnroll) * (nest.jams[0].run & -nest.jams[0].run);
     instructions += accesses;
     result.level1 += accesses * std::max(1.0, requestOf(group, nest, threads).addresses * width *
                                                   size / lineBytes);

@@ -169,7 +169,7 @@ const PieceForm *PieceForms::find(Schedule::Inner inner) const {
   if (inner == Schedule::Inner::Lanes) return &lanes;
   const std::optional<PieceForm> &form = inner == Schedule::Inner::Thread     ? thread
                                          : inner == Schedule::Inner::Interior ? interior
- : inner == Schedule::Inner::Triangle ? triangle
+                                         : inner == Schedule::Inner::Triangle ? triangle
                                                                               : split;
   return form ? &*form : nullptr;
 }

@@ -17,15 +17,17 @@ struct UsedPart {
   Assumptions assumptions;
 };
 
-std::optional<UsedPart> findUsedPart(AllocaInst &array, const LoopTree &tree, const CallInst &call) {
+std::optional<UsedPart> findUsedPart(AllocaInst &array, const LoopTree &tree,
+                                     const CallInst &call) {
   Subscripts &subscripts = tree.subscripts();
   const auto isKnown = [&](const Polynomial &polynomial) {
     return all_of(polynomial.symbols(), [&](Polynomial::Symbol symbol) {
       Value *value = subscripts.meaning(symbol).value;
       return value && isFunctionOf(value, [&](Value *leaf) {
                const auto *input = dyn_cast<Argument>(leaf);
-               return input && input->getArgNo() >= tree.nest.firstInput() && input->getArgNo() < call.arg_size() &&
-                      !input->getType()->isPointerTy() && isKnownAtLaunch(call.getArgOperand(input->getArgNo()));
+               return input && input->getArgNo() >= tree.nest.firstInput() &&
+                      input->getArgNo() < call.arg_size() && !input->getType()->isPointerTy() &&
+                      isKnownAtLaunch(call.getArgOperand(input->getArgNo()));
              });
     });
   };
@@ -36,10 +38,13 @@ std::optional<UsedPart> findUsedPart(AllocaInst &array, const LoopTree &tree, co
     const Address address = subscripts.address(*access.pointer);
     Loop *innermost = tree.facts().loopOf(*access.instruction);
     Prover prover(subscripts, Prover::Mode::MayAssume, innermost);
-    if (address.base != &array || !access.size || !prover.holds(address.offset, innermost)) return std::nullopt;
+    if (address.base != &array || !access.size || !prover.holds(address.offset, innermost))
+      return std::nullopt;
     const std::optional<Interval> range = prover.range(address.offset.value, innermost, nullptr);
-    if (!range || !isKnown(range->high) || !all_of(prover.assumptions(), isKnown)) return std::nullopt;
-    if (const Polynomial end = range->high + *access.size; !is_contained(part.ends, end)) part.ends.push_back(end);
+    if (!range || !isKnown(range->high) || !all_of(prover.assumptions(), isKnown))
+      return std::nullopt;
+    if (const Polynomial end = range->high + *access.size; !is_contained(part.ends, end))
+      part.ends.push_back(end);
     append_range(part.assumptions, prover.assumptions());
   }
   const bool varies = any_of(part.ends, [](const Polynomial &end) { return !end.constant(); });
@@ -52,7 +57,8 @@ std::vector<UsedPart> findUsedParts(const LoopTree &tree, const CallInst &call) 
     if (auto *array = dyn_cast<AllocaInst>(&instruction);
         array && array->isStaticAlloca() &&
         *array->getAllocationSize(array->getDataLayout()) >= tuning::leastSharedPrivateBytes)
-      if (std::optional<UsedPart> part = findUsedPart(*array, tree, call)) parts.push_back(std::move(*part));
+      if (std::optional<UsedPart> part = findUsedPart(*array, tree, call))
+        parts.push_back(std::move(*part));
   return parts;
 }
 
@@ -66,12 +72,15 @@ void shortenPrivates(const LoopTree &tree, const CallInst &call) {
   const auto parameters = to_vector_of<Value *>(make_pointer_range(tree.body.args()));
   for (const auto &[array, ends, assumptions] : findUsedParts(tree, call)) {
     IRBuilder<> builder(array);
-    Value *declared = builder.getInt64(array->getAllocationSize(array->getDataLayout())->getFixedValue());
+    Value *declared =
+        builder.getInt64(array->getAllocationSize(array->getDataLayout())->getFixedValue());
     Value *used = builder.getInt64(1);
     for (const Polynomial &end : ends)
-      used = builder.CreateBinaryIntrinsic(Intrinsic::smax, used, tree.subscripts().emit(end, builder, parameters));
+      used = builder.CreateBinaryIntrinsic(Intrinsic::smax, used,
+                                           tree.subscripts().emit(end, builder, parameters));
     used = builder.CreateSelect(emitCheck(assumptions, tree.subscripts(), builder, parameters),
-                                builder.CreateBinaryIntrinsic(Intrinsic::smin, used, declared), declared);
+                                builder.CreateBinaryIntrinsic(Intrinsic::smin, used, declared),
+                                declared);
     array->setAllocatedType(builder.getInt8Ty());
     array->setOperand(0, used);
   }

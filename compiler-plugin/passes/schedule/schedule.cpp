@@ -9,7 +9,7 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-constexpr std::array<StringLiteral, 6> innerWords = {"lanes", "thread", "split-rows",
+constexpr std::array<StringLiteral, 6> innerWords = {"lanes",         "thread",   "split-rows",
                                                      "split-columns", "interior", "triangle"};
 constexpr std::array<StringLiteral, 4> atomicWords = {"plain", "histogram", "runs", "counter"};
 constexpr unsigned largestNumber = 1024;

@@ -119,7 +119,8 @@ std::string checkSchedule(const Schedule &schedule, const SchedulingContext &con
            : isTriangle ? "it tests no diagonal"
                         : "its inner loops cannot be run in that way";
   if (isTriangle && !schedule.isTiled()) return "it needs a block";
-  if ((isInterior || isTriangle) && (schedule.atomics != Schedule::Atomics::Plain || schedule.sharesPrivates))
+  if ((isInterior || isTriangle) &&
+      (schedule.atomics != Schedule::Atomics::Plain || schedule.sharesPrivates))
     return "those steps do not go together";
   if (schedule.nests.size() != form->nests.size())
     return "the kernel has " + std::to_string(form->nests.size()) + " nests";

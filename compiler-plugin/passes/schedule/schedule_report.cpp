@@ -74,7 +74,8 @@ std::string describe(const Schedule &schedule, const PieceForms &forms, bool tel
   if (schedule.isSplit()) steps.emplace_back("each sum split among gangs");
   if (schedule.inner == Schedule::Inner::Interior)
     steps.emplace_back("the interior runs without the boundary's tests");
-  if (schedule.inner == Schedule::Inner::Triangle) steps.emplace_back("no tiles beyond the diagonal");
+  if (schedule.inner == Schedule::Inner::Triangle)
+    steps.emplace_back("no tiles beyond the diagonal");
   if (schedule.inner == Schedule::Inner::Thread && tellsInner)
     steps.emplace_back("inner loops in one thread");
   if (schedule.inner == Schedule::Inner::Lanes && tellsInner && forms.thread)

@@ -224,10 +224,12 @@ private:
     // Small or narrow products fill no large tile, and are too short for the jams of a direct one.
     const auto *smallest = find_if(tiled, [&](const Weighed &each) {
       return tileOf(each) <= smallTile && each.schedule.staged == smaller->schedule.staged &&
-             each.schedule.block == smaller->schedule.block && each.schedule.chunk <= tuning::warpSize;
+             each.schedule.block == smaller->schedule.block &&
+             each.schedule.chunk <= tuning::warpSize;
     });
     if (tileOf(*smaller) <= smallTile || smallest == tiled.end() || smaller->schedule.chunk == 0 ||
- smallest->schedule.nests.front().jams[1].count == 1) return;
+        smallest->schedule.nests.front().jams[1].count == 1)
+      return;
     result.choices.back().demand = Demand::SomeTiles;
     take(*smallest);
     hasSmallTiles = true;
@@ -287,7 +289,9 @@ private:
     });
     const uint64_t leastShared = tuning::leastSharedPrivateBytes * (mayUnroll ? 2 : 1);
     if (const auto bytes = modelOf(*tree).workload.privateBytes;
-        !bytes || (*bytes >= leastShared && (*bytes <= tuning::mostSharedPrivateBytes ||
+        !bytes ||
+        (*bytes >= leastShared &&
+         (*bytes <= tuning::mostSharedPrivateBytes ||
           canShortenPrivates(*tree, *forms.find(general.schedule.inner)->nests.front().call)))) {
       special = {general.schedule, {}};
       special.schedule.nests.front().gridLanes = 0;
@@ -367,7 +371,8 @@ private:
     const std::vector<Weighed> tiled = bestTiled(Inner::Triangle, isCached);
     result.remarks.resize(remarks);
     const Schedule direct = plain(Inner::Triangle);
-    const double time = modelOf(*forms.triangle->soleTree()).estimate(direct.nests.front(), direct).time();
+    const double time =
+        modelOf(*forms.triangle->soleTree()).estimate(direct.nests.front(), direct).time();
     takeTiled(tiled, time / 2, isCached);
   }
 

@@ -205,7 +205,8 @@ std::optional<unsigned> scopeOf(const ReferenceGroup &group, const LoopTree &tre
 
 int slideOf(const ReferenceGroup &group, unsigned loop, const LoopTree &tree) {
   if (!group.loop || group.writes() || scopeOf(group, tree) != group.loop ||
-      group.strides[loop] != Polynomial(group.size) || group.shifts(*group.loop) != std::pair<int64_t, int64_t>())
+      group.strides[loop] != Polynomial(group.size) ||
+      group.shifts(*group.loop) != std::pair<int64_t, int64_t>())
     return 0;
   const std::optional<Polynomial> &stride = group.strides[*group.loop];
   return stride == Polynomial(group.size) ? 1 : stride == Polynomial(-group.size) ? -1 : 0;

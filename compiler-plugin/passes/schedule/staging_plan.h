@@ -23,8 +23,8 @@ std::optional<unsigned> scopeOf(const ReferenceGroup &group, const LoopTree &tre
 /// Whether a gang can use `value` as it is where the scope of `group` starts, or must compute it.
 bool isAvailableForStaging(llvm::Value *value, const ReferenceGroup &group, const LoopTree &tree);
 
-/// 1 or -1 if the group's sequential loop moves a window over the same row as the nest's `loop` does,
-/// with it or against it. Both loops then share one axis of the buffer. Otherwise 0.
+/// 1 or -1 if the group's sequential loop moves a window over the same row as the nest's `loop`
+/// does, with it or against it. Both loops then share one axis of the buffer. Otherwise 0.
 int slideOf(const ReferenceGroup &group, unsigned loop, const LoopTree &tree);
 
 /// Why the group cannot be staged; empty if it can.

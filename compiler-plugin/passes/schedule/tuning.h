@@ -55,6 +55,8 @@ inline constexpr unsigned divisionCost = 8;
 inline constexpr unsigned mathsCost = 40;
 /// To find a thread's place in the launch.
 inline constexpr double threadCost = 40;
+/// To take one more loop's iteration number out of a collapsed one.
+inline constexpr double decodingCost = 20;
 inline constexpr double stagedCellCost = 7;
 inline constexpr double barrierCost = 30;
 /// To combine one value across the lanes of a worker.

@@ -111,8 +111,9 @@ Workload::Workload(const LoopTree &tree) {
       continue;
     written[variation] += costOf(*instruction);
     if (isRare(*instruction->getParent(), tree)) continue;
-    if (variation != 0 &&
-        (branch || (costOf(*instruction) > 1 && !instruction->getType()->isIntegerTy(32))))
+    const auto leadsToRare = [&](const BasicBlock *next) { return isRare(*next, tree); };
+    if (variation != 0 && ((branch && none_of(successors(branch), leadsToRare)) ||
+                           (costOf(*instruction) > 1 && !instruction->getType()->isIntegerTy(32))))
       ++branches;
     if (isa<LoadInst, StoreInst>(instruction)) continue;
     // There are half as many units for doubles.

@@ -156,10 +156,10 @@ void dropUnusedAtomicResults(Function &kernel) {
     IRBuilder<> builder(update);
     Value *amount = builder.CreateBitCast(update->getValOperand(), builder.getIntNTy(bits));
     builder.CreateCall(
-        InlineAsm::get(FunctionType::get(builder.getVoidTy(), {global, amount->getType()}, false),
-                       formatv("red.global.add.{0}{1} [$0], $1;",
-                               type->isIntegerTy() ? 'u' : 'f', bits).str(),
-                       bits == 32 ? "l,r,~{memory}" : "l,l,~{memory}", true),
+        InlineAsm::get(
+            FunctionType::get(builder.getVoidTy(), {global, amount->getType()}, false),
+            formatv("red.global.add.{0}{1} [$0], $1;", type->isIntegerTy() ? 'u' : 'f', bits).str(),
+            bits == 32 ? "l,r,~{memory}" : "l,l,~{memory}", true),
         {builder.CreateAddrSpaceCast(update->getPointerOperand(), global), amount});
     update->eraseFromParent();
   }
