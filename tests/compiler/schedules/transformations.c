@@ -253,3 +253,84 @@ void both_ways(int n, const double *restrict a, double *restrict x, double *rest
       for (int j = 0; j < n; j++) y[i] += a[j * n + i];
   }
 }
+
+// IR-LABEL: define {{.*}}@acc_triangle_{{.*}}(
+// IR: @shared
+void triangle(int n, int m, const float *restrict a, float *restrict c) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, for the largest counts: no tiles beyond the diagonal; {{.*}}'a' staged in shared memory
+  for (int i = 0; i < n; i++)
+    // REPORT: :[[@LINE+1]]: loop over 'j': runs over its longest range, with a test of its bound
+    for (int j = 0; j <= i; j++) {
+      float sum = 0;
+      for (int k = 0; k < m; k++) sum += a[i * m + k] * a[j * m + k];
+      c[i * n + j] = sum;
+    }
+}
+
+// One kernel splits the sums among gangs, and a later one divides.
+// IR-LABEL: define {{.*}}@acc_long_passes_{{.*}}(
+// IR: load atomic double
+// IR: define {{.*}}@acc_long_passes_{{.*}}(
+// IR: fdiv double
+void long_passes(int n, int m, double *restrict a) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: loop over 'j': each of its passes is a kernel of its own
+  for (int j = 0; j < m; j++) {
+    double sum = 0;
+    for (int i = 0; i < n; i++) sum += a[i * m + j];
+    for (int i = 0; i < n; i++) a[i * m + j] /= sum;
+  }
+}
+
+// The window of radius 1 has no loop left.
+// IR-LABEL: define {{.*}}@acc_any_radius_{{.*}}(
+// IR-COUNT-9: load float
+void any_radius(int n, int r, const float *restrict in, float *restrict out) {
+  // REPORT: :[[@LINE+1]]: specialised for r = 1 or 2 or 3 or 4
+#pragma acc parallel loop collapse(2)
+  for (int j = r; j < n - r; j++)
+    for (int i = r; i < n - r; i++) {
+      float sum = 0;
+      for (int y = -r; y <= r; y++)
+        for (int x = -r; x <= r; x++) sum += in[(j + y) * n + i + x];
+      out[j * n + i] = sum;
+    }
+}
+
+// IR-LABEL: define {{.*}}@acc_any_taps_{{.*}}(
+// IR: @shared
+void any_taps(int n, int taps, const float *restrict in, const float *restrict w, float *restrict out) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, for large counts: {{.*}}'in' staged in shared memory, {{[0-9]+}} iterations at a time
+  for (int i = 0; i < n; i++) {
+    float sum = 0;
+    for (int k = 0; k < taps; k++) sum += w[k] * in[i + k];
+    out[i] = sum;
+  }
+}
+
+// Each counter claims a place in the gang's table.
+// IR-LABEL: define {{.*}}@acc_chosen_counters_{{.*}}(
+// IR: cmpxchg {{.*}} syncscope("block")
+void chosen_counters(int n, const int *restrict bin, int *restrict next, int *restrict order) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, for large counts: {{.*}}one atomic capture for each gang
+  for (int i = 0; i < n; i++) {
+    int slot;
+#pragma acc atomic capture
+    slot = next[bin[i]]++;
+    order[slot] = i;
+  }
+}
+
+// The whole array would not fit in shared memory.
+void roomy_columns(int n, int levels, double *restrict x) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, if they fit: {{.*}}private arrays in shared memory
+  for (int i = 0; i < n; i++) {
+    double below[1000], sum = 0;
+    for (int k = 0; k < levels; k++) below[k] = sum = sum / 2 + x[k * n + i];
+    for (int k = levels - 1; k >= 0; k--) x[k * n + i] = sum = sum / 2 + below[k];
+  }
+}

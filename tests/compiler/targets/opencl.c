@@ -67,13 +67,13 @@ void unrolled(int n, const float *restrict x, float *restrict y) {
 // CHECK-NEXT: reqd_work_group_size(32, 4, 1)
 // CHECK-NEXT: #endif
 // CHECK-NEXT: kernel void acc_rows_in_step_
-void rows_in_step(int n, const float *restrict a, const float *restrict b, float *restrict c) {
-#pragma acc parallel loop collapse(2) deviceptr(a, b, c)
+void rows_in_step(int n, const double *restrict a, double *restrict c) {
+#pragma acc parallel loop collapse(2) deviceptr(a, c)
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
-      float sum = 0;
-#pragma acc loop seq
-      for (int k = 0; k < n; k++) sum += a[i * n + k] * b[k * n + j];
+      double sum = 0;
+      for (int k = 0; k < 4; k++)
+        for (int l = 0; l < 4; l++) sum += a[(i + k) * n + j + l];
       c[i * n + j] = sum;
     }
 }

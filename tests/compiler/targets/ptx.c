@@ -16,12 +16,13 @@
 // CHECK-NEXT: .target sm_70{{$}}
 // LINES: .target sm_70{{$}}
 
-// Nothing comes before the wait, and the exit after it keeps ptxas from moving loads there.
+// No access comes before the wait, and the exit after it keeps ptxas from moving loads there.
 // CHECK-LABEL: .entry acc_product_
 // CHECK: .maxntid
 // CHECK-NEXT: {
 // CHECK-NEXT: {{^}}//@sm_90 griddepcontrol.launch_dependents;
-// CHECK-NEXT: {{^}}//@sm_90 griddepcontrol.wait;
+// CHECK-NOT: {{\.global\.[a-z.]*[bf]|bra}}
+// CHECK: {{^}}//@sm_90 griddepcontrol.wait;
 // CHECK: {{^}}//@sm_90 {{ *}}@never exit;
 // CHECK-COUNT-8: ld.global.nc
 void product(int n, const double *restrict a, const double *restrict x, double *restrict y) {
@@ -53,7 +54,7 @@ void rows(int n, float **row) {
 }
 
 // CHECK-LABEL: .entry acc_scatter_
-// CHECK: atom{{.*}}.global.add.f64
+// CHECK: red.global.add.f64
 void scatter(int n, const int *where, double *total) {
 #pragma acc parallel loop deviceptr(where, total)
   for (int i = 0; i < n; i++) {
