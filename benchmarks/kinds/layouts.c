@@ -222,12 +222,45 @@ WORKLOAD(atomic_total) {
   DROP(x);
 }
 
+WORKLOAD(wide_histogram) {
+  int n = (int)cells, bins = 20000 + (side < 0);
+  INPUT(int, bin, n, bins);
+  INPUT(int, counts, bins, 0);
+  TIMED {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic
+      counts[bin[i]]++;
+    }
+  }
+  REPORT(counts, 4L * n);
+  DROP(bin);
+}
+
+WORKLOAD(bucket_slots) {
+  int n = (int)(cells / 2), buckets = 100 + (side < 0);
+  INPUT(int, bucket, n, buckets);
+  INPUT(int, next, buckets, 0);
+  INPUT(int, slot, n, 0);
+  TIMED {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic capture
+      slot[i] = next[bucket[i]]++;
+    }
+  }
+  REPORT(next, 8L * n);
+  DROP(bucket);
+  DROP(slot);
+}
+
 int main(int argc, char **argv) {
   static const Workload all[] = {
       LISTED(transpose_add),  LISTED(transpose_rows),   LISTED(permute_3),
       LISTED(running_sums),   LISTED(tridiagonal_rows), LISTED(lattice_records),
       LISTED(move_particles), LISTED(small_matrices),   LISTED(columns_of_20),
       LISTED(columns_of_72),  LISTED(columns_any_size), LISTED(deposit_sorted),
-      LISTED(deposit_random), LISTED(compact),          LISTED(atomic_total)};
+      LISTED(deposit_random), LISTED(compact),          LISTED(atomic_total),
+      LISTED(wide_histogram), LISTED(bucket_slots)};
   return run_kinds(argc, argv, all, sizeof all / sizeof *all);
 }

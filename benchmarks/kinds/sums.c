@@ -215,11 +215,43 @@ WORKLOAD(contraction_6) {
   DROP(d);
 }
 
+WORKLOAD(product_triangle) {
+  int n = side / 3, terms = side / 7;
+  ARRAY(float, a, (long)n *terms);
+  INPUT(float, c, (long)n *n, 0);
+  TIMED {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j <= i; j++) {
+        float sum = 0;
+        for (int k = 0; k < terms; k++) sum += a[i * terms + k] * a[j * terms + k];
+        c[i * n + j] = sum;
+      }
+  }
+  REPORT(c, 0);
+  DROP(a);
+}
+
+WORKLOAD(centre_columns) {
+  int columns = 50 + (side < 0), rows = (int)(cells / columns);
+  ARRAY(double, a, (long)rows *columns);
+  TIMED {
+#pragma acc parallel loop
+    for (int c = 0; c < columns; c++) {
+      double sum = 0;
+      for (int r = 0; r < rows; r++) sum += a[r * columns + c];
+      for (int r = 0; r < rows; r++) a[r * columns + c] -= sum / rows;
+    }
+  }
+  REPORT(a, 24L * rows * columns);
+}
+
 int main(int argc, char **argv) {
   static const Workload all[] = {
       LISTED(few_row_sums),     LISTED(column_maxima),    LISTED(matrix_vector),
       LISTED(vector_matrix),    LISTED(rows_of_24),       LISTED(rows_of_300),
       LISTED(rows_of_5000),     LISTED(gather_40),        LISTED(product_transposed),
-      LISTED(product_in_place), LISTED(nearest_any_size), LISTED(contraction_6)};
+      LISTED(product_in_place), LISTED(nearest_any_size), LISTED(contraction_6),
+      LISTED(product_triangle), LISTED(centre_columns)};
   return run_kinds(argc, argv, all, sizeof all / sizeof *all);
 }
