@@ -26,13 +26,15 @@ Exact operator*(const Exact &a, const Exact &b) { return joined(a.value * b.valu
 Exact number(int64_t value) { return {value, {}}; }
 
 /// X, for the forms of "X, or 0 if the loop does not run".
-Value *withoutEmptyCase(Value *count) {
+Value *withoutEmptyCase(Value *count, const LoopInfo &loops) {
   Value *span = nullptr;
   if (match(count, m_Select(m_Value(), m_Value(span), m_Zero())) ||
       match(count, m_Select(m_Value(), m_Zero(), m_Value(span))) ||
       match(count, m_SMax(m_Value(span), m_Zero())))
     return span;
-  if (auto *phi = dyn_cast<PHINode>(count); phi && phi->getNumIncomingValues() == 2)
+  // What a loop's header takes is of the iteration before.
+  if (auto *phi = dyn_cast<PHINode>(count);
+      phi && phi->getNumIncomingValues() == 2 && !loops.isLoopHeader(phi->getParent()))
     for (const unsigned side : {0U, 1U})
       if (match(phi->getIncomingValue(side), m_Zero())) return phi->getIncomingValue(1 - side);
   return nullptr;
@@ -221,13 +223,13 @@ Exact Subscripts::count(Loop &loop) {
   // Flang counts `last - first + 1` as `max(last - first, -1) + 1`.
   if (match(value, m_Add(m_SMax(m_Value(narrow), m_AllOnes()), m_One())))
     return integer(narrow, true) + number(1);
-  Value *span = withoutEmptyCase(value);
+  Value *span = withoutEmptyCase(value, loopFacts.info());
   Exact result = integer(span ? span : value, true);
   // A loop that the passes have made counts up to another's count.
   const auto symbols = result.value.symbols();
   if (symbols.size() != 1 || result.value != Polynomial::symbol(symbols.front())) return result;
   const Meaning only = meanings[symbols.front()];
-  span = only.value && !isa<PHINode>(only.value) ? withoutEmptyCase(only.value) : nullptr;
+  span = only.value && !isa<PHINode>(only.value) ? withoutEmptyCase(only.value, loopFacts.info()) : nullptr;
   if (!span) return result;
   const Exact running = integer(span, only.isSigned);
   return joined(running.value, result, running);
