@@ -13,6 +13,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
@@ -175,6 +176,8 @@ void runPipeline(Module &module, TargetMachine *machine, StringRef pipeline) {
   ModulePassManager passes;
   cantFail(builder.parsePassPipeline(passes, pipeline));
   passes.run(module, modules);
+  // A back end would take a use ahead of its definition without a word.
+  if (verifyModule(module, &errs())) reportFatalInternalError("Offramp made an invalid kernel");
 }
 
 } // namespace offramp

@@ -2,6 +2,7 @@
 
 #include "contract/markers.h"
 
+#include <llvm/ADT/TypeSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -79,6 +80,18 @@ SmallVector<Access, 0> accessesOf(Function &function) {
   for (Instruction &instruction : instructions(function))
     append_range(accesses, accessesOf(instruction));
   return accesses;
+}
+
+bool ordersMemory(const Function &function) {
+  return any_of(instructions(function), [](const Instruction &each) {
+    return TypeSwitch<const Instruction *, bool>(&each)
+        .Case<LoadInst, StoreInst, AtomicRMWInst, FenceInst>(
+            [](const auto *own) { return isStrongerThanMonotonic(own->getOrdering()); })
+        .Case([](const AtomicCmpXchgInst *own) {
+          return isStrongerThanMonotonic(own->getMergedOrdering());
+        })
+        .Default(false);
+  });
 }
 
 bool hasSourceName(const Value &value) {

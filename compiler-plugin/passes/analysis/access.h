@@ -28,6 +28,10 @@ struct Access {
 llvm::SmallVector<Access, 2> accessesOf(llvm::Instruction &instruction);
 llvm::SmallVector<Access, 0> accessesOf(llvm::Function &function);
 
+/// Whether it has a fence, or an atomic operation that orders other accesses. No access of such a
+/// function may be put off or brought forward.
+bool ordersMemory(const llvm::Function &function);
+
 /// All of the access's base, which must not be null, as memory of the type that it accesses.
 llvm::MemoryLocation anywhereIn(const Access &access);
 

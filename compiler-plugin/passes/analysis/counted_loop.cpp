@@ -87,6 +87,9 @@ Value *countOf(CmpInst::Predicate predicate, Value *tested, Value *bound,
         (induction->noUnsignedWrap ||
          (induction->noSignedWrap && cast<Instruction>(tested)->hasNonNeg()))))
     return nullptr;
+  // One that turns negative is then beyond any unsigned bound.
+  if (isa<SExtInst>(tested) && CmpInst::isUnsigned(predicate) && !induction->noSignedWrap)
+    return nullptr;
   if (!cannotWrap || (constant ? constant->isNegative() == rises : untilEqual)) return nullptr;
 
   Value *one = builder.getInt64(1);

@@ -160,11 +160,36 @@ bool storeOneValue(const Access &a, const Access &b, const Loop &loop) {
   return value && value == valueOf(b) && loop.isLoopInvariant(value);
 }
 
+/// Whether the loop's iterations may make two atomic operations in any order. If a loop around it
+/// explains them, and nobody has asked for this one to be parallel, only blind updates may.
+bool mayReorderAtomics(const Loop &loop, const Access &a, const Access &b) {
+  bool isInMarked = false;
+  for (const Loop *around = loop.getParentLoop(); around; around = around->getParentLoop())
+    isInMarked |= loopMarker(*around) != nullptr;
+  const auto kindOf = [&](const Access &access) {
+    const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
+    if (!update || !update->use_empty() ||
+        (update->isFloatingPointOperation() && loop.isLoopInvariant(*access.pointer)))
+      return AtomicRMWInst::BAD_BINOP;
+    switch (const AtomicRMWInst::BinOp operation = update->getOperation()) {
+    case AtomicRMWInst::Sub: return AtomicRMWInst::Add;
+    case AtomicRMWInst::FSub: return AtomicRMWInst::FAdd;
+    case AtomicRMWInst::Xchg:
+    case AtomicRMWInst::Nand: return AtomicRMWInst::BAD_BINOP;
+    default: return operation;
+    }
+  };
+  return !isInMarked || loopMarker(loop) ||
+         (kindOf(a) != AtomicRMWInst::BAD_BINOP && kindOf(a) == kindOf(b));
+}
+
 /// Empty if the pair is harmless.
 std::string testPair(Loop &loop, const Access &write, const Access &other, Subscripts &subscripts,
                      Prover::Mode mode, Assumptions &assumptions) {
   Loops &loops = subscripts.loops();
-  if ((write.isAtomic() && other.isAtomic()) || !loops.mayShareObject(write, other)) return {};
+  const bool areAtomic = write.isAtomic() && other.isAtomic();
+  if ((areAtomic && mayReorderAtomics(loop, write, other)) || !loops.mayShareObject(write, other))
+    return {};
   for (const Access *access : {&write, &other})
     if (!access->base)
       return "it calls " + quoted(*cast<CallInst>(access->instruction)->getCalledOperand());
@@ -172,6 +197,7 @@ std::string testPair(Loop &loop, const Access &write, const Access &other, Subsc
 
   if (proveApart(write, other, {&loop, &loop}, loop.getParentLoop(), subscripts, mode, assumptions))
     return {};
+  if (areAtomic) return "its atomic operations on " + quoted(*write.base) + " keep their order";
   return "one iteration may write an element of " + quoted(*write.base) + " that another " +
          (other.reads ? "reads" : "writes");
 }

@@ -229,7 +229,8 @@ Exact Subscripts::count(Loop &loop) {
   const auto symbols = result.value.symbols();
   if (symbols.size() != 1 || result.value != Polynomial::symbol(symbols.front())) return result;
   const Meaning only = meanings[symbols.front()];
-  span = only.value && !isa<PHINode>(only.value) ? withoutEmptyCase(only.value, loopFacts.info()) : nullptr;
+  span = only.value && !isa<PHINode>(only.value) ? withoutEmptyCase(only.value, loopFacts.info())
+                                                 : nullptr;
   if (!span) return result;
   const Exact running = integer(span, only.isSigned);
   return joined(running.value, result, running);

@@ -61,8 +61,11 @@ private:
     for (Loop *loop = innermost; loop; loop = loop->getParentLoop()) {
       if (!loops.counted(*loop)) continue;
       const Exact count = subscripts.count(*loop);
-      if (subscripts.isKnownAtLaunch(count.value) && prover.holds(count, loop->getParentLoop()))
-        span.loopsRun.push_back(count.value - 1);
+      // That count holds only if the loop runs, which the plain one tells.
+      const Polynomial plain = subscripts.integer(loops.counted(*loop)->count, true).value;
+      if (subscripts.isKnownAtLaunch(count.value) && subscripts.isKnownAtLaunch(plain) &&
+          prover.holds(count, loop->getParentLoop()))
+        span.loopsRun.append({count.value - 1, plain - 1});
       else
         reach.isExact = false;
     }

@@ -11,6 +11,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -120,6 +121,23 @@ void fixBoundedSizes(Function &function, FunctionAnalysisManager &analyses) {
   }
 }
 
+/// Flang's types say that a procedure's dummy arguments do not overlap. That holds within one call,
+/// and not between the calls of a loop.
+void forgetDummyArguments(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    const MDNode *tag = instruction.getMetadata(LLVMContext::MD_tbaa);
+    for (MDNode *type = tag ? dyn_cast<MDNode>(tag->getOperand(1)) : nullptr;
+         type && type->getNumOperands() > 1;) {
+      const auto *name = dyn_cast<MDString>(type->getOperand(0));
+      type = dyn_cast<MDNode>(type->getOperand(1));
+      if (name && name->getString() == "dummy arg data")
+        instruction.setMetadata(
+            LLVMContext::MD_tbaa,
+            MDBuilder(function.getContext()).createTBAAStructTagNode(type, type, 0));
+    }
+  }
+}
+
 bool inlineCalls(Function &function, const SmallPtrSetImpl<Function *> &inlinable) {
   SmallVector<CallInst *> calls;
   for (Instruction &instruction : instructions(function))
@@ -220,6 +238,7 @@ void Optimiser::flatten(Module &module) {
   for (Function *function : calleesFirst) {
     restoreNames(*function);
     lowerFresh(*function);
+    if (!function->getName().starts_with("offramp.body.")) forgetDummyArguments(*function);
     inlineCalls(*function, inlinable);
     if (function->hasLocalLinkage() && inlinable.contains(function)) {
       forgetOldValues(*function);

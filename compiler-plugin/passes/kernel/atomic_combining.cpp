@@ -99,10 +99,10 @@ void mergeAdditions(Function &body) {
     SmallDenseMap<Value *, AtomicRMWInst *, 16> pending;
     for (Instruction &instruction : make_early_inc_range(block)) {
       const auto accesses = accessesOf(instruction);
+      if (isa<FenceInst>(instruction)) pending.clear();
       if (accesses.empty()) continue;
       auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-      if (!isBlindAddition(accesses.front()) || update->hasMetadata(runMetadata) ||
-          update->getOrdering() != AtomicOrdering::Monotonic) {
+      if (!isBlindAddition(accesses.front()) || update->hasMetadata(runMetadata)) {
         pending.clear();
         continue;
       }

@@ -9,13 +9,19 @@
 #include "passes/schedule/shared_addresses.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
 namespace offramp {
 namespace {
 
+/// Whether a thread with no iteration, whose loads give zeros, must leave the instruction out.
 bool mayFail(Instruction &instruction) {
+  if (const auto *call = dyn_cast<CallInst>(&instruction);
+      call && (isa<AssumeInst>(call) || !call->getCalledFunction() ||
+               !call->getCalledFunction()->isDeclaration()))
+    return true;
   if (instruction.isIntDivRem()) return !isa<ConstantInt>(instruction.getOperand(1));
   return any_of(accessesOf(instruction), [](const Access &access) {
     return !access.pointer ||

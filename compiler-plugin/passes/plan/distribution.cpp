@@ -10,7 +10,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -126,7 +125,7 @@ private:
       auto *local = dyn_cast<AllocaInst>(&instruction);
       if (!local) continue;
       const PointerUses uses = traceUses(*local);
-      if (uses.escapes || uses.isMixed || loop.contains(local)) return false;
+      if (uses.escapes || uses.isMixed || uses.isPassedOn || loop.contains(local)) return false;
       bool isUsedEarly = false, isUsedLate = false, isWritten = false;
       for (const Access &access : uses.accesses) {
         isUsedEarly |= isEarly(access.instruction);
@@ -198,7 +197,6 @@ private:
       given[number] = atStart.CreateLoad(number->getType(), element(atStart, array, iteration));
     }
     for (const auto &[local, crosses] : locals) {
-      Type *type = local->getAllocatedType();
       Instruction *own = local->clone();
       own->insertBefore(local->getIterator());
       own->setName(local->getName() + ".");
@@ -207,9 +205,13 @@ private:
       });
       atStart.CreateLifetimeStart(local);
       if (!crosses) continue;
-      AllocaInst *array = keep(type, local->getName());
-      atEnd.CreateStore(atEnd.CreateLoad(type, own), element(atEnd, array, copy[iteration]));
-      atStart.CreateStore(atStart.CreateLoad(type, element(atStart, array, iteration)), local);
+      // As bytes, since the padding of a union's type may hold another member.
+      const uint64_t size = local->getAllocationSize(local->getDataLayout())->getFixedValue();
+      AllocaInst *array = keep(ArrayType::get(atEnd.getInt8Ty(), size), local->getName());
+      array->setAlignment(local->getAlign());
+      const Align align = commonAlignment(local->getAlign(), size);
+      atEnd.CreateMemCpy(element(atEnd, array, copy[iteration]), align, own, align, size);
+      atStart.CreateMemCpy(local, align, element(atStart, array, iteration), align, size);
     }
     const auto atCut = [&](Value *value) {
       return recompute(value, atStart, [&](Value *leaf) {
@@ -226,7 +228,6 @@ private:
     atEnd.CreateBr(firstHeader);
     atStart.CreateBr(cut);
     blocks.header->getTerminator()->replaceSuccessorWith(blocks.body, start);
-    removeUnreachableBlocks(function);
   }
 
   static constexpr StringLiteral keptMetadata = "offramp.kept";

@@ -19,7 +19,7 @@ bool hasLongPasses(Subscripts &subscripts, bool isSplit);
 
 /// Splits the first pass off one loop, if there is any. The assumptions include the counts for
 /// which that pays, unless it is `forAnyCounts`, so the region needs a fast version without them
-/// too.
+/// too. They may name values of the blocks that this leaves unreachable.
 std::optional<Restructuring> distributeLoop(Subscripts &subscripts, bool forAnyCounts);
 
 } // namespace offramp

@@ -56,29 +56,11 @@ private:
     return result;
   }
 
-  /// A loop around it explains the atomic, and nobody has asked for this loop's to be reordered.
-  bool keepsAtomicsInOrder(Loop &loop) {
-    bool isInMarked = false;
-    for (const Loop *around = loop.getParentLoop(); around; around = around->getParentLoop())
-      isInMarked |= loopMarker(*around) != nullptr;
-    return isInMarked && !loopMarker(loop) &&
-           any_of(loops.accesses(loop), [&](const Access &access) {
-             const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
-             return access.isAtomic() && access.pointer &&
-                    loop.isLoopInvariant(access.pointer->get()) &&
-                    (!update || update->isFloatingPointOperation());
-           });
-  }
-
   const Legality &legality(Loop &loop) {
     if (!legalities.contains(&loop)) {
       const LoopMode mode = directive(loop).mode;
-      legalities[&loop] = mode == LoopMode::Seq ? Legality{}
-                          : keepsAtomicsInOrder(loop)
-                              ? Legality{Legality::Serial,
-                                         "its atomic updates of one number keep their order",
-                                         false,
-                                         {}}
+      legalities[&loop] = mode == LoopMode::Seq
+                              ? Legality{}
                               : checkLegality(loop, mode, subscripts, request.proofs);
     }
     return legalities[&loop];

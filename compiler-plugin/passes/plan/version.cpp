@@ -1,5 +1,6 @@
 #include "passes/plan/version.h"
 
+#include "passes/analysis/pointer_uses.h"
 #include "passes/ir/functions.h"
 #include "passes/plan/column_sums.h"
 #include "passes/plan/distribution.h"
@@ -18,6 +19,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <set>
 
@@ -122,6 +124,7 @@ bool distribute(Version &version, const VersionRequest &request) {
     assume(done->assumptions, subscripts, version.guessChecks, request);
     if (isFirst && version.deviceType.empty())
       report(request.entry, done->place, done->remark, request.options);
+    removeUnreachableBlocks(*version.function);
     request.optimiser.simplify(*version.function);
   }
 }
@@ -175,7 +178,16 @@ bool canSplit(const VersionRequest &request) {
     const auto *local = dyn_cast<AllocaInst>(&instruction);
     return local && !local->isStaticAlloca();
   };
+  // A split region has no copy of its own, so only its loops' reductions may use that.
+  const auto needsCopy = [](CallInst *call) {
+    if (!reductionOf(*call).ofRegion) return false;
+    const PointerUses uses = traceUses(*call);
+    return uses.escapes || any_of(uses.accesses, [](const Access &access) {
+             return !asCallTo(access.instruction, marker::reduction);
+           });
+  };
   return !request.region.hasNumGangs &&
+         none_of(callsTo(request.entry, marker::reduction), needsCopy) &&
          none_of(zip(request.arguments.all, request.arguments.access), lastsOneKernel) &&
          none_of(instructions(request.entry), isDynamic);
 }

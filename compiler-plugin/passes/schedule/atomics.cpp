@@ -14,7 +14,8 @@ namespace {
 
 bool isAddition(const Access &access) {
   const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
-  return update && !update->isVolatile() && access.size >= 4 && leafFor(*update->getType()) &&
+  return update && !update->isVolatile() && update->getOrdering() == AtomicOrdering::Monotonic &&
+         access.size >= 4 && leafFor(*update->getType()) &&
          is_contained(
              {AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
              update->getOperation());
@@ -74,6 +75,7 @@ Value *createSum(IRBuilderBase &builder, Value *a, Value *b) {
 }
 
 SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
+  if (ordersMemory(tree.body)) return {};
   for (const Access &access : accessesOf(tree.body)) {
     if (!isBlindAddition(access) || !hasFixedAddress(access, tree) || !isAlone(access, tree))
       continue;
@@ -106,15 +108,26 @@ SmallVector<Counter> findCounters(const LoopTree &tree) {
 }
 
 SmallVector<AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop) {
+  if (ordersMemory(tree.body)) return {};
+  // Another lane makes the addition, at a time that the iteration's other accesses cannot rely on.
+  const auto accesses = accessesOf(tree.body);
+  const auto isOnlyAddedTo = [&](const Access &access) {
+    return all_of(accesses, [&](const Access &other) {
+      return isBlindAddition(other) || !other.isAtomic() ||
+             !tree.facts().mayShareObject(access, other);
+    });
+  };
   SmallVector<AtomicRMWInst *> updates;
   for (const ReferenceGroup &group : tree.groups)
     for (const Reference &member : group.members)
-      if (isBlindAddition(member.access) && (!group.strides[loop] || !group.movesAlong(loop)))
+      if (isBlindAddition(member.access) && (!group.strides[loop] || !group.movesAlong(loop)) &&
+          isOnlyAddedTo(member.access))
         updates.push_back(cast<AtomicRMWInst>(member.access.instruction));
   return updates;
 }
 
 Argument *findHistogram(Function &piece, NestTable &nests) {
+  if (any_of(nests.tree(piece), [](Function *each) { return ordersMemory(*each); })) return nullptr;
   for (Argument &parameter : piece.args()) {
     if (!parameter.hasNoAliasAttr()) continue;
     const PointerUses uses = traceUses(parameter, [&](Use &use) {

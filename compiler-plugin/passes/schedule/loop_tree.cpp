@@ -121,7 +121,12 @@ void LoopTree::addLoops(const CallInst &call) {
   // Counting a loop adds instructions, which the variations must cover.
   const auto sequential = loopFacts->info().getLoopsInPreorder();
   for (Loop *loop : sequential) loopFacts->counted(*loop);
-  SmallVector<Value *> all;
+  // Each thread has its own copy of a reduction.
+  const auto copies = map_to_vector(seq(nest.reductions.size()), [&](size_t index) -> Value * {
+    return body.getArg(nest.copyAt(index));
+  });
+  if (!copies.empty()) ofCopies.emplace(body, copies);
+  SmallVector<Value *> all(copies);
   for (unsigned loop = 0; loop < nest.depth; ++loop) {
     const auto seeds = map_to_vector(
         nest.moving(loop), [&](unsigned operand) -> Value * { return body.getArg(operand); });
@@ -134,7 +139,8 @@ void LoopTree::addLoops(const CallInst &call) {
       own.count = count->getZExtValue();
   }
   const Variation whole(body, all);
-  isTileable = whole.isStructured() && all_of(variations, std::mem_fn(&Variation::isStructured));
+  isTileable = !ordersMemory(body) && whole.isStructured() &&
+               all_of(variations, std::mem_fn(&Variation::isStructured));
   for (const auto [index, induction] : enumerate(nest.inductions)) {
     Value *step = call.getArgOperand(nest.stepAt(index));
     addresses->declareInduction(*body.getArg(nest.inductionAt(index)), *body.getArg(induction.loop),
@@ -196,7 +202,8 @@ bool LoopTree::mayBeWritten(const Access &access) const {
 bool LoopTree::changesAlong(Value *value, unsigned loop) const {
   // As a symbol, an induction of the nest stands for its start.
   if (!isa<Instruction>(value)) return false;
-  if (loop < nest.depth) return variations[loop].varies(value);
+  if (loop < nest.depth)
+    return variations[loop].varies(value) || (ofCopies && ofCopies->varies(value));
   return !loopFacts->isInvariant(value, *loops[loop].loop);
 }
 

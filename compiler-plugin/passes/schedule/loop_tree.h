@@ -108,6 +108,7 @@ private:
   std::unique_ptr<Subscripts> addresses;
   llvm::PostDominatorTree postDominators;
   std::deque<Variation> variations;
+  std::optional<Variation> ofCopies;
   llvm::SmallVector<Access, 0> writes;
   bool isTileable = true;
   bool hasDynamicLocals = false;

@@ -1,5 +1,6 @@
 #include "passes/schedule/piece_forms.h"
 
+#include "passes/analysis/pointer_uses.h"
 #include "passes/ir/functions.h"
 #include "passes/schedule/diagonal.h"
 #include "passes/schedule/inner_loops.h"
@@ -141,11 +142,15 @@ private:
     const PieceForm::Entry &root = lanes.nests.front();
     const LoopTree outer(*root.nest->body, *root.nest, *root.call);
     const PieceForm::Entry &inner = lanes.nests.back();
+    const auto isHardToFollow = [](Argument &array) {
+      const PointerUses uses = traceUses(array);
+      return uses.escapes || uses.isMixed;
+    };
     return any_of(accessesOf(*root.nest->body), [&](const Access &write) {
       if (!write.writes || write.instruction == inner.call || (write.base && outer.isLocal(write)))
         return false;
-      const auto *array = dyn_cast_or_null<Argument>(write.base);
-      if (!array || !array->hasNoAliasAttr())
+      auto *array = dyn_cast_or_null<Argument>(write.base);
+      if (!array || !array->hasNoAliasAttr() || isHardToFollow(*array))
         return !outer.facts().dominators().dominates(inner.call, write.instruction);
       return any_of(drop_begin(inner.call->args(), inner.nest->firstInput()), [&](Value *input) {
         return input->getType()->isPointerTy() && baseOf(input) == array;

@@ -244,10 +244,16 @@ std::string stagingObstacle(const ReferenceGroup &group, const LoopTree &tree) {
     if (member.isConditional && (&member == &first || !surelyRead.contains(cellOf(member, group))))
       return "it is accessed under a condition";
   }
-  if (auto *row = dyn_cast<LoadInst>(address.base);
-      group.hasRowPointers &&
-      (!row || tree.subscripts().address(row->getPointerOperand()).base != group.base))
-    return "it lies behind two levels of pointers";
+  if (group.hasRowPointers) {
+    auto *row = dyn_cast<LoadInst>(address.base);
+    const Address table = row ? tree.subscripts().address(row->getPointerOperand()) : Address();
+    if (table.base != group.base) return "it lies behind two levels of pointers";
+    // The members are all in one row, so what seems a shift to another is a long way along it.
+    for (const auto [index, each] : enumerate(tree.loops))
+      if (table.offset.value.slope(each.counter) != Polynomial(0) &&
+          group.shifts(index).first != group.shifts(index).second)
+        return "its accesses are too scattered";
+  }
   if (boxesOf(surelyRead).size() > mostBoxes ||
       boxesOf(cellsOf(group, &Access::writes)).size() > mostBoxes)
     return "its accesses are too scattered";

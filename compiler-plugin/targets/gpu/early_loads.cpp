@@ -92,8 +92,9 @@ private:
     auto *instruction = dyn_cast<Instruction>(value);
     if (!instruction || dominators.dominates(instruction, obstacle) || moved.contains(instruction))
       return true;
-    if (depth + moved.size() > longestAddress || instruction->mayReadOrWriteMemory() ||
-        becomesBranch(*instruction) || !isSafeToSpeculativelyExecute(instruction) ||
+    if (instruction == obstacle || depth + moved.size() > longestAddress ||
+        instruction->mayReadOrWriteMemory() || becomesBranch(*instruction) ||
+        !isSafeToSpeculativelyExecute(instruction) ||
         !all_of(instruction->operands(),
                 [&](Value *operand) { return collect(operand, moved, depth + 1); }))
       return false;

@@ -98,6 +98,23 @@ void setAtomicScopes(Function &function) {
   }
 }
 
+/// The back end drops the ordering of an atomic update.
+void fenceOrderedUpdates(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+    if (!update) continue;
+    const AtomicOrdering ordering = update->getOrdering();
+    const AtomicOrdering strength = ordering == AtomicOrdering::SequentiallyConsistent
+                                        ? ordering
+                                        : AtomicOrdering::AcquireRelease;
+    if (isReleaseOrStronger(ordering))
+      IRBuilder<>(update).CreateFence(strength, update->getSyncScopeID());
+    if (isAcquireOrStronger(ordering))
+      IRBuilder<>(update->getNextNode())
+          .CreateFence(AtomicOrdering::AcquireRelease, update->getSyncScopeID());
+  }
+}
+
 /// Whether the address of private or shared memory may be put in memory or in an integer.
 bool leaksLocalAddress(Function &kernel) {
   const auto isLocal = [](const Value *pointer) {
@@ -294,6 +311,7 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
     setAtomicScopes(function);
+    fenceOrderedUpdates(function);
     if (!function.hasFnAttribute(kernelAttribute)) {
       function.setLinkage(GlobalValue::InternalLinkage);
       continue;

@@ -63,6 +63,15 @@ void scatter(int n, const int *where, double *total) {
   }
 }
 
+// CHECK-LABEL: .entry acc_announce_
+// CHECK: fence.sc.gpu
+// CHECK-NEXT: atom.global.exch
+// CHECK-NEXT: fence.acq_rel.gpu
+void announce(int n, int *flag, int *old) {
+#pragma acc parallel loop deviceptr(flag, old)
+  for (int i = 0; i < n; i++) old[i] = __atomic_exchange_n(&flag[i / 2], 1, __ATOMIC_SEQ_CST);
+}
+
 // CHECK-LABEL: .entry acc_observe_
 // CHECK: ld.relaxed.gpu.global
 void observe(int n, const double *restrict from, double *restrict to) {

@@ -1,7 +1,8 @@
-// A count that an outer loop carries is 0 at first, and later what the iteration before left.
+// Counts that are not what their usual patterns suggest. One that an outer loop carries is 0 at
+// first, and later what the iteration before left.
 #include "../execution/checks.h"
 
-#include <stddef.h>
+#include <stdlib.h>
 
 enum { SIDE = 70, TERMS = 40, LONG = 3000, PASSES = 4 };
 
@@ -41,8 +42,28 @@ static void shrinking_shift(void) {
   for (int i = 0; i <= 2 * LONG; i++) EXPECT(line[i] == expected[i]);
 }
 
+// With no clause, only what the region reaches is copied.
+static void switched_off(size_t count, int isOn, const int *weight) {
+#pragma acc parallel loop copy(line)
+  for (int j = 0; j < LONG; j++)
+    for (size_t i = 0; i < (isOn ? count : 0); i++) line[j] += weight[i];
+  for (int i = 0; i < LONG; i++) EXPECT(line[i] == expected[i]);
+}
+
+static void ends_by_wrapping(size_t bound) {
+  int marks[LONG] = {0};
+#pragma acc kernels copy(marks)
+  for (signed char c = 0; (size_t)c < bound; c++) marks[(int)c] = 1;
+  for (int i = 0; i < LONG; i++) EXPECT(marks[i] == (i < 128));
+}
+
 int main(void) {
   strict_triangle();
   shrinking_shift();
+  const volatile size_t many = 10000000, none = 0, bound = LONG;
+  int *weight = calloc(1, sizeof *weight);
+  switched_off(many, none != 0, weight);
+  free(weight);
+  ends_by_wrapping(bound);
   return failures != 0;
 }
