@@ -6,6 +6,8 @@
 #include "passes/analysis/privatisation.h"
 #include "passes/analysis/races.h"
 
+#include <llvm/ADT/MapVector.h>
+
 using namespace llvm;
 
 namespace offramp {
@@ -18,6 +20,29 @@ bool belongsTo(const Access &access, ArrayRef<LoopReduction> reductions) {
            return each.handle ==
                   (asCallTo(each.handle, marker::reduction) ? access.base : access.pointer->get());
          });
+}
+
+/// Whether the loop uses the running value of a reduction's copy for anything but its next value.
+bool readsRunningValue(Value &copy, ArrayRef<Access> accesses, const Loop &loop) {
+  MapVector<Value *, SmallVector<Access>> byAddress;
+  for (const Access &access : accesses)
+    if (access.base == &copy && !asCallTo(access.instruction, marker::reduction))
+      byAddress[*access.pointer].push_back(access);
+  SetVector<Value *> running;
+  for (const auto &[address, own] : byAddress)
+    if (!matchMemoryReduction(own))
+      for (const Access &access : own)
+        if (access.reads) running.insert(access.instruction);
+  for (size_t next = 0; next < running.size(); ++next) {
+    auto *instruction = cast<Instruction>(running[next]);
+    if (!loop.contains(instruction)) continue;
+    if (instruction->isTerminator() || any_of(accessesOf(*instruction), [&](const Access &each) {
+          return each.writes && each.base != &copy;
+        }))
+      return true;
+    running.insert_range(instruction->users());
+  }
+  return false;
 }
 
 } // namespace
@@ -36,9 +61,12 @@ SmallVector<LoopReduction, 0> reductionsInMemory(Loop &loop, Loops &loops) {
         found.push_back(declaredReduction(*call));
 
   const auto &accesses = loops.accesses(loop);
+  const bool isIndependent =
+      loopMarker(loop) && loopDirective(*loopMarker(loop), "").mode == LoopMode::Independent;
   for (const Access &access : accesses) {
     CallInst *outer = access.base ? asCallTo(access.base, marker::reduction) : nullptr;
     if (!outer || !access.writes || loop.contains(outer) || belongsTo(access, found)) continue;
+    if (!isIndependent && readsRunningValue(*outer, accesses, loop)) continue;
     found.push_back(declaredReduction(*outer));
     found.back().first = outer;
   }

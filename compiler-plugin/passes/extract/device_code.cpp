@@ -26,6 +26,13 @@ namespace {
 /// A larger table is mapped like any other global, as OpenCL has only 64 KiB of constant memory.
 constexpr uint64_t largestCopiedConstant = 16384;
 
+/// Whether it would show that a copy has another address than the table that a region maps.
+bool isCompared(const Value &address) {
+  return any_of(address.users(), [](const User *user) {
+    return isa<ICmpInst, PtrToIntOperator>(user) || (isa<GEPOperator>(user) && isCompared(*user));
+  });
+}
+
 bool isCopied(const GlobalVariable &global) {
   const bool describesMarker = any_of(global.users(), [&](const User *user) {
     const auto *call = dyn_cast<CallInst>(user);
@@ -33,8 +40,9 @@ bool isCopied(const GlobalVariable &global) {
            call->getArgOperand(0) == &global;
   });
   return global.isConstant() && global.hasInitializer() &&
-         (describesMarker ||
-          global.getDataLayout().getTypeAllocSize(global.getValueType()) <= largestCopiedConstant);
+         (describesMarker || (global.getDataLayout().getTypeAllocSize(global.getValueType()) <=
+                                  largestCopiedConstant &&
+                              (global.hasGlobalUnnamedAddr() || !isCompared(global))));
 }
 
 /// Copies on demand, so that what only exception handlers and failures use is never visited.

@@ -19,29 +19,43 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-/// Clang names the load of an object's table.
-void chooseEntry(LoadInst &read, Module &host, ConstantMapper onDevice) {
+/// Clang names the load of an object's table. Returns whether the read may now stop the program.
+bool chooseEntry(LoadInst &read, Module &host, ConstantMapper onDevice) {
   const DataLayout &layout = host.getDataLayout();
   APInt offset(64, 0);
   auto *table = dyn_cast<LoadInst>(
       read.getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true));
-  if (!table || !table->getName().starts_with("vtable")) return;
+  if (!table || !table->getName().starts_with("vtable")) return false;
   const auto *call = read.hasOneUse() ? dyn_cast<CallBase>(read.user_back()) : nullptr;
   registerClasses(host);
   IRBuilder<> builder(&read);
   // For an unknown table it is the address of the entry, by which the host can name the function.
-  Value *chosen = read.getPointerOperand();
+  const bool isFunction = read.getType()->isPointerTy();
+  Value *chosen = isFunction ? read.getPointerOperand() : Constant::getNullValue(read.getType());
+  Value *isKnown = builder.getFalse();
   for (Constant *point : addressPoints(virtualTablesOf(host))) {
     Constant *entry = ConstantFoldLoadFromConstPtr(point, read.getType(), offset, layout);
     const auto *target =
         dyn_cast_or_null<Function>(entry ? entry->stripPointerCastsAndAliases() : nullptr);
-    if (entry && !isa<UndefValue>(entry) &&
-        (!call || (target && target->getFunctionType() == call->getFunctionType())))
-      chosen = builder.CreateSelect(builder.CreateICmpEQ(table, onDevice(*point)), onDevice(*entry),
-                                    chosen);
+    if (!entry || isa<UndefValue>(entry) || (!isFunction && !isa<ConstantInt>(entry)) ||
+        (call && (!target || target->getFunctionType() != call->getFunctionType())))
+      continue;
+    Value *isOwn = builder.CreateICmpEQ(table, onDevice(*point));
+    chosen = builder.CreateSelect(isOwn, onDevice(*entry), chosen);
+    if (!isFunction) isKnown = builder.CreateOr(isOwn, isKnown);
+  }
+  if (!isFunction) {
+    builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(builder.CreateNot(isKnown), read.getIterator(), false));
+    builder.CreateCall(
+        read.getModule()->getOrInsertFunction(failureSymbol, builder.getVoidTy(),
+                                              builder.getPtrTy()),
+        builder.CreateGlobalString(
+            "a virtual base was used in an object of a class that this file does not know"));
   }
   read.replaceAllUsesWith(chosen);
   read.eraseFromParent();
+  return !isFunction;
 }
 
 /// The functions of the host whose address the program takes, other than for a virtual call.
@@ -201,8 +215,10 @@ SmallVector<Function *> likelyTargets(Module &host, const FunctionType &type) {
 }
 
 SmallVector<Function *> findIndirectTargets(Function &copy, Module &host, ConstantMapper onDevice) {
-  for (Instruction &instruction : make_early_inc_range(instructions(copy)))
-    if (auto *read = dyn_cast<LoadInst>(&instruction)) chooseEntry(*read, host, onDevice);
+  bool mayStop = false;
+  for (Instruction *instruction : to_vector(make_pointer_range(instructions(copy))))
+    if (auto *read = dyn_cast<LoadInst>(instruction)) mayStop |= chooseEntry(*read, host, onDevice);
+  if (mayStop) rewriteLibraryCalls(copy);
   SmallVector<Function *> targets;
   for (Instruction &instruction : instructions(copy)) {
     auto *call = dyn_cast<CallInst>(&instruction);

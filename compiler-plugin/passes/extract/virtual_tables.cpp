@@ -18,12 +18,12 @@ SmallVector<uint64_t, 2> offsetsOfPoints(const GlobalVariable &table) {
   const DataLayout &layout = table.getDataLayout();
   for (const Use &part : parts->operands()) {
     const auto entries = cast<Constant>(part)->operands();
+    // A table with no functions, which only places virtual bases, is entered at its end.
     const auto *first =
         find_if(entries, [](Value *each) { return isa<Function, GlobalAlias>(each); });
-    if (first != entries.end())
-      offsets.push_back(
-          layout.getStructLayout(parts->getType())->getElementOffset(part.getOperandNo()) +
-          (first - entries.begin()) * layout.getPointerSize());
+    offsets.push_back(
+        layout.getStructLayout(parts->getType())->getElementOffset(part.getOperandNo()) +
+        (first - entries.begin()) * layout.getPointerSize());
   }
   return offsets;
 }

@@ -7,6 +7,7 @@
 #include "passes/kernel/walk.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -53,8 +54,31 @@ void relaxReduction(Argument &copy, const NestReduction &declared) {
   }
 }
 
+/// In a parallel loop the vectoriser gathers strided accesses into groups, and moves them past the
+/// other accesses of their own iteration. Returns whether that could change what those see.
+bool needsOwnOrder(const LoopTree &tree, const NestSchedule &schedule) {
+  const auto isStrided = [&](const ReferenceGroup &group) {
+    const std::optional<Polynomial> &stride = group.strides[schedule.order[0]];
+    return schedule.jams[0].count > 1 ||
+           (stride && std::abs(stride->constant().value_or(0)) > group.size);
+  };
+  const auto follows = [&](const Access &later, const Access &store) {
+    return store.writes && later.instruction != store.instruction && !areApart(store, later) &&
+           tree.facts().mayShareObject(store, later) &&
+           isPotentiallyReachable(store.instruction, later.instruction);
+  };
+  for (const ReferenceGroup &first : tree.groups)
+    for (const ReferenceGroup &second : tree.groups)
+      if (first.writes() && (isStrided(first) || isStrided(second)))
+        for (const Reference &store : first.members)
+          if (any_of(second.members,
+                     [&](const Reference &each) { return follows(each.access, store.access); }))
+            return true;
+  return false;
+}
+
 /// Lets the vectoriser treat the iterations as independent; returns the loop property.
-Metadata *freeForVectoriser(Iterations &iterations) {
+Metadata *freeForVectoriser(Iterations &iterations, bool mayReorder) {
   const Nest &nest = iterations.nest;
   Function *body = iterations.body;
   for (const auto [index, each] : enumerate(nest.reductions))
@@ -68,7 +92,7 @@ Metadata *freeForVectoriser(Iterations &iterations) {
     const auto *parameter = dyn_cast_or_null<Argument>(access.base);
     return parameter ? !nest.isCopy(parameter->getArgNo()) : isa_and_nonnull<LoadInst>(access.base);
   };
-  if (none_of(instructions(*body), IsaPred<AllocaInst>))
+  if (mayReorder && none_of(instructions(*body), IsaPred<AllocaInst>))
     for (const Access &access : accesses)
       if (isShared(access) && isa<LoadInst, StoreInst>(access.instruction) && !access.isAtomic())
         access.instruction->setMetadata(LLVMContext::MD_access_group, group);
@@ -87,7 +111,8 @@ public:
       : walk(walk), emit(walk.emit), iterations(walk.iterations), order(walk.schedule.order),
         columns(walk.schedule.jams[0].count), rows(walk.schedule.jams[1].count) {
     if (iterations.nest.distribution.split != Split::Threads) return;
-    properties.push_back(freeForVectoriser(iterations));
+    properties.push_back(
+        freeForVectoriser(iterations, walk.tree && !needsOwnOrder(*walk.tree, walk.schedule)));
     // Gathered vectors are built from scalar loads, which interleaving only makes wait longer.
     if (walk.tree && gathers(*walk.tree))
       properties.push_back(emit.loopOption("llvm.loop.interleave.count", 1));

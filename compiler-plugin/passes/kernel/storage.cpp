@@ -23,9 +23,14 @@ constexpr uint64_t alignment = 16;
 constexpr uint64_t gpuStackObject = 4 << 10;
 constexpr uint64_t cpuStackObject = 64 << 10;
 
+/// The launch works the size out even if no iteration runs, when it may be negative.
 Value *bytesOf(AllocaInst &local, Emitter &emit) {
+  Value *count = local.getArraySize();
+  if (auto *widened = dyn_cast<ZExtInst>(count); widened && widened->getSrcTy()->isIntegerTy(32))
+    count = widened->getOperand(0);
   return emit.CreateMul(
-      emit.word(local.getArraySize()),
+      emit.word(emit.CreateBinaryIntrinsic(Intrinsic::smax, count,
+                                           Constant::getNullValue(count->getType()))),
       emit.getInt64(local.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
 }
 
@@ -79,9 +84,13 @@ Value *Storage::homeFor(AllocaInst &local, Team team, bool isRepeated, const Pla
     }
   }
   const Place own = placeOf(local.getDebugLoc());
+  // A CPU's vector moves rely on an alignment beyond the usual one.
+  const uint64_t slack =
+      threads.isGpu() ? 0 : std::max(local.getAlign().value(), alignment) - alignment;
   const TeamArray array = [&] {
     const SaveAndRestore unchanged(onlyPrivates);
-    return reserve(team, bytesOf(local, emit), own.line != 0 ? own : place);
+    return reserve(team, emit.CreateAdd(bytesOf(local, emit), emit.getInt64(slack)),
+                   own.line != 0 ? own : place);
   }();
   if (const uint64_t element =
           team == Team::Thread && !threads.isOne() ? uniformAccessSize(local) : 0) {
@@ -93,7 +102,11 @@ Value *Storage::homeFor(AllocaInst &local, Team team, bool isRepeated, const Pla
                                                  emit.getInt64(element))),
         emit.CreateMul(width, emit.getInt64(element)));
   }
-  return array.at(emit, threads.globalIndex(emit, team));
+  Value *home = array.at(emit, threads.globalIndex(emit, team));
+  if (slack == 0) return home;
+  return emit.CreatePtrAdd(
+      home, emit.CreateAnd(emit.CreateNeg(emit.CreatePtrToInt(home, emit.getInt64Ty())),
+                           local.getAlign().value() - 1));
 }
 
 /// An odd pitch sends the lanes that use the same element to different banks.

@@ -47,6 +47,31 @@ bool continuesOneOf(CallInst &inner, ArrayRef<LoopReduction> reductions) {
   });
 }
 
+/// A test around a loop may be what keeps its count from wrapping, as `if (m > 0)` does for `m -
+/// 1`.
+Value *hoistCount(Loop &loop, Loop &outermost, Loops &loops) {
+  Value *count = Hoister(outermost, loops, true).hoist(loops.counted(loop)->count);
+  if (isa<Constant>(count)) return count;
+  const DominatorTree &dominators = loops.dominators();
+  Hoister hoister(outermost, loops, false);
+  for (const DomTreeNode *node = dominators.getNode(loop.getHeader())->getIDom();
+       outermost.contains(node->getBlock()); node = node->getIDom()) {
+    auto *test = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
+    if (!test || !test->isConditional() || !hoister.can(test->getCondition())) continue;
+    for (const unsigned side : {0U, 1U}) {
+      if (!dominators.dominates(BasicBlockEdge(node->getBlock(), test->getSuccessor(side)),
+                                loop.getHeader()))
+        continue;
+      Value *condition = hoister.hoist(test->getCondition()),
+            *zero = Constant::getNullValue(count->getType());
+      IRBuilder<> builder(outermost.getLoopPreheader()->getTerminator());
+      count = builder.CreateSelect(builder.CreateFreeze(condition), side == 0 ? count : zero,
+                                   side == 0 ? zero : count);
+    }
+  }
+  return count;
+}
+
 } // namespace
 
 bool isLocal(const Access &access) {
@@ -103,7 +128,7 @@ void enlist(ArrayRef<Loop *> nest, Draft &draft, Loops &loops) {
     member.header = loop->getHeader();
     member.latch = loop->getLoopLatch();
     member.exit = counted.exit;
-    member.count = Hoister(outermost, loops, true).hoist(counted.count);
+    member.count = hoistCount(*loop, outermost, loops);
     member.iteration = new FreezeInst(PoisonValue::get(member.count->getType()), "iteration",
                                       draft.entry->getFirstInsertionPt());
     Hoister hoister(outermost, loops, false);

@@ -1,13 +1,16 @@
 #include "passes/plan/interchange.h"
 
 #include "passes/analysis/dependence.h"
+#include "passes/ir/slice.h"
 #include "passes/plan/hoister.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace offramp {
 namespace {
@@ -24,6 +27,17 @@ struct Control {
   DebugLoc location;
   MDNode *identity = nullptr;
 };
+
+bool mayWrapBelowZero(Value *count, unsigned depth = 0) {
+  constexpr unsigned deepest = 6;
+  auto *instruction = dyn_cast<Instruction>(count);
+  if (!instruction || depth == deepest || !isPortableArithmetic(*instruction)) return false;
+  const bool subtracts =
+      match(count, m_Sub(m_Value(), m_Value())) || match(count, m_Add(m_Value(), m_Negative()));
+  return (subtracts && !instruction->hasNoSignedWrap()) ||
+         any_of(instruction->operands(),
+                [&](Value *each) { return mayWrapBelowZero(each, depth + 1); });
+}
 
 class Interchanger {
 public:
@@ -48,6 +62,12 @@ public:
     const LoopLabel moved = labelOf(outer, "", loops),
                     other = labelOf(*all.back(), directiveOf(*all.back())->variable, loops);
     auto controls = map_to_vector<0>(all, [&](Loop *loop) { return controlOf(*loop); });
+    // A count such as `n - 1` may wrap just when the sequential loop is empty.
+    IRBuilder<> before(outer.getLoopPreheader()->getTerminator());
+    for (Control &control : drop_begin(controls))
+      if (mayWrapBelowZero(control.count))
+        control.count = before.CreateSelect(before.CreateIsNotNull(controls.front().count),
+                                            control.count, before.getInt64(0));
     Instruction *start = &*bodyOf(*all.back())->getFirstInsertionPt();
     for (Instruction *instruction : between) instruction->moveBefore(start->getIterator());
     std::ranges::rotate(controls, controls.begin() + 1);

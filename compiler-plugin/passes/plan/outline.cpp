@@ -152,10 +152,14 @@ private:
   }
 
   bool dependsOnPrivate(Value *value) const {
-    auto *instruction = dyn_cast<Instruction>(value);
-    return inside.contains(value) ||
-           (instruction && isPortableArithmetic(*instruction) &&
-            any_of(instruction->operands(), [&](Value *each) { return dependsOnPrivate(each); }));
+    SetVector<Value *> sources;
+    sources.insert(value);
+    for (size_t next = 0; next < sources.size(); ++next) {
+      if (inside.contains(sources[next])) return true;
+      if (auto *own = dyn_cast<Instruction>(sources[next]); own && isPortableArithmetic(*own))
+        sources.insert_range(own->operand_values());
+    }
+    return false;
   }
 
   /// The value as the body sees it. An address inside a private object is formed again.

@@ -91,7 +91,7 @@ private:
       const bool isArray =
           !isa<ConstantInt>(reduction.count) || !cast<ConstantInt>(reduction.count)->isOne();
       return access.pointer->get() == reduction.first ||
-             (isArray && access.base == reduction.first);
+             (isArray && access.base == baseOf(reduction.first));
     });
   }
 

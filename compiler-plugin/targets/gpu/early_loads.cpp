@@ -3,6 +3,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -47,7 +48,10 @@ public:
 
   void run() {
     SmallPtrSet<BasicBlock *, 32> done;
-    for (BasicBlock *first : ReversePostOrderTraversal(&function)) {
+    ReversePostOrderTraversal<Function *> order(&function);
+    // A cycle with two entries is not among the loops.
+    if (containsIrreducibleCFG<BasicBlock *>(order, loops)) return;
+    for (BasicBlock *first : order) {
       restart();
       for (BasicBlock *block = first; block && done.insert(block).second; block = sequel(*block))
         for (Instruction &instruction : make_early_inc_range(*block)) visit(instruction);

@@ -1,5 +1,6 @@
 #include "openacc.h"
 #include "passes/extract/support_library.h"
+#include "targets/gpu/wide_conversions.h"
 #include "targets/kernel_module.h"
 #include "targets/opencl/kernel_printer.h"
 #include "targets/opencl/lowering.h"
@@ -60,6 +61,7 @@ TargetCode emitOpenCl(std::unique_ptr<Module> kernels) {
   for (Function &function : module)
     if (!function.isDeclaration() && isSupportFunction(function.getName()))
       function.addFnAttr(Attribute::AlwaysInline);
+  for (Function &function : module) narrowConversions(function);
   thawPointers(module);
   answerOnDevice(module, acc_device_opencl);
   const std::unique_ptr<TargetMachine> machine = retargetToGpu(module);

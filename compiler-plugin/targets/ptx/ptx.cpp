@@ -2,9 +2,11 @@
 #include "contract/gpu_primitives.h"
 #include "openacc.h"
 #include "passes/extract/support_library.h"
+#include "targets/gpu/wide_conversions.h"
 #include "targets/kernel_module.h"
 #include "targets/long_blocks.h"
 #include "targets/ptx/cuda_toolkit.h"
+#include "targets/ptx/ptx_atomics.h"
 #include "targets/ptx/ptx_print.h"
 #include "targets/ptx/ptx_text.h"
 #include "targets/target.h"
@@ -18,12 +20,10 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/LegacyPassManager.h>
-#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -85,36 +85,6 @@ void lowerPrimitives(Module &module) {
   answerOnDevice(module, acc_device_nvidia);
 }
 
-/// LLVM's default scope is the whole system, which is slower than the device.
-void setAtomicScopes(Function &function) {
-  LLVMContext &context = function.getContext();
-  for (Instruction &instruction : instructions(function)) {
-    if (!instruction.isAtomic()) continue;
-    const SyncScope::ID scope = *getAtomicSyncScopeID(&instruction);
-    if (scope == context.getOrInsertSyncScopeID("host"))
-      setAtomicSyncScopeID(&instruction, SyncScope::System);
-    else if (scope != context.getOrInsertSyncScopeID("block"))
-      setAtomicSyncScopeID(&instruction, context.getOrInsertSyncScopeID("device"));
-  }
-}
-
-/// The back end drops the ordering of an atomic update.
-void fenceOrderedUpdates(Function &function) {
-  for (Instruction &instruction : instructions(function)) {
-    auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-    if (!update) continue;
-    const AtomicOrdering ordering = update->getOrdering();
-    const AtomicOrdering strength = ordering == AtomicOrdering::SequentiallyConsistent
-                                        ? ordering
-                                        : AtomicOrdering::AcquireRelease;
-    if (isReleaseOrStronger(ordering))
-      IRBuilder<>(update).CreateFence(strength, update->getSyncScopeID());
-    if (isAcquireOrStronger(ordering))
-      IRBuilder<>(update->getNextNode())
-          .CreateFence(AtomicOrdering::AcquireRelease, update->getSyncScopeID());
-  }
-}
-
 /// Whether the address of private or shared memory may be put in memory or in an integer.
 bool leaksLocalAddress(Function &kernel) {
   const auto isLocal = [](const Value *pointer) {
@@ -152,50 +122,6 @@ void markLoadedPointersGlobal(Function &kernel) {
     Value *specific = builder.CreateAddrSpaceCast(&instruction, global);
     instruction.replaceUsesWithIf(builder.CreateAddrSpaceCast(specific, generic),
                                   [&](Use &use) { return use.getUser() != specific; });
-  }
-}
-
-/// ptxas does this by itself only in a kernel with no fence. `red` sends no answer back.
-void dropUnusedAtomicResults(Function &kernel) {
-  auto *global = PointerType::get(kernel.getContext(), NVPTXAS::ADDRESS_SPACE_GLOBAL);
-  const auto isGlobal = [](const Value *object) { return isa<Argument>(object); };
-  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
-    auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-    if (!update || !update->use_empty() || update->getOrdering() != AtomicOrdering::Monotonic ||
-        update->getSyncScopeID() != kernel.getContext().getOrInsertSyncScopeID("device") ||
-        !is_contained({AtomicRMWInst::Add, AtomicRMWInst::FAdd}, update->getOperation()))
-      continue;
-    Type *type = update->getType();
-    const unsigned bits = type->getScalarSizeInBits();
-    SmallVector<const Value *> objects;
-    getUnderlyingObjects(update->getPointerOperand(), objects, nullptr, 0);
-    if (type->isVectorTy() || (bits != 32 && bits != 64) || !all_of(objects, isGlobal)) continue;
-    IRBuilder<> builder(update);
-    Value *amount = builder.CreateBitCast(update->getValOperand(), builder.getIntNTy(bits));
-    builder.CreateCall(
-        InlineAsm::get(
-            FunctionType::get(builder.getVoidTy(), {global, amount->getType()}, false),
-            formatv("red.global.add.{0}{1} [$0], $1;", type->isIntegerTy() ? 'u' : 'f', bits).str(),
-            bits == 32 ? "l,r,~{memory}" : "l,l,~{memory}", true),
-        {builder.CreateAddrSpaceCast(update->getPointerOperand(), global), amount});
-    update->eraseFromParent();
-  }
-}
-
-/// The back end would send even an atomic or volatile load of read-only memory through the
-/// non-coherent cache, and crashes on the former.
-void keepOrderedLoadsCoherent(Function &function) {
-  for (Instruction &instruction : instructions(function)) {
-    auto *load = dyn_cast<LoadInst>(&instruction);
-    if (!load || load->isSimple()) continue;
-    load->setMetadata(LLVMContext::MD_invariant_load, nullptr);
-    SmallVector<const Value *> objects;
-    getUnderlyingObjects(load->getPointerOperand(), objects, nullptr, 0);
-    for (const Value *object : objects)
-      if (const auto *parameter = dyn_cast<Argument>(object))
-        function.removeParamAttr(parameter->getArgNo(), Attribute::NoAlias);
-      else if (const auto *table = dyn_cast<GlobalVariable>(object))
-        const_cast<GlobalVariable *>(table)->setConstant(false);
   }
 }
 
@@ -310,8 +236,8 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   const bool prints = lowerPrintf(module);
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
-    setAtomicScopes(function);
-    fenceOrderedUpdates(function);
+    prepareAtomics(function);
+    narrowConversions(function);
     if (!function.hasFnAttribute(kernelAttribute)) {
       function.setLinkage(GlobalValue::InternalLinkage);
       continue;
@@ -328,12 +254,14 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
   runPipeline(
       module, machine.get(),
       "function(aligned-path),default<O3>,function(shared-alignment,early-loads,shared-offsets)");
+  for (Function &function : module) {
+    const bool isKernel = function.hasFnAttribute(kernelAttribute);
+    finishAtomics(function, isKernel, !isKernel || leaksLocalAddress(function));
+  }
   for (Function *kernel : kernelsOf(module)) {
     markLoadedPointersGlobal(*kernel);
-    dropUnusedAtomicResults(*kernel);
     capRegisters(*kernel);
   }
-  for (Function &function : module) keepOrderedLoadsCoherent(function);
   if (options.lineTables) keepOnlyLineDirectives(module);
 
   TargetCode result;
