@@ -130,7 +130,7 @@ std::unique_ptr<TargetMachine> makeHostMachine(const Module &module) {
 void guardVectorisers(PassBuilder &builder) {
   builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, auto) {
     passes.addPass(WrappingIndicesPass());
-    passes.addPass(ScalarExtremaPass());
+    passes.addPass(ScalarLoopsPass());
   });
   builder.registerVectorizerEndEPCallback(
       [](FunctionPassManager &passes, auto) { passes.addPass(LoadsBeforeUsesPass()); });

@@ -18,6 +18,22 @@ bool isExtremumOfAnything(const User *user) {
          !call->hasNoNaNs();
 }
 
+bool storesAgainUnderMask(const Loop &loop) {
+  if (!loop.getHeader()
+           ->getParent()
+           ->getFnAttribute("target-features")
+           .getValueAsString()
+           .contains("+avx512f"))
+    return false;
+  DenseMap<const Value *, const BasicBlock *> firsts;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      if (const auto *store = dyn_cast<StoreInst>(&instruction);
+          store && firsts.try_emplace(store->getPointerOperand(), block).first->second != block)
+        return true;
+  return false;
+}
+
 /// Returns whether all the operands of `user` could be put ahead of it.
 bool hoistOperands(Instruction &user) {
   return all_of(user.operands(), [&](Value *operand) {
@@ -33,7 +49,7 @@ bool hoistOperands(Instruction &user) {
 
 } // namespace
 
-PreservedAnalyses ScalarExtremaPass::run(Function &function, FunctionAnalysisManager &analyses) {
+PreservedAnalyses ScalarLoopsPass::run(Function &function, FunctionAnalysisManager &analyses) {
   if (!function.hasFnAttribute(kernelAttribute)) return PreservedAnalyses::all();
   for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
     const auto isRunning = [&](PHINode &phi) {
@@ -41,7 +57,8 @@ PreservedAnalyses ScalarExtremaPass::run(Function &function, FunctionAnalysisMan
         return loop->contains(cast<Instruction>(user)) && isExtremumOfAnything(user);
       });
     };
-    if (loop->isInnermost() && any_of(loop->getHeader()->phis(), isRunning))
+    if (loop->isInnermost() &&
+        (any_of(loop->getHeader()->phis(), isRunning) || storesAgainUnderMask(*loop)))
       addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
   }
   return PreservedAnalyses::all();

@@ -157,6 +157,17 @@ void bindWrittenScalar(Region &region, Binding &binding) {
       region.addAction(OFFRAMP_COPY, binding, binding.host, binding.size, DataAction::whole);
 }
 
+/// Whether a pointer that is only compared ends the array of another, although a second array
+/// starts at its address.
+bool endsOtherArray(Region &region, const Binding &binding) {
+  if (binding.isUsed() || binding.kind != OFFRAMP_ARGUMENT_POINTER) return false;
+  const MappingView before = region.connection->find(binding.host - 1, 1);
+  return before && before.end == binding.host &&
+         std::ranges::any_of(region.bindings, [&](const Binding &other) {
+           return other.isAddress() && before.covers(other.host, 1);
+         });
+}
+
 /// Finds memory for a pointer that has no clause, or whose clause has found nothing present.
 void bindLoose(Region &region, size_t index) {
   Connection &connection = *region.connection;
@@ -181,7 +192,9 @@ void bindLoose(Region &region, size_t index) {
     }
     binding.action = OFFRAMP_NO_ITEM;
   }
-  if (binding.host == 0 || holdAt(binding.host) || context.sharedMemory) return;
+  if (binding.host == 0 || holdAt(binding.host - endsOtherArray(region, binding)) ||
+      context.sharedMemory)
+    return;
   if (context.shares(binding.host)) {
     binding.anchor = binding.host;
     if (context.info.backend != GPUCTX_CUDA || !binding.isUsed() || !region.isExact(index)) return;

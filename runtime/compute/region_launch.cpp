@@ -178,6 +178,7 @@ bool launchKernel(Region &region, offramp_kernel &kernel, const offramp_variant 
   if (loaded.launchesAhead && (!queue.synchronous() || region.dropsWait))
     described.config.flags |= GPUCTX_LAUNCH_AHEAD;
   launch(queue, described);
+  if ((described.config.flags & GPUCTX_LAUNCH_MAY_HOLD) && !queue.synchronous()) queue.noteHeld();
   if (loaded.borrowsStack && settings().memoryLimit != 0 && !queue.recording) [[unlikely]]
     check(gpuctx_context_return_stack(queue.context.handle()), "free the stack of a recursion");
   if (reports) queue.expectMail(sizeof(offramp_status));

@@ -33,10 +33,10 @@ void refuseMovedVector(Connection &connection, const DataAction &action) {
   const auto found = context.vectors.find(action.pointer);
   if (found == context.vectors.end() || !isStillMapped(found->second)) return;
   const VectorHead then = found->second.head, now = VectorHead::at(action.pointer);
-  // A vector that has been moved from is empty, and one that has taken its place tends to be of
-  // the same size. After a swap of two mapped vectors, both are present.
+  // A vector that has been moved from is empty, and one that has taken its place tends to be no
+  // larger. After a swap of two mapped vectors, both are present.
   if (now.begin == then.begin || now.begin == now.end ||
-      now.capacityEnd - now.begin == then.capacityEnd - then.begin ||
+      now.capacityEnd - now.begin <= then.capacityEnd - then.begin ||
       connection.find(now.begin, now.end - now.begin))
     return;
   throw Error(acc_error_not_present,

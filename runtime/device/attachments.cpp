@@ -30,7 +30,11 @@ std::optional<gpuctx_address> deviceValueFor(Connection &connection, const DataA
   uintptr_t value = valueAt(action.pointer);
   if (action.mapping) return action.device + (value - action.host);
   MappingView target = connection.find(action.host ? action.host : value, 1);
-  if (!target || value == 0) return std::nullopt;
+  if (value == 0) return std::nullopt;
+  // It may be the end of a range.
+  if (!target && !action.host && !action.has(OFFRAMP_ITEM_VECTOR))
+    target = connection.find(value - 1, 1);
+  if (!target) return std::nullopt;
   return target.deviceAddress(value);
 }
 
@@ -120,6 +124,10 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
         !createdBy(actions, parent))
       continue;
     std::optional<gpuctx_address> value = deviceValueFor(connection, action);
+    // The device's copy of a vector that has been emptied must not keep its old elements.
+    if (!value && action.has(OFFRAMP_ITEM_VECTOR) && parent.mapping->hasAttachments)
+      if (const VectorHead head = VectorHead::at(action.pointer); head.begin == head.end)
+        value = head.begin;
     if (!value) continue;
     action.attached = true;
     const gpuctx_address shift = *value - valueAt(action.pointer);

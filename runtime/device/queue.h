@@ -74,6 +74,8 @@ public:
   /// Counts a launch that may be held back, and returns whether it should be. The first of a run
   /// starts at once, so that the device is busy while the rest are gathered.
   bool joinRun() { return runLength.fetch_add(1, std::memory_order_relaxed) != 0; }
+  /// Follows such a launch, as another thread may have ended the run since it was counted.
+  void noteHeld() { runLength.fetch_or(2, std::memory_order_relaxed); }
   void startHeld();
   void settle() { owesFinish ? finish() : startHeld(); }
 

@@ -57,11 +57,14 @@ Expr *ArgumentList::addVector(const std::string &text, Expr *vector, int item, b
                                builder.sizeOf(element));
   if (readOnlyIn) return declareVector(builder, *readOnlyIn, first, bytes);
   Expr *copy = declareVector(builder, prologue, first, bytes);
-  // The host would not see a change of size. The test folds away if the body cannot make one.
-  epilogue.push_back(builder.branch(
-      builder.binary(BO_NE, vectorBytes(builder, builder.dereference(copy, vector->getType())),
-                     bytes),
-      builder.call("abort", builder.context.VoidTy, {})));
+  // The host would not see a change of size or a swap. The tests fold away if the body makes none.
+  const auto require = [&](Expr *now, Expr *before) {
+    epilogue.push_back(builder.branch(builder.binary(BO_NE, now, before),
+                                      builder.call("abort", builder.context.VoidTy, {})));
+  };
+  require(vectorBytes(builder, builder.dereference(copy, vector->getType())), bytes);
+  require(builder.convert(builder.dereference(copy, builder.voidPointer), builder.int64),
+          builder.convert(first, builder.int64));
   return copy;
 }
 
@@ -124,6 +127,20 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
 /// Stores, in the body's `copy` of the object at `host`, the device's version of each address.
 void ArgumentList::unpack(const std::string &text, QualType type, Expr *host, Expr *copy) {
   AstBuilder &builder = lowering.builder;
+  if (type->isObjectPointerType()) {
+    Expr *device =
+        builder.dereference(add({text, OFFRAMP_ARGUMENT_POINTER, type, host}), builder.voidPointer);
+    prologue.push_back(builder.assign(builder.dereference(copy, builder.voidPointer), device));
+    return;
+  }
+  if (const ConstantArrayType *array = builder.context.getAsConstantArrayType(type);
+      array && !pointersIn(builder, builder.dereference(host, type)).empty())
+    for (const int64_t index : llvm::seq(array->getSExtSize())) {
+      Expr *offset = builder.integer(
+          index * builder.context.getTypeSizeInChars(array->getElementType()).getQuantity());
+      unpack(text + "[" + std::to_string(index) + "]", array->getElementType(),
+             builder.offset(host, offset), builder.offset(copy, offset));
+    }
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   if (!record || record->isUnion()) return;
   if (!vectorElement(builder.sema, type).isNull()) {
@@ -147,19 +164,15 @@ void ArgumentList::unpack(const std::string &text, QualType type, Expr *host, Ex
     Expr *offset = builder.integer(layout.getFieldOffset(field->getFieldIndex()) / 8);
     Expr *hostField = builder.offset(host, offset), *copyField = builder.offset(copy, offset);
     const QualType fieldType = field->getType();
-    Expr *device = nullptr;
-    if (fieldType->isReferenceType() || (name == "this" && fieldType->isPointerType())) {
-      if (fieldType->getPointeeType()->isFunctionType()) continue;
-      device = addReferent(name, fieldType->getPointeeType(),
-                           builder.value(builder.dereference(hostField, builder.voidPointer)));
-    } else if (fieldType->isObjectPointerType()) {
-      device = builder.dereference(add({name, OFFRAMP_ARGUMENT_POINTER, fieldType, hostField}),
-                                   builder.voidPointer);
-    } else {
+    if (!fieldType->isReferenceType() && (name != "this" || !fieldType->isPointerType())) {
       unpack(name, fieldType, hostField, copyField);
-      continue;
+    } else if (!fieldType->getPointeeType()->isFunctionType()) {
+      Expr *device =
+          addReferent(name, fieldType->getPointeeType(),
+                      builder.value(builder.dereference(hostField, builder.voidPointer)));
+      prologue.push_back(
+          builder.assign(builder.dereference(copyField, builder.voidPointer), device));
     }
-    prologue.push_back(builder.assign(builder.dereference(copyField, builder.voidPointer), device));
   }
 }
 

@@ -110,6 +110,24 @@ private:
     return isInvariantPath(parent);
   }
 
+  /// Whether device code may have set a pointer member of a present object to another target.
+  bool mayDifferOnDevice(Expr *pointer) const {
+    Expr *parent = parentOf(pointer);
+    return clauseFor(parent) &&
+           (lowering.membersSetOnDevice.contains(cast<MemberExpr>(pointer)->getMemberDecl()) ||
+            (findIn(own, pointer) && !isa<CXXThisExpr>(parent) &&
+             !typeOf(parent)->isPointerType() && escapesWhole(parent)));
+  }
+
+  /// Each use of a member counts as one of the object too.
+  bool escapesWhole(Expr *object) const {
+    int surplus = 0;
+    for (const auto &[place, access] : uses)
+      if (access == Access::Escape)
+        surplus += same(place, object) - (parentOf(place) && same(parentOf(place), object));
+    return surplus > 0;
+  }
+
   /// A member that a clause names is an argument of its own. The kernel then needs no pointer from
   /// memory, nor the object around it.
   void choosePromotedMembers() {
@@ -125,12 +143,17 @@ private:
       } else if (!clauseFor(place) || !isInvariantPath(place)) {
         continue;
       } else if (typeOf(place)->isPointerType()) {
-        if (!usesOf(place).mayChange()) promoted.push_back(place);
+        if (!usesOf(place).mayChange() && !mayDifferOnDevice(place)) promoted.push_back(place);
       } else if (!clauseFor(parent)) {
         promoted.push_back(place);
         split.push_back(parent);
       }
     }
+    for (const VisibleClause &clause : lowering.visible)
+      if (Expr *named = clause.section.named(), *parent = parentOf(named);
+          parent && isa<MemberExpr>(named) && !typeOf(named)->isPointerType() && !isVector(named) &&
+          !clauseFor(parent))
+        split.push_back(parent);
     // Only some members of these objects are present, so the others are copied one by one.
     for (const auto &[place, access] : uses)
       if (parentOf(place) && contains(split, parentOf(place)) && isInvariantPath(place))
@@ -259,8 +282,10 @@ private:
     if (contains(firstprivates, place)) return true;
     const Uses used = usesOf(place);
     if (typeOf(place)->getAsCXXRecordDecl()->isLambda()) return !findIn(lowering.visible, place);
-    // A functor that may be present can differ from the host's.
-    return isConfined(place) && !used.mayChange();
+    // A functor that may be present can differ from the host's. One with a destructor may have
+    // mapped itself.
+    return isConfined(place) && !used.mayChange() &&
+           (clauseFor(place) || !typeOf(place)->getAsCXXRecordDecl()->hasUserDeclaredDestructor());
   }
 
   bool isLent(Expr *pointer) const {

@@ -47,7 +47,21 @@ static void markFreshObjects(ASTContext &context, Stmt *statement) {
 
 Lowering::Lowering(Unit &unit, FunctionDecl &function)
     : unit(unit), builder(unit.builder), function(function), rewriter(builder, function),
-      facts(function), visible(unit.declared) {}
+      facts(function), visible(unit.declared) {
+  if (const auto found = unit.aroundLambdas.find(function.getParent());
+      found != unit.aroundLambdas.end())
+    visible = found->second;
+  forEachNode(function.getBody(), [&](Stmt *node) {
+    if (!isa<OpenACCComputeConstruct, OpenACCCombinedConstruct>(node)) return;
+    forEachUse(associatedStatement(*cast<OpenACCConstructStmt>(node)),
+               [&](Expr *place, Access access) {
+                 if (auto *member = dyn_cast<MemberExpr>(place);
+                     member && member->getType()->isPointerType() && access != Access::Read &&
+                     access != Access::ConstEscape)
+                   membersSetOnDevice.insert(member->getMemberDecl());
+               });
+  });
+}
 
 Stmt *Lowering::note(SourceLocation location, const Twine &message) {
   const llvm::SaveAndRestore here(builder.location, location);
@@ -83,13 +97,34 @@ static Stmt *lowerConstruct(Lowering &lowering, OpenACCConstructStmt &construct)
   return lowerExecutable(lowering, construct);
 }
 
-/// The body of an OpenMP construct is another function, which cannot see saved bounds.
-static void lowerCapturedBody(Lowering &lowering, CapturedStmt &captured) {
-  const llvm::SaveAndRestore visible(lowering.visible);
-  for (VisibleClause &clause : lowering.visible)
+/// The visible clauses for the body of a lambda or of an OpenMP construct. That is another
+/// function, which cannot see saved bounds.
+static std::vector<VisibleClause> visibleInside(Lowering &lowering) {
+  std::vector<VisibleClause> clauses = lowering.visible;
+  for (VisibleClause &clause : clauses)
     for (Dimension &dimension : clause.section.dimensions)
       if (!lowering.builder.constant(dimension.lower))
         dimension.lower = lowering.builder.integer(0);
+  return clauses;
+}
+
+static void noteLambda(Lowering &lowering, LambdaExpr &lambda) {
+  if (lowering.region) return;
+  std::vector<VisibleClause> clauses = visibleInside(lowering);
+  std::erase_if(clauses, [&](const VisibleClause &clause) {
+    Expr *root = rootOf(clause.section.named());
+    return llvm::any_of(lambda.captures(), [&](const LambdaCapture &capture) {
+      return capture.getCaptureKind() == LCK_StarThis
+                 ? isa<CXXThisExpr>(root)
+                 : capture.getCaptureKind() == LCK_ByCopy &&
+                       capture.getCapturedVar() == variableOf(root);
+    });
+  });
+  lowering.unit.aroundLambdas[lambda.getLambdaClass()] = std::move(clauses);
+}
+
+static void lowerCapturedBody(Lowering &lowering, CapturedStmt &captured) {
+  const llvm::SaveAndRestore visible(lowering.visible, visibleInside(lowering));
   Stmt *body = lowering.lower(captured.getCapturedStmt());
   // The body is stored after the captures' initialisers, and has no public setter.
   *reinterpret_cast<Stmt **>(captured.capture_init_end()) = body;
@@ -97,6 +132,7 @@ static void lowerCapturedBody(Lowering &lowering, CapturedStmt &captured) {
 }
 
 Stmt *Lowering::lower(Stmt *statement) {
+  if (auto *lambda = dyn_cast_or_null<LambdaExpr>(statement)) noteLambda(*this, *lambda);
   if (!statement || isa<LambdaExpr>(statement)) return statement;
   if (auto *construct = dyn_cast<OpenACCConstructStmt>(statement)) {
     const llvm::SaveAndRestore location(builder.location, construct->getBeginLoc());

@@ -34,6 +34,9 @@ struct Unit {
   std::vector<VisibleClause> declared;
   /// The bodies of compute constructs.
   std::vector<clang::Stmt *> regions;
+  /// For each closure type, the clauses around it that also speak of its body's variables.
+  llvm::DenseMap<const clang::DeclContext *, std::vector<VisibleClause>> aroundLambdas =
+      decltype(aroundLambdas)();
 };
 
 /// One variable of a reduction clause.
@@ -76,6 +79,8 @@ struct Lowering {
   clang::FunctionDecl &function;
   TreeRewriter rewriter;
   const FunctionFacts facts;
+  /// The pointer members that a compute construct of the function assigns.
+  llvm::DenseSet<const clang::Decl *> membersSetOnDevice;
 
   /// Innermost last.
   std::vector<VisibleClause> visible;

@@ -1,5 +1,7 @@
 #include "frontend/clang/object_checks.h"
 
+#include "frontend/clang/containers.h"
+
 #include <clang/AST/ExprCXX.h>
 
 using namespace clang;
@@ -7,14 +9,33 @@ using namespace clang;
 namespace offramp::frontend {
 
 void refuseResizing(AstBuilder &builder, Stmt *body, Expr *vector, const std::string &text) {
+  const auto isVectorOrRow = [&](const Expr *place) {
+    place = place->IgnoreParenImpCasts();
+    if (vectorElement(builder.sema, place->getType()).isNull()) return false;
+    while (const auto *row = dyn_cast<CXXOperatorCallExpr>(place)) {
+      if (row->getOperator() != OO_Subscript) break;
+      place = row->getArg(0)->IgnoreParenImpCasts();
+    }
+    return samePlace(builder.context, place, vector);
+  };
   forEachNode(body, [&](Stmt *node) {
     auto *call = dyn_cast<CallExpr>(node);
-    const auto *method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    if (callee && callee->isInStdNamespace() && callee->getIdentifier() &&
+        llvm::is_contained({"swap", "exchange", "move"}, callee->getName()) &&
+        llvm::any_of(call->arguments(), isVectorOrRow))
+      builder.error(call->getExprLoc(),
+                    "a region cannot swap or move the host's vector '" + text +
+                        "'; do that on the host, or swap pointers to its elements");
+    const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
     if (!method || !isa<CXXMemberCallExpr, CXXOperatorCallExpr>(call)) return;
     const Expr *object = isa<CXXMemberCallExpr>(call)
                              ? cast<CXXMemberCallExpr>(call)->getImplicitObjectArgument()
                              : call->getArg(0);
-    if (object && samePlace(builder.context, object->IgnoreParenImpCasts(), vector) &&
+    if (object &&
+        (method->getNameAsString() == "swap"
+             ? isVectorOrRow(object)
+             : samePlace(builder.context, object->IgnoreParenImpCasts(), vector)) &&
         llvm::is_contained({"push_back", "emplace_back", "pop_back", "insert", "emplace", "erase",
                             "clear", "resize", "reserve", "shrink_to_fit", "assign", "swap",
                             "operator="},

@@ -104,6 +104,13 @@ Legality checkIterations(Loop &loop, LoopMode mode, Subscripts &subscripts, Prov
               {}};
 
   const auto reductions = reductionsInMemory(loop, loops);
+  for (const LoopReduction &each : reductions)
+    if (!trusted && asCallTo(each.handle, marker::reduction) &&
+        readsRunningValue(*each.handle, loops.accesses(loop), loop))
+      return {Legality::Serial,
+              "it uses the running value of '" + each.reduction.variable + "'",
+              false,
+              {}};
   SmallVector<Access, 0> shared;
   for (const Access &access : loops.accesses(loop))
     if (!belongsTo(access, reductions) && !touchesOnlyPrivates(access, loop, loops))
