@@ -1,4 +1,6 @@
 ! Dummy arguments are apart within one call, but not from one call of a loop to the next.
+! Flang's own optimiser confuses the two, and it compiles the code of the `host` device.
+! devices: multicore emulated opencl nvidia
 module chain
   implicit none
 contains

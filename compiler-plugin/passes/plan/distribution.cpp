@@ -54,8 +54,8 @@ std::optional<Assumptions> whenPassesAreLong(Loop &loop, Subscripts &subscripts)
   const bool hasRows = any_of(first.getLoopsInPreorder(), [&](Loop *each) {
     return scatter(*each, first, subscripts) < scatter(loop, first, subscripts);
   });
-  const Assumptions pays{Polynomial(hasRows ? mostRows : mostColumns) - results,
-                         terms - shortestPass, results * terms - leastTerms};
+  Assumptions pays{Polynomial(hasRows ? mostRows : mostColumns) - results, terms - shortestPass,
+                   results * terms - leastTerms};
   if (any_of(pays, [](const Polynomial &each) { return each.constant().value_or(0) < 0; }))
     return std::nullopt;
   return pays;

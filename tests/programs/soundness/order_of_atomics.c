@@ -48,6 +48,7 @@ static void store_before_signal(void) {
   static int value[PAIRED], arrived[PAIRED], seen[PAIRED], mate[PAIRED];
   for (int i = 0; i < PAIRED; i++) mate[i] = PAIRED - 1 - i;
   for (int round = 1; round <= ROUNDS; round++) {
+    for (int i = 0; i < PAIRED; i++) arrived[i] = 0;
 #pragma acc parallel loop copyin(mate, value, arrived) copy(seen)
     for (int i = 0; i < PAIRED; i++) {
       const int pair = mate[i] < i ? mate[i] : i;
