@@ -1,9 +1,11 @@
 #include "frontend/flang/arrays/array_syntax.h"
 
+#include "frontend/flang/arrays/constructors.h"
 #include "frontend/flang/arrays/forall.h"
 #include "frontend/flang/arrays/intrinsics.h"
 #include "frontend/flang/hlfir/layout.h"
 
+#include <flang/Optimizer/Analysis/AliasAnalysis.h>
 #include <flang/Optimizer/HLFIR/Passes.h>
 #include <mlir/Pass/PassManager.h>
 #include <mlir/Transforms/Passes.h>
@@ -27,8 +29,10 @@ bool isPlainData(Type element) {
   return !fir::isRecordWithAllocatableMember(element) && !isa<NoneType>(element);
 }
 
+bool mayOverlap(Value a, Value b) { return !fir::AliasAnalysis().alias(a, b).isNo(); }
+
 /// An allocatable keeps its shape on the device. A variable on the right becomes an expression, for
-/// which Flang makes a temporary only if the two sides may overlap.
+/// which Flang makes a temporary: for numbers only if the two sides may overlap, and else always.
 void prepareAssignment(hlfir::AssignOp assignment) {
   Emitter emit(assignment);
   hlfir::Entity left(assignment.getLhs()), right(assignment.getRhs());
@@ -39,15 +43,20 @@ void prepareAssignment(hlfir::AssignOp assignment) {
     assignment.setRealloc(false);
     assignment.setKeepLhsLengthIfRealloc(false);
   }
-  if (!right.isArray() || !right.isVariable() || !fir::isa_trivial(right.getFortranElementType()))
-    return;
+  const Type type = right.getFortranElementType();
+  if (!right.isArray() || !right.isVariable() || !isPlainData(type)) return;
   right = hlfir::derefPointersAndAllocatables(emit.location, emit, right);
+  if (!fir::isa_trivial(type) &&
+      (assignment.isTemporaryLHS() || left.isPolymorphic() || !mayOverlap(left, right)))
+    return;
+  Values lengths;
+  if (right.isCharacter()) hlfir::genLengthParameters(emit.location, emit, right, lengths);
   const auto element = [&](Location location, fir::FirOpBuilder &builder, ValueRange indices) {
     return hlfir::loadElementAt(location, builder, right, indices);
   };
   const Value value =
-      hlfir::genElementalOp(emit.location, emit, right.getFortranElementType(),
-                            hlfir::genShape(emit.location, emit, right), {}, element, true);
+      hlfir::genElementalOp(emit.location, emit, type, hlfir::genShape(emit.location, emit, right),
+                            lengths, element, true);
   assignment.getRhsMutable().set(value);
   emit.setInsertionPointAfter(assignment);
   emit.make<hlfir::DestroyOp>(value);
@@ -81,58 +90,82 @@ void inlineObjectAssignment(hlfir::AssignOp assignment) {
   assignment.erase();
 }
 
-/// By now the right side is a temporary wherever it could overlap the left.
+void fill(Emitter &emit, hlfir::Entity array, hlfir::Entity scalar) {
+  scalar = hlfir::loadTrivialScalar(emit.location, emit, scalar);
+  // An object can only be a whole element, which then keeps its value. A text can be part of one.
+  if (scalar.isCharacter() && mayOverlap(array, scalar)) {
+    const hlfir::Entity copy = hlfir::createStackTempFromMold(emit.location, emit, scalar);
+    emit.make<hlfir::AssignOp>(std::exchange(scalar, copy), copy);
+  }
+  const hlfir::LoopNest nest = hlfir::genLoopNest(
+      emit.location, emit, hlfir::genExtentsVector(emit.location, emit, array), true);
+  emit.setInsertionPointToStart(nest.body);
+  emit.make<hlfir::AssignOp>(scalar,
+                             hlfir::getElementAt(emit.location, emit, array, nest.oneBasedIndices));
+}
+
+/// By now an array on the right is a temporary wherever it could overlap the left.
 void inlineAssignment(hlfir::AssignOp assignment) {
   const hlfir::Entity left(assignment.getLhs()), right(assignment.getRhs());
   if (!left.isArray() || assignment.isAllocatableAssignment() || left.isPolymorphic() ||
       !isPlainData(left.getFortranElementType()))
     return;
   Emitter emit(assignment);
-  hlfir::genNoAliasArrayAssignment(emit.location, emit,
-                                   hlfir::loadTrivialScalar(emit.location, emit, right), left);
+  if (right.isArray())
+    hlfir::genNoAliasArrayAssignment(emit.location, emit, right, left);
+  else
+    fill(emit, left, right);
   assignment.erase();
+}
+
+/// An array like `actual`, with no gaps.
+hlfir::Entity packedAt(Emitter &emit, Value actual, Value address) {
+  Layout packed = layoutOf(emit, actual);
+  packed.makeContiguous(emit);
+  packed.address = address;
+  packed.lower.assign(packed.lower.size(), emit.index(1));
+  return hlfir::Entity(storageAt(emit, actual.getType(), packed));
 }
 
 /// An argument that may have gaps, for a dummy that must not.
 void inlineCopyIn(hlfir::CopyInOp copy) {
   const hlfir::Entity actual(copy.getVar());
-  if (copy.getVarIsPresent() || !fir::isa_trivial(actual.getFortranElementType()) ||
-      actual.isAssumedRank())
+  if (copy.getVarIsPresent() || !isPlainData(actual.getFortranElementType()) ||
+      actual.isPolymorphic() || actual.isAssumedRank())
     return;
   Emitter emit(copy);
-  Layout layout = layoutOf(emit, actual);
+  const Layout layout = layoutOf(emit, actual);
   const Value hasGaps =
       emit.make<arith::XOrIOp>(layout.testContiguous(emit), emit.createBool(emit.location, true));
   const Value bytes = emit.word(emit.multiply(layout.count(emit), layout.elementBytes));
-  layout.makeContiguous(emit);
-  const auto packedAt = [&](Emitter &here, Value address) {
-    Layout packed = layout;
-    packed.address = address;
-    packed.lower.assign(packed.lower.size(), here.index(1));
-    return hlfir::Entity(storageAt(here, actual.getType(), packed));
-  };
   const Type reference = fir::ReferenceType::get(layout.element);
   const Value address = emit.pointer(
       emit.genIfOp(emit.location, reference, hasGaps, true)
           .genThen([&] {
             const Value temporary = emit.call(marker::temporary, emit.pointerType(), bytes);
             hlfir::genNoAliasArrayAssignment(emit.location, emit, actual,
-                                             packedAt(emit, temporary));
+                                             packedAt(emit, actual, temporary));
             emit.make<fir::ResultOp>(emit.convert(reference, temporary));
           })
           .genElse([&] { emit.make<fir::ResultOp>(emit.convert(reference, layout.address)); })
           .getResults()[0]);
-  for (Operation *user : llvm::to_vector(copy.getWasCopied().getUsers()))
+  // An optional argument is packed under a test, and unpacked outside it.
+  const Type pointer = fir::HeapType::get(layout.element);
+  const Value held = emit.local(pointer);
+  emit.store(emit.convert(pointer, address), held);
+  for (Operation *user : llvm::to_vector(copy.getTempBox().getUsers()))
     if (auto back = dyn_cast<hlfir::CopyOutOp>(user)) {
       Emitter after(back);
-      after.ifThen(hasGaps, [&] {
-        if (back.getVar())
-          hlfir::genNoAliasArrayAssignment(after.location, after, packedAt(after, address), actual);
-        after.call(marker::release, {}, address);
+      after.ifThen(back.getWasCopied(), [&] {
+        const Value temporary = after.pointer(after.load(held));
+        if (const Value target = back.getVar())
+          hlfir::genNoAliasArrayAssignment(
+              after.location, after, packedAt(after, target, temporary), hlfir::Entity(target));
+        after.call(marker::release, {}, temporary);
       });
       back.erase();
     }
-  copy->replaceAllUsesWith(Values{packedAt(emit, address), hasGaps});
+  copy->replaceAllUsesWith(Values{packedAt(emit, actual, address), hasGaps});
   copy.erase();
 }
 
@@ -148,13 +181,19 @@ void replaceHeapTemporary(fir::AllocMemOp allocation) {
   SmallVector<fir::FreeMemOp> frees;
   findFrees(allocation, frees);
   const Type type = allocation.getInType();
-  const Type element = fir::unwrapSequenceType(type);
+  Type element = fir::unwrapSequenceType(type);
   if (allocation->hasAttr(fir::MustBeHeapAttr::getAttrName()) || frees.empty() ||
-      fir::hasDynamicSize(element))
+      (fir::hasDynamicSize(element) && !fir::isa_char(element)))
     return;
 
   Emitter emit(allocation);
-  Value bytes = emit.index(static_cast<int64_t>(emit.sizeOf(element)));
+  Value bytes = emit.index(1);
+  if (fir::hasDynamicSize(element)) {
+    bytes = emit.convert(emit.getIndexType(), allocation.getTypeparams().front());
+    element = fir::CharacterType::getSingleton(emit.getContext(),
+                                               cast<fir::CharacterType>(element).getFKind());
+  }
+  bytes = emit.multiply(bytes, emit.index(static_cast<int64_t>(emit.sizeOf(element))));
   if (auto array = dyn_cast<fir::SequenceType>(type))
     for (const int64_t extent : array.getShape())
       if (extent != fir::SequenceType::getUnknownExtent())
@@ -201,6 +240,7 @@ bool expandArraySyntax(ModuleOp module, ArrayRef<Operation *> deviceCode) {
     return succeeded(passes.run(module));
   };
   for (Operation *function : deviceCode) {
+    expandConstructors(function);
     expandForalls(function);
     expandIntrinsics(function);
   }

@@ -340,6 +340,32 @@ void expandTrim(hlfir::CharTrimOp trim) {
   if (llvm::all_of(trim->getUsers(), llvm::IsaPred<hlfir::DestroyOp>)) eraseWithUsers(trim);
 }
 
+/// `lbound` or `ubound` of a whole array, which the runtime writes through its first argument.
+bool expandBounds(Operation *operation) {
+  auto call = dyn_cast<fir::CallOp>(operation);
+  const StringRef name =
+      call && call.getCallee() ? call.getCallee()->getRootReference().getValue() : "";
+  const bool isUpper = name == "_FortranAUbound";
+  if (!isUpper && name != "_FortranALbound") return false;
+  auto array = call.getOperand(1).getDefiningOp<fir::ConvertOp>();
+  const std::optional<int64_t> kind = constantOf(call.getOperand(2));
+  if (!array || !kind || hlfir::Entity(array.getValue()).isAssumedRank()) return false;
+  Emitter emit(call);
+  const Type type = emit.getIntegerType(8 * *kind);
+  const Value bounds = emit.convert(emit.getRefType(emit.getVarLenSeqTy(type)), call.getOperand(0));
+  for (int dimension = 0; dimension < hlfir::Entity(array.getValue()).getRank(); ++dimension) {
+    const Value at = emit.index(dimension);
+    auto own = emit.make<fir::BoxDimsOp>(array.getValue(), at);
+    Value bound =
+        emit.select(emit.compare(arith::CmpIPredicate::eq, own.getExtent(), emit.index(0)),
+                    emit.index(1), own.getLowerBound());
+    if (isUpper) bound = emit.add(bound, emit.subtract(own.getExtent(), emit.index(1)));
+    emit.store(emit.convert(type, bound),
+               emit.make<fir::CoordinateOp>(emit.getRefType(type), bounds, at));
+  }
+  return true;
+}
+
 /// A structure constructor goes on to set every component.
 bool isNeedlessInitialisation(Operation *operation) {
   auto call = dyn_cast<fir::CallOp>(operation);
@@ -379,7 +405,7 @@ void expandIntrinsics(Operation *function) {
   for (Operation *each : found)
     if (auto trim = dyn_cast<hlfir::CharTrimOp>(each))
       expandTrim(trim);
-    else if (isNeedlessInitialisation(each))
+    else if (isNeedlessInitialisation(each) || expandBounds(each))
       each->erase();
     else
       Expansion(each).run();

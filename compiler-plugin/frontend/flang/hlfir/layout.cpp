@@ -140,9 +140,9 @@ Layout layoutOf(Emitter &emit, const Variable &variable) {
   hlfir::DeclareOp root = variable.root;
   Layout layout = layoutOf(emit, storageOf(emit, variable), root.getShape(), root.getTypeparams());
   layout.mayBeNull |= has(root, VariableFlag::optional);
-  layout.isContiguous |=
-      has(root, VariableFlag::contiguous) ||
-      (has(root, VariableFlag::allocatable) && !hlfir::isPolymorphicType(variable.type()));
+  // The elements of an extended type lie further apart than those of the declared type.
+  layout.isContiguous |= has(root, VariableFlag::contiguous | VariableFlag::allocatable) &&
+                         !hlfir::isPolymorphicType(variable.type());
   return layout;
 }
 
