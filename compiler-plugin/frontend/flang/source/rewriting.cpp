@@ -70,7 +70,9 @@ private:
   void fail(const Twine &message) { diagnostics.error(statements[at].place, message); }
 
   void noteInterface(StringRef text) {
-    if (findOutside(text, '=') != StringRef::npos) return;
+    // The name of a variable or of a construct may start with these words.
+    if (findOutside(text, '=') != StringRef::npos || findOutside(text, ':') != StringRef::npos)
+      return;
     interfaceDepth += text.starts_with("interface") || text == "abstractinterface";
     interfaceDepth -= text.starts_with("endinterface");
   }
