@@ -20,7 +20,7 @@ bool overwrites(OpOperand &use) {
 
 class ReadFinder {
 public:
-  explicit ReadFinder(const Variable &scalar) {
+  ReadFinder(const Variable &scalar, const PassingWrites &passing) : passing(passing) {
     for (OpOperand &use : scalar.root->getUses()) {
       (overwrites(use) ? writes : reads).insert(use.getOwner());
       for (Operation *around = use.getOwner(); (around = around->getParentOp());)
@@ -52,7 +52,9 @@ private:
   std::optional<bool> scan(Operation *from) {
     for (; from; from = from->getNextNode()) {
       if (reads.contains(from) || readsInside(from)) return true;
-      if (writes.contains(from)) return false;
+      if (!writes.contains(from)) continue;
+      Operation *end = passing.lookup(from);
+      return end && passed.insert(end).second && findsFrom(end);
     }
     return std::nullopt;
   }
@@ -65,13 +67,18 @@ private:
     return false;
   }
 
-  llvm::DenseSet<Operation *> reads, writes, holders;
+  const PassingWrites &passing;
+  llvm::DenseSet<Operation *> reads, writes, holders, passed;
 };
 
 } // namespace
 
-bool isLiveAfter(const Variable &scalar, Operation *point) {
-  return !isLocal(scalar) || (point && ReadFinder(scalar).findsFrom(point));
+bool isReadAfter(const Variable &scalar, Operation *point, const PassingWrites &passing) {
+  return point && ReadFinder(scalar, passing).findsFrom(point);
+}
+
+bool isLiveAfter(const Variable &scalar, Operation *point, const PassingWrites &passing) {
+  return !isLocal(scalar) || isReadAfter(scalar, point, passing);
 }
 
 bool isConfined(const Variable &scalar) {

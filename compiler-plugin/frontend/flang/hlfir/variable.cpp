@@ -35,6 +35,12 @@ bool mayWrite(OpOperand &use) {
   return !isa<MemoryEffectOpInterface>(user) || hasEffect<MemoryEffects::Write>(user);
 }
 
+bool isArgumentOfCall(Operation *user) {
+  return isa<fir::CallOp, fir::DispatchOp>(user) ||
+         (isa<fir::ConvertOp, fir::EmboxCharOp>(user) &&
+          llvm::any_of(user->getUsers(), isArgumentOfCall));
+}
+
 } // namespace
 
 std::string Variable::text() const {
@@ -115,9 +121,9 @@ hlfir::DeclareOp declareLike(Emitter &emit, const Variable &variable, Value stor
   } else {
     for (const StringAttr component : variable.components) name += "%" + component.str();
     const Type type = fir::unwrapRefType(storage.getType());
-    flags = bitEnumContainsAny(flags, VariableFlag::target | VariableFlag::pointer)
-                ? VariableFlag::target
-                : VariableFlag::None;
+    flags = flags & VariableFlag::target;
+    for (Variable around = variable; !around.components.empty();)
+      if ((around = around.parent()).isPointer()) flags = VariableFlag::target;
     if (fir::isa_box_type(type))
       flags = variable.isPointer() ? VariableFlag::pointer : flags | VariableFlag::allocatable;
     for (hlfir::DesignateOp selection : selectionsOf(variable, span)) {
@@ -143,10 +149,33 @@ hlfir::DeclareOp declareLike(Emitter &emit, const Variable &variable, Value stor
                                      fir::FortranVariableFlagsAttr::get(emit.getContext(), flags));
 }
 
+Value presenceOf(hlfir::DeclareOp variable) {
+  if (!has(variable, VariableFlag::optional)) return {};
+  if (auto known = dyn_cast<fir::IsPresentOp>(variable->getNextNode());
+      known && known.getVal() == variable.getBase())
+    return known;
+  Emitter emit(variable->getNextNode());
+  return emit.make<fir::IsPresentOp>(emit.getI1Type(), variable.getBase());
+}
+
+void keepPresence(OpOperand &use, Value isPresent) {
+  Operation *user = use.getOwner();
+  if (isa<fir::IsPresentOp>(user)) {
+    user->getResult(0).replaceAllUsesWith(isPresent);
+  } else if (isArgumentOfCall(user)) {
+    Emitter emit(user);
+    use.set(emit.select(isPresent, use.get(), emit.make<fir::AbsentOp>(use.get().getType())));
+  }
+}
+
 void rebind(const Variable &variable, hlfir::DeclareOp other, const Span &span) {
   if (variable.components.empty()) {
-    for (OpOperand *use : usesOf(variable, span))
+    const Value isPresent = presenceOf(variable.root);
+    for (OpOperand *use : usesOf(variable, span)) {
+      if (isPresent && use->getOwner() == isPresent.getDefiningOp()) continue;
       use->set(other->getResult(cast<OpResult>(use->get()).getResultNumber()));
+      if (isPresent) keepPresence(*use, isPresent);
+    }
     return;
   }
   for (hlfir::DesignateOp selection : selectionsOf(variable, span)) {

@@ -46,6 +46,13 @@ bool mayChange(const Variable &variable, const Span &span);
 hlfir::DeclareOp declareLike(Emitter &emit, const Variable &variable, mlir::Value storage,
                              const Span &span);
 
+/// Whether an optional argument is present, worked out at its declaration; null for any other.
+mlir::Value presenceOf(hlfir::DeclareOp variable);
+
+/// `use` names what stands for an optional argument, and is always there. This lets `present` and
+/// any callee still see whether the argument is.
+void keepPresence(mlir::OpOperand &use, mlir::Value isPresent);
+
 /// Makes the code in `span` use `other` in place of the variable.
 void rebind(const Variable &variable, hlfir::DeclareOp other, const Span &span);
 

@@ -94,6 +94,21 @@ std::optional<Designator> namedPart(Procedure &procedure, const Construct &const
   return std::nullopt;
 }
 
+/// Adds the members of a common block, and the copies that constructs have made of them.
+void addMembers(Procedure &procedure, const Designator &common, const Place &place,
+                std::vector<Variable> &variables) {
+  llvm::DenseSet<StringAttr> members;
+  procedure.function.walk([&](hlfir::DeclareOp each) {
+    const Variable variable{each};
+    if (variable.global() == common.block) members.insert(each.getUniqName());
+    if (!members.contains(each.getUniqName()) || llvm::is_contained(variables, variable)) return;
+    variables.push_back(variable);
+    if (isa<fir::PointerType>(variable.type()))
+      procedure.unit.diagnostics.error(place, "'" + common.text + "' cannot be private, as '" +
+                                                  variable.text() + "' is in an equivalence");
+  });
+}
+
 } // namespace
 
 std::vector<Variable> variablesOf(Procedure &procedure, const Construct &construct,
@@ -101,9 +116,13 @@ std::vector<Variable> variablesOf(Procedure &procedure, const Construct &constru
   std::vector<Variable> variables;
   for (const Clause *each : construct.findAll(clause))
     for (const Operand &operand : each->operands)
-      if (const auto named = namedPart(procedure, construct, *each, operand);
-          named && !llvm::is_contained(variables, *named->variable))
+      if (operand.id == 0) {
+        if (const auto common = procedure.designatorOf(operand, construct.place))
+          addMembers(procedure, *common, construct.place, variables);
+      } else if (const auto named = namedPart(procedure, construct, *each, operand);
+                 named && !llvm::is_contained(variables, *named->variable)) {
         variables.push_back(*named->variable);
+      }
   return variables;
 }
 
@@ -165,9 +184,11 @@ void makePrivate(Procedure &procedure, const Variable &variable, bool copiesValu
   const auto valueOf = [&](Value each) {
     return hlfir::derefPointersAndAllocatables(emit.location, emit, hlfir::Entity(each));
   };
-  const hlfir::Entity from = valueOf(original);
-  emit.make<hlfir::AssignOp>(hlfir::loadTrivialScalar(emit.location, emit, from),
-                             valueOf(copy.getBase()), false, false, true);
+  emit.ifThen(presenceOf(variable.root), [&] {
+    const hlfir::Entity from = valueOf(original);
+    emit.make<hlfir::AssignOp>(hlfir::loadTrivialScalar(emit.location, emit, from),
+                               valueOf(copy.getBase()), false, false, true);
+  });
 }
 
 std::vector<ActiveReduction> reductionsOf(Procedure &procedure, Emitter &emit,

@@ -1,8 +1,8 @@
 #include "frontend/flang/lowering/data_attributes.h"
 
 #include "contract/stable_sort.h"
-#include "frontend/flang/hlfir/liveness.h"
 #include "frontend/flang/lowering/declarations.h"
+#include "frontend/flang/lowering/host_association.h"
 
 using namespace mlir;
 
@@ -170,7 +170,7 @@ private:
     };
     hlfir::DeclareOp declaration = capture.declaration;
     return has(declaration, VariableFlag::target) || has(declaration, VariableFlag::pointer) ||
-           isa<fir::PointerType>(root.getMemref().getType()) ||
+           isInEquivalence(root) ||
            (hasCalls && (!variable.global().empty() ||
                          has(root, VariableFlag::host_assoc | VariableFlag::internal_assoc))) ||
            llvm::any_of(all, isAssociateName) || llvm::any_of(all, [&](const Capture &other) {
@@ -215,12 +215,19 @@ private:
     const bool isAtomic = llvm::is_contained(region.atomicTargets, variable);
     const bool followsHabits = unit.settings.options.vendorHabits;
     const bool isCopied = isKernels() || !variable.components.empty();
-    const bool isLiveOut = changes && isLiveAfter(named, region.calls.end);
+    const bool isLiveOut = changes && isLiveAfter(named, region.calls.end, procedure.passingWrites);
     const int32_t item = ownItem(region.site, variable);
 
-    if (llvm::is_contained(region.firstprivates, variable) ||
-        (region.construct.loopVariables.contains(argument.text) && item == OFFRAMP_NO_ITEM)) {
+    if (llvm::is_contained(region.firstprivates, variable)) {
       argument.kind = OFFRAMP_ARGUMENT_VALUE;
+    } else if (item == OFFRAMP_NO_ITEM && isLoopVariable(named)) {
+      argument.kind = OFFRAMP_ARGUMENT_VALUE;
+      if (has(variable.root, VariableFlag::intent_out | VariableFlag::intent_inout) ||
+          isReadAfter(named, region.calls.end, procedure.passingWrites))
+        Diagnostics::warn(region.construct.place,
+                          "the last value of '" + argument.text +
+                              "' is lost, as the variable of a 'do' loop is private; name it in "
+                              "a copy clause of this construct");
     } else if (findIn(region.visible, variable) || isDeclared(unit, variable)) {
       argument.isScalar = true;
     } else if (findIn(region.site.clauses, variable)) {
@@ -247,6 +254,14 @@ private:
                               "', which is firstprivate; name it in a " +
                               (isAtomic ? "copy" : "reduction or copy") + " clause");
     }
+  }
+
+  /// A loop may have another variable of the same name. No loop sets its own by an assignment.
+  bool isLoopVariable(const Variable &scalar) const {
+    return region.construct.loopVariables.contains(scalar.text()) &&
+           llvm::any_of(usesOf(scalar, span), [](OpOperand *use) {
+             return !isa<fir::LoadOp, hlfir::AssignOp>(use->getOwner());
+           });
   }
 
   /// Whether the region adds to the value that the scalar came with, or the like.

@@ -1,5 +1,6 @@
 #include "frontend/flang/lowering/declarations.h"
 
+#include "frontend/flang/lowering/host_association.h"
 #include "frontend/flang/lowering/site.h"
 
 #include <flang/Optimizer/Support/InternalNames.h>
@@ -172,6 +173,11 @@ void lowerDeclares(Procedure &procedure) {
   }
   for (Operation *operation : llvm::reverse(operations))
     if (isOpenAcc(operation)) operation->erase();
+  procedure.unit.declared[procedure.function] = procedure.declared;
+  if (const func::FuncOp host = hostOf(procedure.function))
+    for (const auto &[named, kind] : procedure.unit.declared[host])
+      if (const hlfir::DeclareOp own = declarationIn(procedure.function, named.variable->root))
+        procedure.declared.push_back({{named.text, Variable{own}, {}}, kind});
 }
 
 bool isDeclared(const Unit &unit, const Variable &variable) {

@@ -40,6 +40,12 @@ void findConforming(Value array, SmallVectorImpl<Operation *> &variables) {
       findConforming(element.getMemref(), variables);
 }
 
+bool mayBeReassociated(const Variable &variable, const Span &region) {
+  return variable.isPointer() && llvm::any_of(usesOf(variable, region), [](OpOperand *use) {
+           return !isa<fir::LoadOp>(use->getOwner());
+         });
+}
+
 } // namespace
 
 bool isSameNumber(Value a, Value b) {
@@ -67,7 +73,8 @@ void shareExtents(Emitter &host, const Span &region, MutableArrayRef<Capture> ca
     Capture *first = nullptr;
     for (Capture &capture : captures)
       if (llvm::is_contained(variables, capture.declaration) && !capture.layout.extents.empty() &&
-          !has(capture.variable.root, VariableFlag::optional))
+          !has(capture.variable.root, VariableFlag::optional) &&
+          !mayBeReassociated({capture.declaration}, region))
         shapes.unionSets(first = first ? first : &capture, &capture);
   });
   for (Capture &capture : captures) {

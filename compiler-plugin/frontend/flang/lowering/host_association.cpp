@@ -1,5 +1,7 @@
 #include "frontend/flang/lowering/host_association.h"
 
+#include <flang/Optimizer/Builder/MutableBox.h>
+
 using namespace mlir;
 
 namespace offramp::flang {
@@ -36,20 +38,59 @@ void findUsed(OpOperand &tuple, llvm::SetVector<int64_t> &used, llvm::DenseSet<O
   }
 }
 
-/// What the host stores in the element, or what an internal procedure has found there.
+/// The variable that the host stores in the element, or that an internal procedure has found there.
+hlfir::DeclareOp variableIn(Operation *element) {
+  for (Operation *user : element->getUsers()) {
+    Operation *source = isa<fir::StoreOp>(user) ? user->getOperand(0).getDefiningOp() : nullptr;
+    while (isa_and_nonnull<fir::EmboxOp, fir::ReboxOp, fir::ConvertOp, fir::BoxAddrOp,
+                           fir::EmboxCharOp, fir::UnboxCharOp>(source))
+      source = source->getOperand(0).getDefiningOp();
+    if (auto variable = dyn_cast_or_null<hlfir::DeclareOp>(source)) return variable;
+  }
+  return declaredFrom(element);
+}
+
+/// It is worked out anew from the variable, so that a private copy can take the variable's place.
 Value elementValue(Emitter &emit, Operation *element) {
-  for (Operation *user : element->getUsers())
-    if (auto store = dyn_cast<fir::StoreOp>(user)) return store.getValue();
-  hlfir::DeclareOp variable = declaredFrom(element);
+  hlfir::DeclareOp variable = variableIn(element);
+  if (!variable) {
+    Operation *user = *element->user_begin();
+    return isa<fir::StoreOp>(user) ? user->getOperand(0) : user->getResult(0);
+  }
   const Type type = fir::unwrapRefType(element->getResult(0).getType());
-  if (isa<fir::BoxCharType>(type))
-    return hlfir::genVariableBoxChar(emit.location, emit, hlfir::Entity(variable.getBase()));
-  if (!isa<fir::BaseBoxType>(type)) return emit.convert(type, variable.getOriginalBase());
-  return emit.convert(
-      type, hlfir::genVariableBox(emit.location, emit, hlfir::Entity(variable.getBase())));
+  const hlfir::Entity entity(variable.getBase());
+  const bool isBox = isa<fir::BaseBoxType>(type);
+  const Value value = emit.convert(
+      type, isBox                         ? hlfir::genVariableBox(emit.location, emit, entity)
+            : isa<fir::BoxCharType>(type) ? hlfir::genVariableBoxChar(emit.location, emit, entity)
+                                          : variable.getOriginalBase());
+  const Value isPresent = presenceOf(variable);
+  if (!isPresent) return value;
+  return emit.select(isPresent, value,
+                     isBox ? fir::factory::createUnallocatedBox(emit, emit.location, type, {})
+                           : emit.make<fir::AbsentOp>(type));
 }
 
 } // namespace
+
+func::FuncOp hostOf(func::FuncOp procedure) {
+  const auto name = procedure->getAttrOfType<SymbolRefAttr>(fir::getHostSymbolAttrName());
+  return name ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(procedure, name) : nullptr;
+}
+
+hlfir::DeclareOp declarationIn(func::FuncOp procedure, hlfir::DeclareOp variable) {
+  for (hlfir::DeclareOp each : procedure.getOps<hlfir::DeclareOp>())
+    if (each.getUniqName() == variable.getUniqName()) return each;
+  return {};
+}
+
+bool isInEquivalence(hlfir::DeclareOp variable) {
+  const func::FuncOp host = has(variable, VariableFlag::host_assoc)
+                                ? hostOf(variable->getParentOfType<func::FuncOp>())
+                                : nullptr;
+  hlfir::DeclareOp own = host ? declarationIn(host, variable) : nullptr;
+  return isa<fir::PointerType>((own ? own : variable).getMemref().getType());
+}
 
 void rebuildHostTuples(const Span &region) {
   region.walk([](Operation *call) {

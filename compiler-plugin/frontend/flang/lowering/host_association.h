@@ -8,4 +8,13 @@ namespace offramp::flang {
 
 void rebuildHostTuples(const Span &region);
 
+/// Null unless it is an internal procedure.
+mlir::func::FuncOp hostOf(mlir::func::FuncOp procedure);
+
+/// The procedure's declaration of a variable that another procedure has declared, or null.
+hlfir::DeclareOp declarationIn(mlir::func::FuncOp procedure, hlfir::DeclareOp variable);
+
+/// Flang shows this only in the host's declaration of a variable.
+bool isInEquivalence(hlfir::DeclareOp variable);
+
 } // namespace offramp::flang

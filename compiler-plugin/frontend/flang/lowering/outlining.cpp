@@ -209,28 +209,9 @@ private:
     const Value outside = operand.get();
     auto declaration = outside.getDefiningOp<hlfir::DeclareOp>();
     operand.set(bring(emit, outside));
-    if (!declaration || !has(declaration, VariableFlag::optional)) return;
     // Inside it is always there, so that no loop has to test it.
-    const Value isPresent = bring(emit, presence(declaration));
-    Operation *user = operand.getOwner();
-    if (isa<fir::IsPresentOp>(user)) {
-      user->getResult(0).replaceAllUsesWith(isPresent);
-    } else if (isPassedOn(user)) {
-      Emitter here(user);
-      operand.set(
-          here.select(isPresent, operand.get(), here.make<fir::AbsentOp>(outside.getType())));
-    }
-  }
-
-  static bool isPassedOn(Operation *user) {
-    return isa<fir::CallOp>(user) ||
-           (isa<fir::ConvertOp>(user) && llvm::any_of(user->getUsers(), isPassedOn));
-  }
-
-  Value presence(hlfir::DeclareOp optional) {
-    Value &known = presences[optional];
-    if (!known) known = host.make<fir::IsPresentOp>(host.getI1Type(), optional.getBase());
-    return known;
+    if (const Value isPresent = declaration ? presenceOf(declaration) : Value())
+      keepPresence(operand, bring(emit, isPresent));
   }
 
   /// The value inside that stands for one of the host's.
@@ -277,6 +258,7 @@ private:
     VariableFlag flags = outside.getFortranAttrs().value_or(VariableFlag::None) &
                          (VariableFlag::allocatable | VariableFlag::pointer |
                           VariableFlag::contiguous | VariableFlag::fortran_volatile);
+    if (!capture.layout.isContiguous) flags = bitEnumClear(flags, VariableFlag::contiguous);
     if (capture.mayAlias && !has(outside, VariableFlag::pointer))
       flags = flags | VariableFlag::target;
     auto dummy = emit.make<hlfir::DeclareOp>(
@@ -317,12 +299,18 @@ private:
   Value scope;
   IRMapping inside;
   SmallVector<Parameter> parameters;
-  llvm::DenseMap<Operation *, Value> presences;
 };
 
 } // namespace
 
 void outlineRegions(Procedure &procedure, ArrayRef<std::unique_ptr<ComputeRegion>> regions) {
+  // A `kernels` construct copies its scalars back, except those that `do` loops store.
+  for (const auto &region : regions)
+    region->calls.span().walk([&](Operation *write) {
+      if (isa<fir::StoreOp>(write) ||
+          (isa<hlfir::AssignOp>(write) && region->site.description.construct != OFFRAMP_KERNELS))
+        procedure.passingWrites[write] = region->calls.end;
+    });
   // Outlining hides what a region does with a variable, on which the other regions' choices depend.
   auto captures = llvm::map_to_vector(
       regions, [&](const auto &region) { return findCaptures(procedure, *region); });

@@ -29,6 +29,8 @@ Value actualArgument(Value value) {
     Operation *source = value.getDefiningOp();
     if (auto choice = dyn_cast_or_null<fir::IfOp>(source))
       value = choice.getThenRegion().front().back().getOperand(0);
+    else if (auto ifPresent = dyn_cast_or_null<arith::SelectOp>(source))
+      value = ifPresent.getTrueValue();
     else if (isa_and_nonnull<fir::ConvertOp, fir::ReboxOp, fir::EmboxOp, fir::UnboxCharOp,
                              fir::LoadOp, fir::BoxAddrOp, fir::ReboxAssumedRankOp,
                              fir::VolatileCastOp>(source))

@@ -3,24 +3,12 @@
 
 #include "contract/rules.h"
 #include "frontend/flang/hlfir/layout.h"
+#include "frontend/flang/hlfir/liveness.h"
 #include "frontend/flang/source/rewriting.h"
 
 #include <map>
 
 namespace offramp::flang {
-
-struct Unit {
-  mlir::ModuleOp module;
-  const RewrittenSource &source;
-  const Settings &settings;
-  const Context &context;
-  Diagnostics &diagnostics;
-  /// The procedures with a routine directive.
-  llvm::MapVector<mlir::Operation *, RoutineDescription> routines{};
-  /// The outlined bodies of the compute constructs.
-  llvm::SmallVector<mlir::func::FuncOp> regions{};
-  unsigned functionCount = 0;
-};
 
 /// The calls that stand for a construct. Flang has removed those that cannot be reached.
 struct Calls {
@@ -53,6 +41,21 @@ struct VisibleClause {
   }
 };
 
+struct Unit {
+  mlir::ModuleOp module;
+  const RewrittenSource &source;
+  const Settings &settings;
+  const Context &context;
+  Diagnostics &diagnostics;
+  /// The procedures with a routine directive.
+  llvm::MapVector<mlir::Operation *, RoutineDescription> routines{};
+  /// The outlined bodies of the compute constructs.
+  llvm::SmallVector<mlir::func::FuncOp> regions{};
+  /// The clauses of each procedure's `declare` directives.
+  std::map<mlir::Operation *, std::vector<VisibleClause>> declared{};
+  unsigned functionCount = 0;
+};
+
 class Procedure {
 public:
   Procedure(Unit &unit, mlir::func::FuncOp function);
@@ -74,8 +77,9 @@ public:
   mlir::func::FuncOp function;
   /// By the index of the construct, which is the order of the source.
   std::map<size_t, Calls> calls;
-  /// The clauses of the procedure's `declare` directives.
+  /// The clauses of the `declare` directives of the procedure and of its host.
   std::vector<VisibleClause> declared;
+  PassingWrites passingWrites;
 
 private:
   llvm::DenseMap<unsigned, fir::CallOp> operands;

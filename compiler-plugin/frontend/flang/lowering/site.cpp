@@ -109,6 +109,8 @@ Item makeItem(Emitter &emit, Designator designator, const Layout &layout, offram
       layout.descriptor && action != OFFRAMP_FIRSTPRIVATE &&
       (!variable || !variable->components.empty() || !variable->global().empty() ||
        variable->root.getMemref().getDefiningOp() == nullptr);
+  // Like a bare pointer in C, it may be empty.
+  if (layout.isAssumedSize) flags |= OFFRAMP_ITEM_TARGET;
   const std::string text = designator.text;
   Item item{
       {text, action, scalarTypeOf(layout.element),
