@@ -102,24 +102,37 @@ contains
     end subroutine
   end subroutine
 
+  subroutine squares(x)
+    !$acc routine vector
+    real :: x(40), t
+    integer :: i
+    !$acc loop vector private(t)
+    do i = 1, 40
+      call square
+      x(i) = t
+    end do
+  contains
+    subroutine square
+      t = i * i
+    end subroutine
+  end subroutine
+
   subroutine scalars
     real :: a(64), t, u, v
     integer :: i, k
     common /work/ u, v
     t = 0
     k = 0
-    interface_flux: if (t == 0) then
-      !$acc kernels
-      t = 3
-      k = 4
-      block
-        integer :: k
-        do k = 1, 64
-          a(k) = k
-        end do
-      end block
-      !$acc end kernels
-    end if interface_flux
+    !$acc kernels
+    t = 3
+    k = 4
+    block
+      integer :: k
+      do k = 1, 64
+        a(k) = k
+      end do
+    end block
+    !$acc end kernels
     !$acc parallel
     t = 9
     a(1) = t
@@ -133,18 +146,27 @@ contains
       a(i) = v
     end do
     if (sum(a) /= 64 * 65 .or. v /= -1) error stop 'private common block'
+    !$acc parallel num_gangs(1)
+    call squares(a)
+    !$acc end parallel
+    if (any(a(:40) /= [(i * i, i=1, 40)])) error stop 'private in a routine'
   end subroutine
 
-  subroutine total(x)
-    !$acc routine vector
-    real :: x(4), t
-    integer :: i
-    t = 0
-    !$acc loop vector reduction(+:t)
-    do i = 1, 4
-      t = t + x(i)
-    end do
-    x(1) = t
+  subroutine part_by_another_name
+    type grid
+      real :: dt, levels(4)
+    end type
+    type(grid) :: g
+    real :: a(4)
+    g = grid(2, [1, 2, 3, 4])
+    associate (levels => g%levels)
+      !$acc data copyin(levels)
+      !$acc kernels
+      a = levels * g%dt
+      !$acc end kernels
+      !$acc end data
+    end associate
+    if (any(a /= [2, 4, 6, 8])) error stop 'associate name'
   end subroutine
 end module
 
@@ -157,4 +179,5 @@ program main
   call optionals(32, w(::2), f, s, p, 'abc')
   call host(16)
   call scalars
+  call part_by_another_name
 end program

@@ -1,5 +1,7 @@
 #include "frontend/flang/lowering/copies.h"
 
+#include "frontend/flang/lowering/host_association.h"
+
 #include <llvm/ADT/StringSwitch.h>
 
 using namespace mlir;
@@ -145,6 +147,10 @@ void makePrivate(Procedure &procedure, const Variable &variable, bool copiesValu
               "subscript before them");
   }
   if (usesOf(variable, span).empty()) return;
+  if (isReachedDirectly(variable, span))
+    Diagnostics::warn(placeOf(start->getLoc()),
+                      "an internal procedure does not see the private copy of '" + variable.text() +
+                          "', which has static storage; pass it as an argument");
   Emitter emit(start);
   // The host measures a variable from outside, which then need not be on the device.
   const bool isOutside = region && !region->calls.span().contains(variable.root);

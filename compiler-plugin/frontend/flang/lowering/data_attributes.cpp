@@ -105,6 +105,8 @@ private:
     }
     const auto namesPart = [&](const VisibleClause &clause) {
       std::optional<Variable> part = clause.designator.variable;
+      // An associate name stands for its selector.
+      if (part && part->components.empty()) part = variableOf(part->root.getMemref());
       for (; part && !part->components.empty() && !fir::isBoxAddress(part->type());
            part = part->parent())
         if (part->parent() == object) return true;

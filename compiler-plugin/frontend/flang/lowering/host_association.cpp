@@ -84,6 +84,26 @@ hlfir::DeclareOp declarationIn(func::FuncOp procedure, hlfir::DeclareOp variable
   return {};
 }
 
+bool isReachedDirectly(const Variable &variable, const Span &span) {
+  if (variable.global().empty() || !variable.components.empty()) return false;
+  llvm::SetVector<func::FuncOp> callees;
+  const auto addCallee = [&](Operation *each) {
+    auto call = dyn_cast<fir::CallOp>(each);
+    auto callee = call && call.getCallee()
+                      ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(call, *call.getCallee())
+                      : nullptr;
+    if (callee && hostOf(callee)) callees.insert(callee);
+  };
+  span.walk(addCallee);
+  for (size_t next = 0; next < callees.size(); ++next) {
+    func::FuncOp callee = callees[next];
+    if (const auto own = declarationIn(callee, variable.root); own && !own->use_empty())
+      return true;
+    callee.walk(addCallee);
+  }
+  return false;
+}
+
 bool isInEquivalence(hlfir::DeclareOp variable) {
   const func::FuncOp host = has(variable, VariableFlag::host_assoc)
                                 ? hostOf(variable->getParentOfType<func::FuncOp>())

@@ -14,6 +14,10 @@ mlir::func::FuncOp hostOf(mlir::func::FuncOp procedure);
 /// The procedure's declaration of a variable that another procedure has declared, or null.
 hlfir::DeclareOp declarationIn(mlir::func::FuncOp procedure, hlfir::DeclareOp variable);
 
+/// Whether an internal procedure that `span` calls, itself or through another, names the variable
+/// with no help from the tuple. It then misses any copy.
+bool isReachedDirectly(const Variable &variable, const Span &span);
+
 /// Flang shows this only in the host's declaration of a variable.
 bool isInEquivalence(hlfir::DeclareOp variable);
 

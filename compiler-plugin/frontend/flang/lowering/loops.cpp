@@ -1,5 +1,6 @@
 // The loop construct and the cache directive.
 #include "frontend/flang/lowering/copies.h"
+#include "frontend/flang/lowering/host_association.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -26,6 +27,7 @@ public:
 
     Values copies;
     if (loop.level == 0) {
+      if (!region) rebuildHostTuples(calls.span());
       for (const bool isCopied : {false, true})
         for (const Variable &variable :
              variablesOf(procedure, loop, isCopied ? "firstprivate" : "private"))
