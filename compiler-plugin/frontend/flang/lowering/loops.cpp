@@ -193,10 +193,9 @@ private:
     llvm::erase_if(inside.nestPrivates, [&](const auto &each) { return each.first == *variable; });
     Value address;
     if (isSequential && !loop.isConcurrent) {
-      address = layoutOf(emit, named).address;
       address = isa<fir::ReferenceType>(named.getType()) && !fir::isBoxAddress(named.getType())
                     ? named
-                    : emit.convert(fir::ReferenceType::get(type), address);
+                    : emit.convert(fir::ReferenceType::get(type), layoutOf(emit, named).address);
     } else {
       const Span span = calls.span();
       Layout own;
