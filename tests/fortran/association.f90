@@ -117,6 +117,29 @@ contains
     end subroutine
   end subroutine
 
+  subroutine inquiries(text, x, unused, n)
+    integer :: n, i, a(4)
+    character(*) :: text
+    real :: x(n)
+    real, optional :: unused(:)
+    !$acc data copyin(text, x) copyout(a)
+    !$acc parallel loop default(present)
+    do i = 1, 4
+      a(i) = measure()
+    end do
+    !$acc end data
+    if (any(a /= 23) .or. .not. other()) error stop 'inquiries'
+  contains
+    integer function measure()
+      !$acc routine seq
+      measure = 10 * len(text) + size(x)
+    end function
+
+    logical function other()
+      other = present(unused)
+    end function
+  end subroutine
+
   subroutine scalars
     real :: a(64), t, u, v
     integer :: i, k
@@ -178,6 +201,7 @@ program main
   call optionals(0)
   call optionals(32, w(::2), f, s, p, 'abc')
   call host(16)
+  call inquiries('ab', w, f, 3)
   call scalars
   call part_by_another_name
 end program

@@ -24,6 +24,14 @@ std::optional<int64_t> positionOf(Operation *user) {
   return element ? constantOf(element.getCoor().front()) : std::nullopt;
 }
 
+/// `len` and `size` read an element of the tuple, but not the variable that is declared from it.
+bool isUsed(Operation *operation) {
+  if (isa<hlfir::DeclareOp>(operation)) return !operation->use_empty();
+  return operation->getNumResults() == 0 || operation->getNumRegions() != 0 ||
+         !(isa<fir::LoadOp>(operation) || isMemoryEffectFree(operation)) ||
+         llvm::any_of(operation->getUsers(), isUsed);
+}
+
 /// Adds the positions of the variables that the callee uses, and that those it calls use.
 void findUsed(OpOperand &tuple, llvm::SetVector<int64_t> &used, llvm::DenseSet<Operation *> &seen) {
   const auto name = cast<fir::CallOp>(tuple.getOwner()).getCallee();
@@ -33,8 +41,7 @@ void findUsed(OpOperand &tuple, llvm::SetVector<int64_t> &used, llvm::DenseSet<O
   for (OpOperand &use : callee.getArgument(tuple.getOperandNumber()).getUses()) {
     if (isa<fir::CallOp>(use.getOwner())) findUsed(use, used, seen);
     const std::optional<int64_t> position = positionOf(use.getOwner());
-    const hlfir::DeclareOp variable = position ? declaredFrom(use.getOwner()) : nullptr;
-    if (variable && !variable->use_empty()) used.insert(*position);
+    if (position && isUsed(use.getOwner())) used.insert(*position);
   }
 }
 
