@@ -43,6 +43,8 @@ std::string typeProblem(const Type *type) {
 std::string fortranProblem(StringRef routine) {
   if (routine.starts_with("io"))
     return "the only input or output in device code is 'print *' of scalars";
+  if (routine.contains("ArrayConstructor"))
+    return "device code cannot build this array constructor; assign its parts one by one";
   if (routine.ends_with("Stack") || routine.starts_with("Push") || routine.ends_with("At"))
     return "device code cannot use this 'forall' or 'where', which may change what it reads; write "
            "it as loops";
