@@ -163,8 +163,12 @@ bool endsOtherArray(Region &region, const Binding &binding) {
   if (binding.isUsed() || binding.kind != OFFRAMP_ARGUMENT_POINTER) return false;
   const MappingView before = region.connection->find(binding.host - 1, 1);
   return before && before.end == binding.host &&
-         std::ranges::any_of(region.bindings, [&](const Binding &other) {
-           return other.isAddress() && before.covers(other.host, 1);
+         std::ranges::any_of(region.bindings,
+                             [&](const Binding &other) {
+                               return other.isAddress() && before.covers(other.host, 1);
+                             }) &&
+         std::ranges::none_of(region.bindings, [&](const Binding &other) {
+           return other.isAddress() && other.isUsed() && other.host == binding.host;
          });
 }
 

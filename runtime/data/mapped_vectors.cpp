@@ -33,10 +33,12 @@ void refuseMovedVector(Connection &connection, const DataAction &action) {
   const auto found = context.vectors.find(action.pointer);
   if (found == context.vectors.end() || !isStillMapped(found->second)) return;
   const VectorHead then = found->second.head, now = VectorHead::at(action.pointer);
-  // A vector that has been moved from is empty, and one that has taken its place tends to be no
-  // larger. After a swap of two mapped vectors, both are present.
-  if (now.begin == then.begin || now.begin == now.end ||
-      now.capacityEnd - now.begin <= then.capacityEnd - then.begin ||
+  // A vector that has been moved from is empty. One that has taken its place tends to be of the
+  // same size, or smaller where no data construct is open. After a swap of two mapped vectors, both
+  // are present.
+  const auto room = now.capacityEnd - now.begin, oldRoom = then.capacityEnd - then.begin;
+  if (now.begin == then.begin || now.begin == now.end || room == oldRoom ||
+      (room < oldRoom && !PresentTable::isHeldByConstruct(*found->second.mapping)) ||
       connection.find(now.begin, now.end - now.begin))
     return;
   throw Error(acc_error_not_present,

@@ -57,6 +57,9 @@ public:
     return false;
   }
 
+  static bool isHeldByConstruct(const Mapping &mapping) {
+    return static_cast<uint32_t>(mapping.state.load()) >= structuredUnit;
+  }
   /// Gives up a structured count. Returns true if that removed the mapping.
   bool release(Mapping &mapping) {
     for (uint64_t seen = mapping.state.load(std::memory_order_relaxed);

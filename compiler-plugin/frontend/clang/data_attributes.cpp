@@ -151,8 +151,8 @@ private:
     }
     for (const VisibleClause &clause : lowering.visible)
       if (Expr *named = clause.section.named(), *parent = parentOf(named);
-          parent && isa<MemberExpr>(named) && !typeOf(named)->isPointerType() && !isVector(named) &&
-          !clauseFor(parent))
+          clause.mayCreate && isa_and_nonnull<CXXThisExpr>(parent) && isa<MemberExpr>(named) &&
+          !typeOf(named)->isPointerType() && !isVector(named) && !clauseFor(parent))
         split.push_back(parent);
     // Only some members of these objects are present, so the others are copied one by one.
     for (const auto &[place, access] : uses)
@@ -284,8 +284,10 @@ private:
     if (typeOf(place)->getAsCXXRecordDecl()->isLambda()) return !findIn(lowering.visible, place);
     // A functor that may be present can differ from the host's. One with a destructor may have
     // mapped itself.
+    const CXXDestructorDecl *destructor = typeOf(place)->getAsCXXRecordDecl()->getDestructor();
     return isConfined(place) && !used.mayChange() &&
-           (clauseFor(place) || !typeOf(place)->getAsCXXRecordDecl()->hasUserDeclaredDestructor());
+           (clauseFor(place) || !destructor || !destructor->isUserProvided() ||
+            destructor->hasTrivialBody());
   }
 
   bool isLent(Expr *pointer) const {

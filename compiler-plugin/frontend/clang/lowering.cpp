@@ -53,13 +53,14 @@ Lowering::Lowering(Unit &unit, FunctionDecl &function)
     visible = found->second;
   forEachNode(function.getBody(), [&](Stmt *node) {
     if (!isa<OpenACCComputeConstruct, OpenACCCombinedConstruct>(node)) return;
-    forEachUse(associatedStatement(*cast<OpenACCConstructStmt>(node)),
-               [&](Expr *place, Access access) {
-                 if (auto *member = dyn_cast<MemberExpr>(place);
-                     member && member->getType()->isPointerType() && access != Access::Read &&
-                     access != Access::ConstEscape)
-                   membersSetOnDevice.insert(member->getMemberDecl());
-               });
+    Stmt *body = associatedStatement(*cast<OpenACCConstructStmt>(node));
+    const llvm::DenseSet<const Decl *> locals = declaredIn(body);
+    forEachUse(body, [&](Expr *place, Access access) {
+      auto *member = dyn_cast<MemberExpr>(place);
+      if (member && member->getType()->isPointerType() && access != Access::Read &&
+          access != Access::ConstEscape && !locals.contains(variableOf(rootOf(member))))
+        membersSetOnDevice.insert(member->getMemberDecl());
+    });
   });
 }
 
@@ -108,9 +109,7 @@ static std::vector<VisibleClause> visibleInside(Lowering &lowering) {
   return clauses;
 }
 
-static void noteLambda(Lowering &lowering, LambdaExpr &lambda) {
-  if (lowering.region) return;
-  std::vector<VisibleClause> clauses = visibleInside(lowering);
+static void noteLambda(Unit &unit, LambdaExpr &lambda, std::vector<VisibleClause> clauses) {
   std::erase_if(clauses, [&](const VisibleClause &clause) {
     Expr *root = rootOf(clause.section.named());
     return llvm::any_of(lambda.captures(), [&](const LambdaCapture &capture) {
@@ -120,7 +119,10 @@ static void noteLambda(Lowering &lowering, LambdaExpr &lambda) {
                        capture.getCapturedVar() == variableOf(root);
     });
   });
-  lowering.unit.aroundLambdas[lambda.getLambdaClass()] = std::move(clauses);
+  forEachNode(lambda.getBody(), [&](Stmt *node) {
+    if (auto *inner = dyn_cast<LambdaExpr>(node)) noteLambda(unit, *inner, clauses);
+  });
+  unit.aroundLambdas[lambda.getLambdaClass()] = std::move(clauses);
 }
 
 static void lowerCapturedBody(Lowering &lowering, CapturedStmt &captured) {
@@ -132,7 +134,8 @@ static void lowerCapturedBody(Lowering &lowering, CapturedStmt &captured) {
 }
 
 Stmt *Lowering::lower(Stmt *statement) {
-  if (auto *lambda = dyn_cast_or_null<LambdaExpr>(statement)) noteLambda(*this, *lambda);
+  if (auto *lambda = dyn_cast_or_null<LambdaExpr>(statement); lambda && !region)
+    noteLambda(unit, *lambda, visibleInside(*this));
   if (!statement || isa<LambdaExpr>(statement)) return statement;
   if (auto *construct = dyn_cast<OpenACCConstructStmt>(statement)) {
     const llvm::SaveAndRestore location(builder.location, construct->getBeginLoc());

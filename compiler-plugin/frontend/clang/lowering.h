@@ -22,6 +22,8 @@ struct VisibleClause {
   enum class Kind { Mapped, NoCreate, DevicePointer };
   Section section;
   Kind kind = Kind::Mapped;
+  /// It maps the section if that is absent.
+  bool mayCreate = false;
 };
 
 /// What lasts for a translation unit.

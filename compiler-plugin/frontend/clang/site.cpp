@@ -150,8 +150,9 @@ std::vector<VisibleClause> Site::visibleClauses() const {
   std::vector<VisibleClause> visible;
   visible.reserve(items.size());
   for (const Item &item : items)
-    visible.push_back(
-        {item.section, item.action == OFFRAMP_NO_CREATE ? Kind::NoCreate : Kind::Mapped});
+    visible.push_back({item.section,
+                       item.action == OFFRAMP_NO_CREATE ? Kind::NoCreate : Kind::Mapped,
+                       item.action != OFFRAMP_NO_CREATE && item.action != OFFRAMP_PRESENT});
   for (const auto *clause : clauses.findAll<OpenACCDevicePtrClause>())
     for (Expr *written : clause->getVarList())
       visible.push_back({Section::of(builder, written), Kind::DevicePointer});

@@ -179,7 +179,12 @@ bool mayReorderAtomics(const Loop &loop, const Access &a, const Access &b) {
     default: return operation;
     }
   };
-  return !isInMarked || loopMarker(loop) ||
+  // An update that has no instruction, such as a float's with a double, is a loop of exchanges.
+  const auto isScatteredUpdate = [&](const Access &access) {
+    return !loop.isLoopInvariant(*access.pointer) &&
+           any_of(access.pointer->get()->users(), IsaPred<AtomicCmpXchgInst>);
+  };
+  return !isInMarked || loopMarker(loop) || (isScatteredUpdate(a) && isScatteredUpdate(b)) ||
          (kindOf(a) != AtomicRMWInst::BAD_BINOP && kindOf(a) == kindOf(b));
 }
 

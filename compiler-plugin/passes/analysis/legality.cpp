@@ -28,6 +28,11 @@ bool readsRunningValue(Value &copy, ArrayRef<Access> accesses, const Loop &loop)
   for (const Access &access : accesses)
     if (access.base == &copy && !asCallTo(access.instruction, marker::reduction))
       byAddress[*access.pointer].push_back(access);
+  // As `&&` does, and a complex product in its test for NaNs.
+  const Reduction declared = reductionOf(cast<CallInst>(copy));
+  const bool branchesItself =
+      declared.op == Operator::And || declared.op == Operator::Or ||
+      (declared.op == Operator::Multiply && declared.leaves.front().kind == Leaf::Complex);
   SetVector<Value *> running;
   for (const auto &[address, own] : byAddress)
     if (!matchMemoryReduction(own))
@@ -35,10 +40,11 @@ bool readsRunningValue(Value &copy, ArrayRef<Access> accesses, const Loop &loop)
         if (access.reads) running.insert(access.instruction);
   for (size_t next = 0; next < running.size(); ++next) {
     auto *instruction = cast<Instruction>(running[next]);
-    if (!loop.contains(instruction)) continue;
-    if (instruction->isTerminator() || any_of(accessesOf(*instruction), [&](const Access &each) {
-          return each.writes && each.base != &copy;
-        }))
+    if (!loop.contains(instruction) ||
+        (isa<PHINode>(instruction) && instruction->getParent() == loop.getHeader()) ||
+        (instruction->isTerminator() && !branchesItself) ||
+        any_of(accessesOf(*instruction),
+               [&](const Access &each) { return each.writes && each.base != &copy; }))
       return true;
     running.insert_range(instruction->users());
   }
