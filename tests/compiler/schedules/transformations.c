@@ -2,6 +2,7 @@
 // RUN: %cc -O2 -Minfo=accel --offramp-targets=opencl --offramp-stages -c %s -o /dev/null 2> %t
 // RUN: FileCheck %s --check-prefix=REPORT < %t
 // RUN: FileCheck %s --check-prefix=IR < %t
+// RUN: FileCheck %s --check-prefix=CPU < %t
 
 // IR-LABEL: define {{.*}}@acc_stream_{{.*}}(
 // IR: load float, ptr {{.*}}, align 16
@@ -332,5 +333,19 @@ void roomy_columns(int n, int levels, double *restrict x) {
     double below[1000], sum = 0;
     for (int k = 0; k < levels; k++) below[k] = sum = sum / 2 + x[k * n + i];
     for (int k = levels - 1; k >= 0; k--) x[k * n + i] = sum = sum / 2 + below[k];
+  }
+}
+
+void nearest_centre(int n, int m, const float *restrict point, const float *restrict centre, float *restrict best) {
+#pragma acc parallel loop
+  // CPU: :[[@LINE+1]]: on a CPU: unroll-and-jam 'i' by 8 [inner(thread)
+  for (int i = 0; i < n; i++) {
+    float least = 1e30f;
+    for (int j = 0; j < m; j++) {
+      float distance = 0;
+      for (int k = 0; k < 32; k++) distance += point[32 * i + k] * centre[32 * j + k];
+      least = __builtin_fminf(least, distance);
+    }
+    best[i] = least;
   }
 }
