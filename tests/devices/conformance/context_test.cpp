@@ -126,6 +126,9 @@ TEST_F(Contexts, LetTheProcessExitWithWorkStillQueued) {
   const auto leave = [&] {
     const gpuctx::Buffer buffer = upload(Ints(300'000));
     static auto *const result = new Ints(300'000);
+    // PoCL compiles a kernel at its first launch, on a thread that does not survive the exit.
+    add(queue, buffer.at(), result->size(), 1);
+    queue.finish();
     for (int round = 0; round < 20; ++round) {
       add(queue, buffer.at(), result->size(), 1);
       queue.read(result->data(), buffer.at(), buffer.size());
