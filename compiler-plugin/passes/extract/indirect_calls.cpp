@@ -19,6 +19,14 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
+/// rewriteLibraryCalls must then run on the function.
+void failBefore(Instruction &at, StringRef message) {
+  IRBuilder<> builder(&at);
+  builder.CreateCall(
+      at.getModule()->getOrInsertFunction(failureSymbol, builder.getVoidTy(), builder.getPtrTy()),
+      builder.CreateGlobalString(message));
+}
+
 /// Clang names the load of an object's table. Returns whether the read may now stop the program.
 bool chooseEntry(LoadInst &read, Module &host, ConstantMapper onDevice) {
   const DataLayout &layout = host.getDataLayout();
@@ -29,8 +37,8 @@ bool chooseEntry(LoadInst &read, Module &host, ConstantMapper onDevice) {
   const auto *call = read.hasOneUse() ? dyn_cast<CallBase>(read.user_back()) : nullptr;
   registerClasses(host);
   IRBuilder<> builder(&read);
-  // For an unknown table it is the address of the entry, by which the host can name the function.
   const bool isFunction = read.getType()->isPointerTy();
+  // For an unknown table it is the address of the entry, by which the host can name the function.
   Value *chosen = isFunction ? read.getPointerOperand() : Constant::getNullValue(read.getType());
   Value *isKnown = builder.getFalse();
   for (Constant *point : addressPoints(virtualTablesOf(host))) {
@@ -45,13 +53,8 @@ bool chooseEntry(LoadInst &read, Module &host, ConstantMapper onDevice) {
     if (!isFunction) isKnown = builder.CreateOr(isOwn, isKnown);
   }
   if (!isFunction) {
-    builder.SetInsertPoint(
-        SplitBlockAndInsertIfThen(builder.CreateNot(isKnown), read.getIterator(), false));
-    builder.CreateCall(
-        read.getModule()->getOrInsertFunction(failureSymbol, builder.getVoidTy(),
-                                              builder.getPtrTy()),
-        builder.CreateGlobalString(
-            "a virtual base was used in an object of a class that this file does not know"));
+    failBefore(*SplitBlockAndInsertIfThen(builder.CreateNot(isKnown), read.getIterator(), false),
+               "a virtual base was used in an object of a class that this file does not know");
   }
   read.replaceAllUsesWith(chosen);
   read.eraseFromParent();
@@ -96,10 +99,7 @@ public:
                                    "' has no code for a device, and was called");
     }
     for (const auto &[at, message] : stops) {
-      IRBuilder<> builder(at);
-      builder.CreateCall(
-          module.getOrInsertFunction(failureSymbol, builder.getVoidTy(), builder.getPtrTy()),
-          builder.CreateGlobalString(message));
+      failBefore(*at, message);
       stopping.insert(at->getFunction());
     }
     for (Function *function : stopping) rewriteLibraryCalls(*function);

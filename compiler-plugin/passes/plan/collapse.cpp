@@ -47,8 +47,7 @@ bool continuesOneOf(CallInst &inner, ArrayRef<LoopReduction> reductions) {
   });
 }
 
-/// A test around a loop may be what keeps its count from wrapping, as `if (m > 0)` does for `m -
-/// 1`.
+/// A test around a loop, such as `if (m > 0)`, may be what keeps a count of `m - 1` from wrapping.
 Value *hoistCount(Loop &loop, Loop &outermost, Loops &loops) {
   Value *count = Hoister(outermost, loops, true).hoist(loops.counted(loop)->count);
   if (isa<Constant>(count)) return count;

@@ -247,6 +247,20 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
   return candidates;
 }
 
+bool sharesShortRuns(const PieceForms &forms) {
+  constexpr uint64_t longestRun = 32;
+  const LoopTree &tree = *forms.thread->soleTree();
+  const auto isShort = [&](const PieceForm::Entry &entry) {
+    return !entry.tree || entry.tree->loops[0].count.value_or(UINT64_MAX) <= longestRun;
+  };
+  return tree.loops.size() > tree.nest.depth && all_of(drop_begin(forms.lanes.nests), isShort) &&
+         all_of(tree.groups, [&](const ReferenceGroup &group) {
+           return !group.loop || !group.movesAlong(*group.loop) ||
+                  none_of(seq(tree.nest.depth),
+                          [&](unsigned loop) { return group.movesAlong(loop); });
+         });
+}
+
 NestSchedule cpuCandidate(const CostModel &model) {
   const LoopTree &tree = model.tree;
   NestSchedule nest;

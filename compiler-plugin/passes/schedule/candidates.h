@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/schedule/cost_model.h"
+#include "passes/schedule/piece_forms.h"
 
 namespace offramp {
 
@@ -19,5 +20,9 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, llvm::ArrayRef<uns
                                       llvm::ArrayRef<unsigned> required);
 
 NestSchedule cpuCandidate(const CostModel &model);
+
+/// Whether the inner loops only read what all iterations share, in runs too short for the
+/// vectoriser. Jammed iterations then fill the vectors, and need no gathers.
+bool sharesShortRuns(const PieceForms &forms);
 
 } // namespace offramp

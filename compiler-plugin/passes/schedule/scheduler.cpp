@@ -445,26 +445,10 @@ private:
     return general;
   }
 
-  /// Whether the inner loops only read what all iterations share, in runs too short for the
-  /// vectoriser. Jammed iterations then fill the vectors, and need no gathers.
-  bool sharesShortRuns() const {
-    constexpr uint64_t longestRun = 32;
-    const LoopTree &tree = *forms.thread->soleTree();
-    const auto isShort = [&](const PieceForm::Entry &entry) {
-      return !entry.tree || entry.tree->loops[0].count.value_or(UINT64_MAX) <= longestRun;
-    };
-    return tree.loops.size() > tree.nest.depth && all_of(drop_begin(forms.lanes.nests), isShort) &&
-           all_of(tree.groups, [&](const ReferenceGroup &group) {
-             return !group.loop || !group.movesAlong(*group.loop) ||
-                    none_of(seq(tree.nest.depth),
-                            [&](unsigned loop) { return group.movesAlong(loop); });
-           });
-  }
-
   void chooseForCpu() {
     const bool inThreads =
         forms.thread &&
-        (!forms.lanes.nests.front().nest->distribution.prefersLanesBelow || sharesShortRuns());
+        (!forms.lanes.nests.front().nest->distribution.prefersLanesBelow || sharesShortRuns(forms));
     const Weighed general = bestOnCpu(inThreads ? Inner::Thread : Inner::Lanes);
     // The vectoriser gives up on a body that tests the boundary, or gathers its elements.
     if (forms.interior) take(bestOnCpu(Inner::Interior));

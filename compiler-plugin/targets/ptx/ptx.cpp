@@ -113,7 +113,6 @@ bool leaksLocalAddress(Function &kernel) {
 /// The back end propagates a cast to the global address space and back. InstCombine would remove
 /// the pair, so this runs after it.
 void markLoadedPointersGlobal(Function &kernel) {
-  if (leaksLocalAddress(kernel)) return;
   auto *generic = PointerType::get(kernel.getContext(), NVPTXAS::ADDRESS_SPACE_GENERIC);
   auto *global = PointerType::get(kernel.getContext(), NVPTXAS::ADDRESS_SPACE_GLOBAL);
   for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
@@ -255,12 +254,12 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
       module, machine.get(),
       "function(aligned-path),default<O3>,function(shared-alignment,early-loads,shared-offsets)");
   for (Function &function : module) {
+    if (function.isDeclaration()) continue;
     const bool isKernel = function.hasFnAttribute(kernelAttribute);
-    finishAtomics(function, isKernel, !isKernel || leaksLocalAddress(function));
-  }
-  for (Function *kernel : kernelsOf(module)) {
-    markLoadedPointersGlobal(*kernel);
-    capRegisters(*kernel);
+    const bool mayLoadLocals = !isKernel || leaksLocalAddress(function);
+    finishAtomics(function, isKernel, mayLoadLocals);
+    if (!mayLoadLocals) markLoadedPointersGlobal(function);
+    if (isKernel) capRegisters(function);
   }
   if (options.lineTables) keepOnlyLineDirectives(module);
 
