@@ -71,6 +71,11 @@ if(OFFRAMP_HAVE_COMPILER)
   configure_file(${templates}/toolchain.cmake ${PROJECT_BINARY_DIR}/${package_dir}/toolchain.cmake
     COPYONLY)
   install(FILES ${templates}/toolchain.cmake DESTINATION ${package_dir} COMPONENT compiler)
+  foreach(language C CXX Fortran)
+    set(wrapper ${PROJECT_BINARY_DIR}/${package_dir}/wrapper-${language}.cmake)
+    configure_file(${templates}/wrapper.cmake.in ${wrapper} @ONLY)
+    install(FILES ${wrapper} DESTINATION ${package_dir} COMPONENT compiler)
+  endforeach()
 endif()
 
 # For projects that add Offramp as a subdirectory.

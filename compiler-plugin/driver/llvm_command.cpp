@@ -49,6 +49,22 @@ Arguments deviceLinkFlags(const Arguments &arguments, const std::string &prefix,
           "--offramp-linker=" + (path.empty() ? flavour : path)};
 }
 
+/// CMake identifies a compiler by the strings in a program that it links. One of them may name a
+/// wrapper around that compiler, whose settings CMake then reads from Modules/Compiler/NAME-LANG.
+/// So the name is the way from there to Offramp's own folder.
+Arguments cmakeWrapperFlags(const Arguments &arguments, const std::string &prefix) {
+  constexpr int deepestModules = 32;
+  if (std::ranges::none_of(arguments, [](const std::string &argument) {
+        return isOneOf(std::filesystem::path(argument).stem().string(),
+                       {"CMakeCCompilerId", "CMakeCXXCompilerId", "CMakeFortranCompilerId"});
+      }))
+    return {};
+  std::string name = "..";
+  for (int level = 1; level < deepestModules; ++level) name += "/..";
+  return {"-Xlinker", "-soname", "-Xlinker",
+          "INFO:compiler_wrapper[" + name + prefix + "/lib/cmake/Offramp/wrapper]"};
+}
+
 } // namespace
 
 std::string findCompiler(const std::string &name, const std::string &builtWith,
@@ -131,6 +147,7 @@ Arguments linkFlags(const Request &request, const std::string &prefix,
   if (!namesOpenMp && std::filesystem::exists(OFFRAMP_LLVM_BIN_DIR "/../lib/libomp.so"))
     append(flags, libraryFlags(OFFRAMP_LLVM_BIN_DIR "/../lib", {"omp"}));
   append(flags, deviceLinkFlags(request.rest, prefix, linkerOption));
+  append(flags, cmakeWrapperFlags(request.rest, prefix));
   return flags;
 }
 
