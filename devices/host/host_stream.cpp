@@ -33,13 +33,37 @@ struct alignas(128) Work {
     }
   }
 
-  void operator()(uint32_t share) const {
-    run(start + share * perShare + std::min<uint64_t>(share, longerShares),
-        perShare + (share < longerShares ? 1 : 0));
+  /// Runs the pieces of a thread's blocks that no other thread has taken.
+  void runPieces(uint32_t share) const {
+    const uint64_t first = start + share * perShare + std::min<uint64_t>(share, longerShares);
+    const uint64_t count = perShare + (share < longerShares ? 1 : 0);
+    const uint64_t length = (count + mostPieces - 1) / mostPieces, before = round * mostPieces;
+    std::atomic<uint64_t> &taken = claims[share].taken;
+    for (uint64_t seen = taken.load(std::memory_order_relaxed);;) {
+      const uint64_t next = std::max(seen, before), done = (next - before) * length;
+      if (done >= count) return;
+      if (!taken.compare_exchange_weak(seen, next + 1, std::memory_order_relaxed)) continue;
+      run(first + done, std::min(length, count - done));
+      seen = next + 1;
+    }
   }
 
+  void operator()(uint32_t share) const {
+    if (perShare == 1 && longerShares == 0) return run(start + share, 1);
+    const Clock::time_point began = Clock::now();
+    runPieces(share);
+    if (Clock::now() - began < worthHelping) return;
+    for (uint32_t other = 1; other < shares; ++other) runPieces((share + other) % shares);
+  }
+
+  static constexpr uint64_t mostPieces = 8;
+  /// To look at the others' claims costs a cache miss for each.
+  static constexpr std::chrono::microseconds worthHelping{20};
+
   gpuctx_host_function *entry;
-  uint64_t start, perShare, longerShares;
+  HostStream::Claims *claims;
+  uint64_t start, perShare, longerShares, round;
+  uint32_t shares;
   std::array<uint64_t, 3> grid, offset;
   // Padding can add up to 7 bytes to each argument.
   std::array<uint64_t, HostStream::maxArgumentBytes / 8 + maxArguments> parameters;
@@ -77,6 +101,9 @@ void HostStream::launch(const CheckedLaunch &launch) {
     const uint64_t left = blocks - work.start;
     if (left > 1) {
       const auto shares = static_cast<uint32_t>(std::min<uint64_t>(left, team.size()));
+      work.shares = shares;
+      work.claims = claims.data();
+      work.round = ++rounds;
       work.perShare = left / shares;
       work.longerShares = left % shares;
       if (team.tryRun(shares, work)) return;

@@ -23,7 +23,9 @@ class HostStream final : public Stream {
 public:
   static constexpr uint32_t maxArgumentBytes = 8 * maxArguments;
 
-  HostStream(ThreadTeam &team, uint32_t queueFlags) : team(team) { flags = queueFlags; }
+  HostStream(ThreadTeam &team, uint32_t queueFlags) : team(team), claims(team.size()) {
+    flags = queueFlags;
+  }
 
   void launch(const CheckedLaunch &launch) override;
   void copy(Direction direction, Address to, Address from, uint64_t size) override;
@@ -35,8 +37,16 @@ public:
   void finish() override {}
   void *native(gpuctx_ownership) override;
 
+  /// The pieces of one thread's run of blocks that have been taken, after those of earlier
+  /// launches.
+  struct alignas(128) Claims {
+    std::atomic<uint64_t> taken = 0;
+  };
+
 private:
   ThreadTeam &team;
+  std::vector<Claims> claims;
+  uint64_t rounds = 0;
 };
 
 } // namespace gpucontext

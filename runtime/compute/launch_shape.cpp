@@ -215,6 +215,14 @@ private:
     constexpr uint64_t threadWork = 24 << 10;
     if ((request.flags & OFFRAMP_LAUNCH_ESTIMATED) != 0) return traits.computeUnits;
     const uint64_t work = times(iterations(), kernel.iteration_cost);
+    // A thread that ends early takes gangs from the others, which evens out iterations of unequal
+    // length and cores of unequal speed.
+    constexpr uint64_t mostRounds = 8, gangWork = 8 * threadWork, gangIterations = 64;
+    const uint64_t rounds = std::min(
+        std::min(work / gangWork, iterations() / gangIterations) / traits.computeUnits, mostRounds);
+    if (rounds > 1 && traits.computeUnits > 1 && !fewGangs &&
+        iterations() != OFFRAMP_UNKNOWN_EXTENT)
+      return rounds * traits.computeUnits;
     return std::clamp<uint64_t>(work / threadWork, 1, traits.computeUnits);
   }
 

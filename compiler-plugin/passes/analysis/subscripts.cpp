@@ -142,6 +142,15 @@ bool Subscripts::hasCounter(const Polynomial &polynomial) const {
   });
 }
 
+/// As in `coarse[i / 2]`, whose accesses lie at least as close together as those of `coarse[i]`.
+static bool isCoarsening(Instruction &instruction) {
+  using namespace PatternMatch;
+  constexpr uint64_t largestFactor = 8;
+  uint64_t by = 0;
+  return (match(&instruction, m_IDiv(m_Value(), m_ConstantInt(by))) && by <= largestFactor) ||
+         (match(&instruction, m_Shr(m_Value(), m_ConstantInt(by))) && by <= Log2_64(largestFactor));
+}
+
 std::optional<Exact> Subscripts::guess(Instruction &instruction, bool isSigned) {
   SmallVector<Value *, 2> choices;
   if (isa<SelectInst>(instruction))
@@ -151,10 +160,12 @@ std::optional<Exact> Subscripts::guess(Instruction &instruction, bool isSigned) 
   else if (const unsigned opcode = instruction.getOpcode();
            opcode == Instruction::SRem || opcode == Instruction::URem || opcode == Instruction::And)
     choices = {instruction.getOperand(0)};
+  else if (isCoarsening(instruction))
+    choices = {instruction.getOperand(0)};
   for (Value *choice : choices) {
     Exact own = integer(choice, isSigned);
     if (!hasCounter(own.value)) continue;
-    if (!instruction.isIntDivRem()) return own;
+    if (!instruction.isIntDivRem() || isCoarsening(instruction)) return own;
     // As in `(i - 1 + n) % n`.
     const Polynomial less = own.value - integer(instruction.getOperand(1), isSigned).value;
     if (less.terms().size() < own.value.terms().size()) own.value = less;

@@ -20,16 +20,20 @@ void addByWarp(Emitter &emit, const AtomicRMWInst &model, Value *address, Value 
                Threads &threads) {
   const WarpRuns runs(emit, address, threads);
   const Emitter::Variable sum(emit, amount);
-  emit.ifThen(emit.CreateIsNotNull(runs.followers), [&] {
-    Value *length = runs.lanesAfter(emit);
-    for (unsigned distance = 1; distance < tuning::warpSize; distance *= 2) {
+  // A step is of use only if some run has `distance` followers, which `marked` has a bit for.
+  const std::function<void(unsigned, Value *)> stepFrom = [&](unsigned distance, Value *marked) {
+    emit.ifThen(emit.CreateIsNotNull(marked), [&] {
       Value *mine = sum.get();
       Value *theirs = Threads::shuffle(emit, runs.present, mine,
                                        emit.CreateAdd(runs.lane, emit.getInt32(distance)));
-      sum.set(emit.CreateSelect(emit.CreateICmpULE(emit.getInt32(distance), length),
-                                createSum(emit, mine, theirs), mine));
-    }
-  });
+      Value *reaches = emit.CreateTrunc(emit.CreateLShr(emit.CreateLShr(marked, runs.lane), 1),
+                                        emit.getInt1Ty());
+      sum.set(emit.CreateSelect(reaches, createSum(emit, mine, theirs), mine));
+      if (2 * distance < tuning::warpSize)
+        stepFrom(2 * distance, emit.CreateAnd(marked, emit.CreateLShr(marked, distance)));
+    });
+  };
+  stepFrom(1, runs.followers);
   emit.ifThen(emit.CreateNot(runs.follows), [&] { add(emit, model, address, sum.get()); });
 }
 

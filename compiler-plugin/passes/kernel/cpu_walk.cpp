@@ -5,6 +5,8 @@
 #include "passes/analysis/pointer_uses.h"
 #include "passes/kernel/jammed_body.h"
 #include "passes/kernel/walk.h"
+#include "passes/schedule/tuning.h"
+#include "passes/schedule/workload.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/CFG.h>
@@ -105,6 +107,19 @@ bool gathers(const LoopTree &tree) {
   });
 }
 
+/// A thread then takes as long for one column as for all those of a cache line.
+bool onlyWalksColumns(const LoopTree &tree) {
+  return Workload(tree).branches == 0 &&
+         all_of(tree.groups,
+                [](const ReferenceGroup &group) {
+                  return !group.loop || !group.movesAlong(0) ||
+                         (group.strides[0] == Polynomial(group.size) &&
+                          group.movesAlong(*group.loop));
+                }) &&
+         any_of(tree.groups,
+                [](const ReferenceGroup &group) { return group.loop && group.movesAlong(0); });
+}
+
 class CpuWalk {
 public:
   explicit CpuWalk(const Walk &walk)
@@ -131,7 +146,7 @@ public:
                                            iterations.total(order.drop_front(2)));
     if (const std::optional<unsigned> dimension = iterations.nest.distribution.gangDimension)
       walk.hints.extents[*dimension].push_back(total);
-    walk.forChunks(total, [&](Value *begin, Value *end) {
+    const auto visitChunk = [&](Value *begin, Value *end) {
       if (isLine) return visitBand({begin}, emit.CreateSub(end, begin));
       const Emitter::Variable position(emit, begin);
       const auto visitNext = [&] {
@@ -149,7 +164,10 @@ public:
         position.set(emit.CreateAdd(at, taken));
       };
       emit.whileLoop([&] { return emit.CreateICmpULT(position.get(), end); }, visitNext);
-    });
+    };
+    walk.forChunks(total, visitChunk, isLine ? columns : 1,
+                   jammed && onlyWalksColumns(*walk.tree) ? 0
+                                                          : tuning::leastJamsForRounding * columns);
   }
 
 private:

@@ -232,13 +232,13 @@ private:
     for (const Access &access : findStreams(*walk.tree)) {
       const Align wanted(
           std::min<int64_t>(tuning::wideAccessBytes, schedule.widened * access.size.value_or(1)));
-      alignments.emplace_back(access.instruction, wanted);
+      alignments.emplace_back(&counterpartOf(*access.instruction, *iterations.body), wanted);
       Value *address = recomputeFrom(*access.pointer, emit, iterations.firstOperands());
       Value *number = emit.CreateFreeze(emit.CreatePtrToInt(address, emit.getInt64Ty()));
       isAligned =
           emit.CreateAnd(emit.CreateIsNull(emit.CreateAnd(number, wanted.value() - 1)), isAligned);
     }
-    Function &wide = buildJammedBody(walk.tree->body, iterations.nest,
+    Function &wide = buildJammedBody(*iterations.body, iterations.nest,
                                      {schedule.order, {Jam::ofNeighbours(schedule.widened)}},
                                      walk.optimiser, alignments);
     Value *groups =

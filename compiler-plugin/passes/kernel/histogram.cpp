@@ -2,6 +2,7 @@
 
 #include "passes/analysis/pointer_uses.h"
 #include "passes/ir/functions.h"
+#include "passes/schedule/atomics.h"
 #include "passes/schedule/tuning.h"
 
 #include <llvm/IR/Module.h>
@@ -20,64 +21,154 @@ Value *applied(Emitter &emit, AtomicRMWInst::BinOp op, Value *old, Value *operan
   }
 }
 
-} // namespace
-
-void privatiseHistogram(const Histogram &histogram, Threads &threads, Instruction *start) {
-  const PointerUses uses = traceUses(*histogram.counters);
-  Type *type = uses.accesses.front().instruction->getType();
-  const uint64_t width = type->getScalarSizeInBits() / 8;
-  const bool isReal = type->isFloatingPointTy();
-  Constant *nothing = isReal ? ConstantFP::getNegativeZero(type) : Constant::getNullValue(type);
-
-  Emitter emit(start);
-  Value *copy = histogram.shared ? histogram.shared
-                                 : emit.local(ArrayType::get(type, tuning::histogramBytes / width));
-  Value *first = emit.CreatePtrAdd(histogram.counters, histogram.begin);
-  Value *count = emit.CreateUDiv(histogram.size, emit.getInt64(width));
-  const auto forCounters = [&](function_ref<void(Value *)> visit) {
-    Value *thread = threads.index(emit, Team::Thread, Team::Gang);
-    emit.forRange(thread, count, threads.count(emit, Team::Thread, Team::Gang), visit);
-  };
-  forCounters([&](Value *index) { emit.CreateStore(nothing, emit.CreateGEP(type, copy, index)); });
-  threads.barrier(emit, Team::Gang);
-
-  for (const Access &access : uses.accesses) {
-    auto *update = cast<AtomicRMWInst>(access.instruction);
-    emit.SetInsertPoint(update->getNextNode());
-    Value *offset = emit.CreatePtrDiff(emit.getInt8Ty(), update->getPointerOperand(), first);
-    // Rotating puts an offset that is not a whole number of counters out of range too.
-    Value *index = emit.CreateIntrinsic(Intrinsic::fshr, emit.getInt64Ty(),
-                                        {offset, offset, emit.getInt64(Log2_64(width))});
-    const auto inCopy = [&] {
-      Value *counter = emit.CreatePtrAdd(copy, offset);
-      if (threads.isOne())
-        emit.CreateStore(applied(emit, update->getOperation(), emit.CreateLoad(type, counter),
-                                 update->getValOperand()),
-                         counter);
-      else
-        emit.CreateAtomicRMW(update->getOperation(), counter, update->getValOperand(), std::nullopt,
-                             AtomicOrdering::Monotonic,
-                             emit.getContext().getOrInsertSyncScopeID("block"));
-    };
-    emit.ifThen(emit.CreateICmpULT(index, count), inCopy,
-                [&] { update->moveBefore(emit.GetInsertPoint()); });
+/// One array's copy in a gang. Where lanes would often meet in a counter, and each meeting costs a
+/// retry, the copy has several replicas of each, side by side.
+class Copy {
+public:
+  Copy(const Histogram &histogram, Emitter &emit, Threads &threads)
+      : histogram(histogram), emit(emit), threads(threads), uses(traceUses(*histogram.counters)),
+        type(uses.accesses.front().instruction->getType()), width(type->getScalarSizeInBits() / 8),
+        nothing(type->isFloatingPointTy() ? ConstantFP::getNegativeZero(type)
+                                          : Constant::getNullValue(type)),
+        shift(emit.getInt64(0)), offset(shift), bytes(shift) {
+    if (threads.isOne() || isNativeInSharedMemory(*type)) return;
+    for (unsigned step = 1; step <= Log2_32(tuning::warpSize); ++step)
+      shift =
+          emit.CreateSelect(isWithin(tuning::histogramBytes >> step), emit.getInt64(step), shift);
   }
 
-  for (Instruction *end : returnsOf(*start->getFunction())) {
-    emit.SetInsertPoint(end);
-    threads.barrier(emit, Team::Gang);
-    forCounters([&](Value *index) {
-      Value *sum = emit.CreateLoad(type, emit.CreateGEP(type, copy, index));
+  Value *isWithin(uint64_t most) const {
+    return emit.CreateICmpULT(emit.CreateSub(histogram.size, emit.getInt64(1)),
+                              emit.getInt64(most));
+  }
+
+  /// Takes the room after `used` bytes if it is wanted and fits. Returns the bytes used then.
+  Value *reserve(Value *isWanted, Value *used, uint64_t most) {
+    const uint64_t slack = sizeof(uint64_t) - 1;
+    Value *own = emit.CreateAnd(
+        emit.CreateAdd(emit.CreateShl(histogram.size, shift), emit.getInt64(slack)), ~slack);
+    Value *end = emit.CreateAdd(used, own);
+    Value *takes = emit.CreateAnd({isWanted, isWithin(most), emit.CreateIsNull(bytes),
+                                   emit.CreateICmpULE(end, emit.getInt64(most))});
+    offset = emit.CreateSelect(takes, used, offset);
+    bytes = emit.CreateSelect(takes, histogram.size, bytes);
+    return emit.CreateSelect(takes, end, used);
+  }
+
+  void clear(Value *memory) {
+    copy = emit.CreatePtrAdd(memory, offset);
+    first = emit.CreatePtrAdd(histogram.counters, histogram.begin);
+    count = emit.CreateUDiv(bytes, emit.getInt64(width));
+    replicas = emit.CreateShl(emit.getInt64(1), shift);
+    replica = replicaAt(threads.index(emit, Team::Thread, Team::Gang));
+    inGang(emit.CreateShl(count, shift),
+           [&](Value *index) { emit.CreateStore(nothing, emit.CreateGEP(type, copy, index)); });
+  }
+
+  void redirectUpdates() {
+    for (const Access &access : uses.accesses) {
+      auto *update = cast<AtomicRMWInst>(access.instruction);
+      emit.SetInsertPoint(update->getNextNode());
+      Value *distance = emit.CreatePtrDiff(emit.getInt8Ty(), update->getPointerOperand(), first);
+      // Rotating puts a distance that is not a whole number of counters out of range too.
+      Value *index = emit.CreateIntrinsic(Intrinsic::fshr, emit.getInt64Ty(),
+                                          {distance, distance, emit.getInt64(Log2_64(width))});
+      emit.ifThen(
+          emit.CreateICmpULT(index, count), [&] { apply(*update, counterAt(index, replica)); },
+          [&] { update->moveBefore(emit.GetInsertPoint()); });
+    }
+  }
+
+  void addToOriginal() {
+    inGang(count, [&](Value *index) {
+      const Emitter::Variable total(emit, nothing);
+      emit.forRange(
+          emit.getInt64(0), replicas, emit.getInt64(1),
+          [&](Value *step) {
+            Value *part =
+                emit.CreateLoad(type, counterAt(index, replicaAt(emit.CreateAdd(replica, step))));
+            total.set(createSum(emit, total.get(), part));
+          },
+          emit.unroll(1));
+      Value *sum = total.get();
       Type *bits = emit.getIntNTy(8 * width);
       Value *changed =
           emit.CreateICmpNE(emit.CreateBitCast(sum, bits), emit.CreateBitCast(nothing, bits));
       emit.ifThen(changed, [&] {
-        emit.CreateAtomicRMW(isReal ? AtomicRMWInst::FAdd : AtomicRMWInst::Add,
+        emit.CreateAtomicRMW(type->isIntegerTy() ? AtomicRMWInst::Add : AtomicRMWInst::FAdd,
                              emit.CreateGEP(type, first, index), sum, std::nullopt,
                              AtomicOrdering::Monotonic);
       });
     });
   }
+
+private:
+  void inGang(Value *end, function_ref<void(Value *)> visit) {
+    emit.forRange(threads.index(emit, Team::Thread, Team::Gang), end,
+                  threads.count(emit, Team::Thread, Team::Gang), visit);
+  }
+
+  Value *replicaAt(Value *number) {
+    return emit.CreateAnd(number, emit.CreateSub(replicas, emit.getInt64(1)));
+  }
+
+  Value *counterAt(Value *index, Value *which) {
+    return emit.CreateGEP(type, copy, emit.CreateAdd(emit.CreateShl(index, shift), which));
+  }
+
+  void apply(AtomicRMWInst &update, Value *counter) {
+    if (threads.isOne())
+      emit.CreateStore(applied(emit, update.getOperation(), emit.CreateLoad(type, counter),
+                               update.getValOperand()),
+                       counter);
+    else
+      emit.CreateAtomicRMW(update.getOperation(), counter, update.getValOperand(), std::nullopt,
+                           AtomicOrdering::Monotonic,
+                           emit.getContext().getOrInsertSyncScopeID("block"));
+  }
+
+  const Histogram &histogram;
+  Emitter &emit;
+  Threads &threads;
+  const PointerUses uses;
+  Type *type;
+  const uint64_t width;
+  Constant *nothing;
+  /// The logarithm of the replicas, the copy's place in the room, and the bytes that it covers.
+  Value *shift, *offset, *bytes;
+  Value *copy = nullptr, *first = nullptr, *count = nullptr;
+  Value *replicas = nullptr, *replica = nullptr;
+};
+
+} // namespace
+
+Value *privatiseHistograms(ArrayRef<Histogram> histograms, const HistogramRoom &room,
+                           Threads &threads, Instruction *start) {
+  Emitter emit(start);
+  std::vector<Copy> copies;
+  for (const Histogram &each : histograms) copies.emplace_back(each, emit, threads);
+  const uint64_t forSmall =
+      tuning::histogramBytes * std::min<uint64_t>(copies.size(), tuning::mostSmallHistograms);
+  Value *used = emit.getInt64(0);
+  for (Copy &copy : copies)
+    used = copy.reserve(copy.isWithin(tuning::histogramBytes), used, forSmall);
+  if (room.shared)
+    for (const auto [copy, each] : zip(copies, histograms))
+      used = copy.reserve(emit.CreateICmpUGE(room.iterations, each.size), used,
+                          tuning::sharedMemoryBytes);
+
+  Value *memory = room.shared
+                      ? room.shared
+                      : emit.local(ArrayType::get(emit.getInt64Ty(), forSmall / sizeof(uint64_t)));
+  for (Copy &copy : copies) copy.clear(memory);
+  threads.barrier(emit, Team::Gang);
+  for (Copy &copy : copies) copy.redirectUpdates();
+  for (Instruction *end : returnsOf(*start->getFunction())) {
+    emit.SetInsertPoint(end);
+    threads.barrier(emit, Team::Gang);
+    for (Copy &copy : copies) copy.addToOriginal();
+  }
+  return used;
 }
 
 } // namespace offramp

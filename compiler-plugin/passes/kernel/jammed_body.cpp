@@ -24,8 +24,8 @@ void forCells(Emitter &emit, const NestReduction &each,
 
 } // namespace
 
-std::array<unsigned, 3> memberOf(unsigned iteration, const NestSchedule &schedule) {
-  std::array<unsigned, 3> member{};
+std::array<unsigned, jammedLoops> memberOf(unsigned iteration, const NestSchedule &schedule) {
+  std::array<unsigned, jammedLoops> member{};
   for (const auto [number, jam] : zip(member, schedule.jams)) {
     number = iteration % jam.count;
     iteration /= jam.count;

@@ -9,7 +9,7 @@
 namespace offramp {
 
 /// Of one of a thread's jammed iterations: its number along each of the first three loops.
-std::array<unsigned, 3> memberOf(unsigned iteration, const NestSchedule &schedule);
+std::array<unsigned, jammedLoops> memberOf(unsigned iteration, const NestSchedule &schedule);
 
 /// Gives each iteration a copy of its own of the reduction variables, until `merge`.
 class IterationCopies {

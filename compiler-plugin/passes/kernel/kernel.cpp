@@ -31,9 +31,9 @@ namespace {
 constexpr unsigned maxNestedWorkers = 32;
 SmallVector<Parameter> hiddenParameters(const Signature &piece, const KernelOptions &options) {
   SmallVector<Parameter> hidden{{Role::Scratch}, {Role::Done}};
-  if (options.histogram)
+  for (const unsigned parameter : options.histograms)
     for (const Role role : {Role::SectionBegin, Role::SectionSize})
-      hidden.push_back({role, piece.of(*piece.function().getArg(*options.histogram)).index});
+      hidden.push_back({role, piece.of(*piece.function().getArg(parameter)).index});
   hidden.push_back({Role::ComputeUnits});
   if (options.target->isGpu())
     hidden.push_back({Role::Shared});
@@ -59,10 +59,8 @@ public:
       for (CallInst *call : calls) expand(*call, *nests.calledBy(call));
     if (!threads.isOne()) guardTeamEffects(function, threads);
     placeLocals();
+    if (combinesRuns()) combineRuns(function, threads, schedule.nests.back().neighbours());
     if (schedule.atomics == Schedule::Atomics::Histogram) privatiseCounters();
-    if (schedule.atomics == Schedule::Atomics::Runs)
-      combineRuns(function, threads,
-                  schedule.nests.empty() ? 1 : schedule.nests.back().jams[0].run);
     markReadOnlyParameters();
     if (options.target->isGpu() && options.isLast &&
         schedule.atomics != Schedule::Atomics::Histogram && !hasCalls())
@@ -92,30 +90,31 @@ private:
     return mark;
   }
 
+  bool combinesRuns() const {
+    return options.target->isGpu() && !schedule.nests.empty() &&
+           (schedule.atomics == Schedule::Atomics::Runs ||
+            schedule.atomics == Schedule::Atomics::Histogram);
+  }
+
   void privatiseCounters() {
-    Argument *counters = function.getArg(options.histogram.value());
-    const unsigned argument = kernel.signature.of(*counters).index;
-    Value *size = kernel.signature.find(Role::SectionSize, argument);
-    Value *shared = threads.isGpu() ? kernel.signature.find(Role::Shared) : nullptr;
-    privatiseHistogram(
-        {counters, kernel.signature.find(Role::SectionBegin, argument), size, shared}, threads,
-        start);
+    const Signature &signature = kernel.signature;
+    SmallVector<Histogram, 1> histograms;
+    for (const unsigned parameter : options.histograms) {
+      Argument *counters = function.getArg(parameter);
+      const unsigned argument = signature.of(*counters).index;
+      histograms.push_back({counters, signature.find(Role::SectionBegin, argument),
+                            signature.find(Role::SectionSize, argument)});
+    }
     Emitter emit(start);
-    const auto isWithin = [&](uint64_t bytes) {
-      return emit.CreateICmpULT(emit.CreateSub(size, emit.getInt64(1)), emit.getInt64(bytes));
-    };
-    kernel.requirements.condition =
-        isWithin(shared ? tuning::sharedMemoryBytes : tuning::histogramBytes);
-    if (!shared) return;
-    kernel.requirements.sharedBytes = size;
-    if (choice.isForced) return;
-    // Each gang clears and adds up all the counters, which many must have many iterations to repay.
-    Value *isLong = emit.getFalse();
-    if (firstTotal && options.hostCanCompute(firstTotal, kernel.signature))
-      isLong = emit.CreateICmpUGE(
+    Value *iterations = emit.getInt64(choice.isForced ? UINT64_MAX : 0);
+    if (!choice.isForced && firstTotal && options.hostCanCompute(firstTotal, signature))
+      iterations = emit.CreateUDiv(
           recompute(firstTotal, emit, [](Value *leaf) { return dyn_cast<Argument>(leaf); }),
-          emit.CreateMul(size, kernel.signature.find(Role::ComputeUnits)));
-    kernel.requirements.preference = emit.CreateOr(isWithin(tuning::histogramBytes), isLong);
+          signature.find(Role::ComputeUnits));
+    Value *shared = threads.isGpu() ? signature.find(Role::Shared) : nullptr;
+    Value *bytes = privatiseHistograms(histograms, {shared, iterations}, threads, start);
+    kernel.requirements.condition = IRBuilder<>(start).CreateIsNotNull(bytes);
+    if (shared) kernel.requirements.sharedBytes = bytes;
   }
 
   void placeLocals() {
@@ -268,11 +267,12 @@ private:
           kernel.requirements);
       return demandThreads(walk, units);
     }
-    if (schedule.atomics == Schedule::Atomics::Runs && walk.tree &&
-        iterations.nest.distribution.split == Split::Threads)
+    if (combinesRuns() && walk.tree && iterations.nest.distribution.split == Split::Threads)
       for (AtomicRMWInst *update : findRuns(*walk.tree, own.order.front()))
-        counterpartOf(*update, *iterations.body)
-            .setMetadata(runMetadata, MDNode::get(emit.getContext(), {}));
+        if (schedule.atomics == Schedule::Atomics::Runs || options.histograms.size() > 1 ||
+            !isNativeInSharedMemory(*update->getType()))
+          counterpartOf(*update, *iterations.body)
+              .setMetadata(runMetadata, MDNode::get(emit.getContext(), {}));
     const bool isKnown = all_of(counts, canEstimate);
     const bool adapts =
         isKnown && !choice.isForced && index == 0 && iterations.nest.distribution.gangDimension;

@@ -13,8 +13,8 @@ struct KernelOptions {
   const TargetTraits *target = &gpuTraits;
   /// Nothing of the region runs after this kernel.
   bool isLast = false;
-  /// The parameter for Schedule::Atomics::Histogram.
-  std::optional<unsigned> histogram;
+  /// The parameters for Schedule::Atomics::Histogram.
+  llvm::SmallVector<unsigned, 1> histograms;
   /// Whether the host can tell a value of the kernel, or at least estimate it, before the launch.
   llvm::function_ref<bool(llvm::Value *, const Signature &)> hostCanEstimate;
   llvm::function_ref<bool(llvm::Value *, const Signature &)> hostCanCompute;

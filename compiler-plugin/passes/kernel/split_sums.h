@@ -6,7 +6,8 @@
 //       total[c] = s;                    s += the parts, in the order of their slices;
 //     }                                  total[c] = s;
 //
-// The first step runs the body's prefix up to the sum, and the second runs the whole body.
+// The first step runs the body's prefix up to the sum, and the second runs the whole body. With
+// a jam of the outer nest, a thread sums a block of results, which share their loads.
 #pragma once
 
 #include "passes/kernel/launch_requirements.h"

@@ -95,7 +95,8 @@ Function &buildTileBody(const Walk &walk, const CallInst &call, const TileWalkOp
   JammedCopies jammed = unrollAndJam(
       body, seeds, walk.schedule.jammed(),
       [&](IRBuilderBase &builder, size_t position, unsigned iteration) {
-        const std::array<unsigned, 3> along{schedule.block->vector, schedule.block->workers, 1};
+        const std::array<unsigned, jammedLoops> along{schedule.block->vector,
+                                                      schedule.block->workers, 1, 1};
         const unsigned distance = walk.schedule.jams[position].distance(
             memberOf(iteration, walk.schedule)[position], along[position]);
         return distance == 0

@@ -38,9 +38,11 @@ struct Walk {
   Optimiser &optimiser;
 
   /// Deals `total` iterations out to the gangs in order, and calls `chunk` for each run of them
-  /// that falls to this gang.
+  /// that falls to this gang. Runs of at least `roundedFrom` become multiples of `unit`, unless the
+  /// iterations of each gang are fixed.
   void forChunks(llvm::Value *total,
-                 llvm::function_ref<void(llvm::Value *begin, llvm::Value *end)> chunk) const;
+                 llvm::function_ref<void(llvm::Value *begin, llvm::Value *end)> chunk,
+                 uint64_t unit = 1, uint64_t roundedFrom = 0) const;
 };
 
 void walkOnCpu(const Walk &walk);

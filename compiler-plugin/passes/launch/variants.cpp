@@ -96,8 +96,7 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
                          (nests.empty() && (version.isSplit || region.construct == OFFRAMP_SERIAL));
 
     KernelOptions options;
-    if (const Argument *counters = nests.empty() ? nullptr : findHistogram(piece, request.nests))
-      options.histogram = counters->getArgNo();
+    if (!nests.empty()) options.histograms = findHistograms(piece, request.nests);
     options.isLast = endsRegion(*call);
     options.hostCanCompute = hostCanCompute;
     options.hostCanEstimate = canEstimate;
@@ -111,7 +110,7 @@ std::optional<std::vector<Dispatch>> planDispatches(const Version &version,
     for (const TargetTraits *target : targets) {
       options.target = target;
       const SchedulingContext context{forms, *target, region.hasNumGangs || dispatch.isOneGang,
-                                      options.histogram.has_value()};
+                                      !options.histograms.empty()};
       const Choices chosen =
           chooseSchedules({context, isHot, request.cached, request.options.schedule});
       if (version.isReported)

@@ -163,8 +163,22 @@ private:
       for (Loop *loop : nest) here = std::min(here, scatter(*loop, inner, subscripts));
       const unsigned there = scatter(inner, inner, subscripts);
       const bool wins = there < here || (there == here && loopMarker(inner) && nest.size() == 1);
-      return wins && allowsLanes(inner, clauses.namesLevel());
+      return wins && allowsLanes(inner, clauses.namesLevel()) && !hasSerialTwin(inner);
     });
+  }
+
+  /// Whether a loop beside this one is as long and cannot be shared out. One lane would run that
+  /// while the others wait, so they gain little here.
+  bool hasSerialTwin(Loop &loop) {
+    return loop.isInnermost() && any_of(loops.children(loop.getParentLoop()), [&](Loop *other) {
+             if (!loops.counted(*other) || allowsLanes(*other, true)) return false;
+             const auto gap =
+                 (subscripts.count(*other).value - subscripts.count(loop).value).constant();
+             return gap && std::abs(*gap) < static_cast<int64_t>(shortLoop) &&
+                    none_of(
+                        other->getLoopsInPreorder(),
+                        [&](Loop *each) { return allowsLanes(*each, true); });
+           });
   }
 
   /// Whether the first loop inside `nest` only reduces, and any others are parallel too. A schedule

@@ -74,15 +74,40 @@ Value *createSum(IRBuilderBase &builder, Value *a, Value *b) {
   return a->getType()->isFloatingPointTy() ? builder.CreateFAdd(a, b) : builder.CreateAdd(a, b);
 }
 
+std::optional<Reduction> blindReductionOf(const Access &access) {
+  const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
+  std::optional<Leaf> leaf = update ? leafFor(*update->getType()) : std::nullopt;
+  if (!leaf || update->isVolatile() || update->getOrdering() != AtomicOrdering::Monotonic ||
+      access.size < 4 || !update->use_empty())
+    return std::nullopt;
+  Operator op = Operator::Add;
+  switch (update->getOperation()) {
+  case AtomicRMWInst::And: op = Operator::BitAnd; break;
+  case AtomicRMWInst::Or: op = Operator::BitOr; break;
+  case AtomicRMWInst::Xor: op = Operator::BitXor; break;
+  case AtomicRMWInst::UMax: leaf->kind = Leaf::Unsigned; [[fallthrough]];
+  case AtomicRMWInst::Max:
+  case AtomicRMWInst::FMax: op = Operator::Max; break;
+  case AtomicRMWInst::UMin: leaf->kind = Leaf::Unsigned; [[fallthrough]];
+  case AtomicRMWInst::Min:
+  case AtomicRMWInst::FMin: op = Operator::Min; break;
+  default:
+    if (!isAddition(access)) return std::nullopt;
+  }
+  Reduction reduction{sourceName(*baseOf(*access.pointer)), op, leaf->bytes(), {*leaf}};
+  reduction.inferred = true;
+  return reduction;
+}
+
 SmallVector<AtomicRMWInst *> findAtomicTotal(const LoopTree &tree) {
   if (ordersMemory(tree.body)) return {};
   for (const Access &access : accessesOf(tree.body)) {
-    if (!isBlindAddition(access) || !hasFixedAddress(access, tree) || !isAlone(access, tree))
-      continue;
+    const std::optional<Reduction> first = blindReductionOf(access);
+    if (!first || !hasFixedAddress(access, tree) || !isAlone(access, tree)) continue;
     const auto all = accessesAt(*access.pointer, tree);
     if (all_of(all, [&](const Access &each) {
-          return isBlindAddition(each) &&
-                 each.instruction->getType() == access.instruction->getType();
+          const std::optional<Reduction> own = blindReductionOf(each);
+          return own && own->combinesLike(*first);
         }))
       return map_to_vector(
           all, [](const Access &each) { return cast<AtomicRMWInst>(each.instruction); });
@@ -126,8 +151,9 @@ SmallVector<AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop) {
   return updates;
 }
 
-Argument *findHistogram(Function &piece, NestTable &nests) {
-  if (any_of(nests.tree(piece), [](Function *each) { return ordersMemory(*each); })) return nullptr;
+SmallVector<unsigned, 1> findHistograms(Function &piece, NestTable &nests) {
+  if (any_of(nests.tree(piece), [](Function *each) { return ordersMemory(*each); })) return {};
+  SmallVector<unsigned, 1> found;
   for (Argument &parameter : piece.args()) {
     if (!parameter.hasNoAliasAttr()) continue;
     const PointerUses uses = traceUses(parameter, [&](Use &use) {
@@ -138,9 +164,9 @@ Argument *findHistogram(Function &piece, NestTable &nests) {
         uses.accesses, [](const Access &access) { return access.instruction->getType(); });
     if (!uses.accesses.empty() && !uses.escapes && !uses.isMixed && !uses.isPassedOn &&
         all_of(uses.accesses, isBlindAddition) && all_equal(types))
-      return &parameter;
+      found.push_back(parameter.getArgNo());
   }
-  return nullptr;
+  return found;
 }
 
 } // namespace offramp

@@ -14,7 +14,9 @@ bool isBlindAddition(const Access &access);
 llvm::Value *addendOf(llvm::IRBuilderBase &builder, llvm::AtomicRMWInst &update);
 llvm::Value *createSum(llvm::IRBuilderBase &builder, llvm::Value *a, llvm::Value *b);
 
-/// The blind additions to one fixed address that no other access of the body can touch.
+/// The reduction that the operation is a step of, if its result is not used.
+std::optional<Reduction> blindReductionOf(const Access &access);
+/// The steps of one such reduction at a fixed address that no other access of the body can touch.
 llvm::SmallVector<llvm::AtomicRMWInst *> findAtomicTotal(const LoopTree &tree);
 
 /// An addition to an integer, whose result is used, and which no other access of the body can
@@ -29,7 +31,7 @@ struct Counter {
 llvm::SmallVector<Counter> findCounters(const LoopTree &tree);
 /// The blind additions whose addresses neighbouring iterations of `loop` may share.
 llvm::SmallVector<llvm::AtomicRMWInst *> findRuns(const LoopTree &tree, unsigned loop);
-/// A parameter of the piece that aliases nothing, and that it uses only for blind additions.
-llvm::Argument *findHistogram(llvm::Function &piece, NestTable &nests);
+/// The parameters of the piece that alias nothing, and that it uses only for blind additions.
+llvm::SmallVector<unsigned, 1> findHistograms(llvm::Function &piece, NestTable &nests);
 
 } // namespace offramp

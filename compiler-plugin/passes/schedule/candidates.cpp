@@ -50,7 +50,7 @@ unsigned widthFor(const LoopTree &tree) {
 
 struct Shape {
   Block block;
-  std::array<Jam, 3> jams;
+  std::array<Jam, jammedLoops> jams;
 };
 
 SmallVector<Shape> shapesFor(const LoopTree &tree, ArrayRef<unsigned> order) {
@@ -184,23 +184,28 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
   // The lanes of an inner loop have only a few iterations each, and a jam is of use only whole.
   const unsigned mostAlongLine = distribution.gangDimension ? 16 : loopAt(0).count ? 8 : 4;
   const bool isTiny = loopAt(0).count.value_or(UINT64_MAX) <= 4;
+  // The third loop of a contraction is often a few channels, which would fill no longer jam.
+  const unsigned mostAlongThird =
+      depth > 2 && tree.loops.size() > depth && !loopAt(2).count ? 4 : 8;
   SmallVector<unsigned> rowLanes{128, 32};
   if (distribution.vectorLength != 0) rowLanes = {distribution.vectorLength};
   std::vector<NestSchedule> candidates;
   for (const unsigned lanes : isGrid ? rowLanes : SmallVector<unsigned>{0})
     for (const unsigned first : factorsAt(0, depth == 1 ? mostAlongLine : isGrid || isTiny ? 4 : 1))
       for (const unsigned second : factorsAt(1, 16))
-        for (const unsigned third : factorsAt(2, 8)) {
-          NestSchedule &nest = candidates.emplace_back(plain);
-          nest.gridLanes = lanes;
-          nest.jams = {depth > 1 && !isGrid ? Jam::ofNeighbours(first) : Jam{first},
-                       Jam::ofNeighbours(second), Jam::ofNeighbours(third)};
-          nest.unroll = unrollFor(model, nest);
-          // A launch has a thread for each wide access, which a jam must not leave idle.
-          const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened ||
-                                  (!tree.nest.reductions.empty() && first <= 2 * nest.widened);
-          if (nest.jammed() > tuning::warpSize || !fitsLaunch) candidates.pop_back();
-        }
+        for (const unsigned third : factorsAt(2, mostAlongThird))
+          for (const unsigned fourth : factorsAt(3, isGrid ? 1 : 8)) {
+            NestSchedule &nest = candidates.emplace_back(plain);
+            nest.gridLanes = lanes;
+            nest.jams = {depth > 1 && !isGrid ? Jam::ofNeighbours(first) : Jam{first},
+                         Jam::ofNeighbours(second), Jam::ofNeighbours(third),
+                         Jam::ofNeighbours(fourth)};
+            nest.unroll = unrollFor(model, nest);
+            // A launch has a thread for each wide access, which a jam must not leave idle.
+            const bool fitsLaunch = nest.widened == 1 || first == 1 || first == nest.widened ||
+                                    (!tree.nest.reductions.empty() && first <= 2 * nest.widened);
+            if (nest.jammed() > tuning::warpSize || !fitsLaunch) candidates.pop_back();
+          }
   stableSort(candidates,
              [](const NestSchedule &a, const NestSchedule &b) { return a.jammed() < b.jammed(); });
   return candidates;

@@ -13,14 +13,14 @@ namespace {
 
 using namespace tuning;
 
-/// The threads along each of the first three loops of the order.
-using Threads = std::array<unsigned, 3>;
+/// The threads along each of the first loops of the order.
+using Threads = std::array<unsigned, jammedLoops>;
 
 Threads threadsOf(const LoopTree &tree, const NestSchedule &nest, const Schedule &schedule) {
-  if (schedule.isTiled()) return {schedule.block->vector, schedule.block->workers, 1};
+  if (schedule.isTiled()) return {schedule.block->vector, schedule.block->workers, 1, 1};
   if (nest.gridLanes != 0)
-    return {nest.gridLanes, usualGangThreads / std::min(nest.gridLanes, usualGangThreads), 1};
-  Threads threads{1, 1, 1};
+    return {nest.gridLanes, usualGangThreads / std::min(nest.gridLanes, usualGangThreads), 1, 1};
+  Threads threads{1, 1, 1, 1};
   unsigned left = usualGangThreads;
   for (const auto [loop, jam, along] : zip(nest.order, nest.jams, threads)) {
     along = std::clamp(static_cast<unsigned>(std::min(usualCountOf(loop, tree), 1e6)) / jam.count,
@@ -163,13 +163,27 @@ bool movesAlongNest(const ReferenceGroup &group, const LoopTree &tree) {
   return all_of(seq(tree.nest.depth), [&](unsigned loop) { return group.movesAlong(loop); });
 }
 
+/// The share of the nest's iterations that bring new elements of the group from memory. Those of a
+/// short loop share theirs. A group that stays put along a long one is taken to stay in the cache.
+double streamedShare(const ReferenceGroup &group, const LoopTree &tree) {
+  double share = 1;
+  bool movesFar = false;
+  for (const unsigned loop : seq(tree.nest.depth)) {
+    const bool isShort = tree.loops[loop].count.value_or(UINT64_MAX) <= mostUnrolledIterations;
+    movesFar |= !isShort && group.movesAlong(loop);
+    if (!group.movesAlong(loop)) share *= isShort ? 1 / usualCountOf(loop, tree) : 0;
+  }
+  return share == 1 || movesFar ? share : 0;
+}
+
 /// Sets the cycles for what must come from memory, or go there, whatever the schedule.
 void addMemory(Estimate &estimate, const LoopTree &tree) {
   double loaded = 0, stored = 0;
   SmallPtrSet<const Value *, 8> read, written;
   for (const ReferenceGroup &group : tree.groups) {
-    if (!movesAlongNest(group, tree)) continue;
-    const double bytes = recordBytes(group) * freshRepeats(group, tree);
+    const double bytes =
+        recordBytes(group) * freshRepeats(group, tree) * streamedShare(group, tree);
+    if (bytes == 0) continue;
     if (group.reads() && (!group.loop || read.insert(group.base).second)) loaded += bytes;
     if (group.writes() && (!group.loop || written.insert(group.base).second)) stored += bytes;
   }
@@ -249,10 +263,9 @@ private:
     result.level2 += footprintOf(group, tree, nest, threads) * (thrashes ? 3 : 1);
     if (group.loop || tree.loops.size() == tree.nest.depth)
       heldWords += loads * std::max(size / 4, 1.0);
-    if (movesAlongNest(group, tree) &&
-        group.loop.has_value() == (tree.loops.size() > tree.nest.depth))
-      threadBytes +=
-          recordBytes(group) * nest.jammed() * (group.loop ? std::max(nest.unroll, 2U) : 1);
+    if (group.loop.has_value() == (tree.loops.size() > tree.nest.depth))
+      threadBytes += recordBytes(group) * streamedShare(group, tree) * nest.jammed() *
+                     (group.loop ? std::max(nest.unroll, 2U) : 1);
   }
 
   void addStaged(const Buffer &buffer) {

@@ -1,6 +1,7 @@
 #include "passes/schedule/inner_loops.h"
 
 #include "passes/ir/emitter.h"
+#include "passes/ir/slice.h"
 #include "passes/schedule/tuning.h"
 #include "passes/schedule/workload.h"
 
@@ -53,26 +54,73 @@ struct UnrollLimits {
   uint64_t iterations, instructions;
 };
 
-/// Marks the loops to unroll within `loop`. Returns its instructions once that is done.
-uint64_t markShortLoops(Loop &loop, Loops &loops, UnrollLimits limits, bool &anyMarked) {
-  uint64_t size = 0;
-  bool holdsLoops = false;
-  for (BasicBlock *block : loop.blocks())
-    if (loops.info().getLoopFor(block) == &loop) size += block->size();
-  for (Loop *inner : loop) {
-    size += markShortLoops(*inner, loops, limits, anyMarked);
-    holdsLoops |= !getBooleanLoopAttribute(inner, "llvm.loop.unroll.full");
-  }
+std::optional<uint64_t> constantCountOf(Loop &loop, Loops &loops) {
   const CountedLoop *counted = loops.counted(loop);
   const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr;
-  if (holdsLoops || !count || count->getZExtValue() > limits.iterations ||
-      count->getZExtValue() * size > limits.instructions ||
-      hasUnrollTransformation(&loop) != TM_Unspecified)
-    return size;
+  return count ? std::optional(count->getZExtValue()) : std::nullopt;
+}
+
+/// The longest of the loops around whose variables alone decide `value`, as in the triangular loops
+/// of a small factorisation. Unrolling those makes the value a constant.
+std::optional<uint64_t> longestDeciding(Value *value, const Loop &loop, Loops &loops) {
+  uint64_t longest = 0;
+  const bool isDecided = isFunctionOf(value, [&](Value *leaf) {
+    for (Loop *around = loop.getParentLoop(); around; around = around->getParentLoop()) {
+      const CountedLoop *counted = loops.counted(*around);
+      const Induction *induction = counted ? counted->induction(leaf) : nullptr;
+      if (!induction || !isa<Constant>(induction->step)) continue;
+      const auto start = longestDeciding(induction->start, *around, loops);
+      auto count = constantCountOf(*around, loops);
+      if (!count) count = longestDeciding(counted->count, *around, loops);
+      longest = std::max(longest, count.value_or(0));
+      return start && count;
+    }
+    return false;
+  });
+  return isDecided ? std::optional(longest) : std::nullopt;
+}
+
+/// Such an array stays in memory for as long as any of its subscripts varies.
+bool indexesSmallLocal(const Loop &loop, Loops &loops) {
+  return any_of(loops.accesses(loop), [&](const Access &access) {
+    const auto *local = dyn_cast_or_null<AllocaInst>(access.base);
+    const auto size = local ? local->getAllocationSize(local->getDataLayout()) : std::nullopt;
+    return size && *size <= tuning::mostPrivateBytesInRegisters &&
+           !loop.isLoopInvariant(*access.pointer);
+  });
+}
+
+struct Unrolled {
+  uint64_t instructions = 0;
+  /// Otherwise it stays a loop, or holds one.
+  bool isFlat = true;
+};
+
+/// Marks the loops to unroll within `loop`. Returns what it will be once that is done.
+Unrolled markShortLoops(Loop &loop, Loops &loops, UnrollLimits limits, bool &anyMarked) {
+  Unrolled body;
+  for (BasicBlock *block : loop.blocks())
+    if (loops.info().getLoopFor(block) == &loop) body.instructions += block->size();
+  for (Loop *inner : loop) {
+    const Unrolled own = markShortLoops(*inner, loops, limits, anyMarked);
+    body = {body.instructions + own.instructions, body.isFlat && own.isFlat};
+  }
+  const Unrolled stays{body.instructions, false};
+  const CountedLoop *counted = loops.counted(loop);
+  if (!body.isFlat || !counted || hasUnrollTransformation(&loop) != TM_Unspecified) return stays;
+  const std::optional<uint64_t> count = constantCountOf(loop, loops);
+  if (!count) {
+    const std::optional<uint64_t> side = longestDeciding(counted->count, loop, loops);
+    return side && *side <= limits.iterations ? Unrolled{body.instructions * (*side + 1) / 2}
+                                              : stays;
+  }
+  const uint64_t most =
+      limits.instructions * (indexesSmallLocal(loop, loops) ? tuning::unrollingForPrivates : 1);
+  if (*count > limits.iterations || *count * body.instructions > most) return stays;
   countPlainly(loop, *counted);
   addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
   anyMarked = true;
-  return count->getZExtValue() * size;
+  return {*count * body.instructions};
 }
 
 /// The accesses to an element that may stay in a register while `loop` runs.
@@ -147,12 +195,17 @@ void serialiseNests(Function &body, NestTable &nests) {
 }
 
 void unrollShortLoops(Function &body, Optimiser &optimiser) {
-  bool anyMarked = false;
-  Loops loops(body, optimiser.freshAnalyses());
-  for (Loop *loop : loops.children(nullptr))
-    markShortLoops(*loop, loops, {tuning::mostUnrolledIterations, tuning::mostUnrolledInstructions},
-                   anyMarked);
-  if (anyMarked) optimiser.unrollMarked(body);
+  // Each round gives constant counts to the triangular loops of the next level.
+  constexpr unsigned mostRounds = 3;
+  for (unsigned round = 0; round < mostRounds; ++round) {
+    bool anyMarked = false;
+    Loops loops(body, optimiser.freshAnalyses());
+    for (Loop *loop : loops.children(nullptr))
+      markShortLoops(*loop, loops,
+                     {tuning::mostUnrolledIterations, tuning::mostUnrolledInstructions}, anyMarked);
+    if (!anyMarked) return;
+    optimiser.unrollMarked(body);
+  }
 }
 
 void unrollWindows(const CallInst &call, const Nest &nest, Optimiser &optimiser) {

@@ -13,6 +13,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
 
@@ -148,17 +149,14 @@ void widenSubscripts(const Nest &nest) {
 CallInst &reduceAtomics(CallInst &call, NestTable &nests) {
   Nest nest = *nests.calledBy(&call);
   if (nest.depth == 0 || !nest.distribution.gangDimension ||
-      nest.distribution.split != Split::Threads || none_of(accessesOf(*nest.body), isBlindAddition))
+      nest.distribution.split != Split::Threads ||
+      none_of(accessesOf(*nest.body),
+              [](const Access &each) { return blindReductionOf(each).has_value(); }))
     return call;
   const SmallVector<AtomicRMWInst *> updates = findAtomicTotal(LoopTree(*nest.body, nest, call));
   if (updates.empty()) return call;
   Type &type = *updates.front()->getType();
-  const Leaf leaf = leafFor(type).value();
-  Reduction reduction{sourceName(*baseOf(updates.front()->getPointerOperand())),
-                      Operator::Add,
-                      leaf.bytes(),
-                      {leaf}};
-  reduction.inferred = true;
+  const Reduction reduction = blindReductionOf(accessesOf(*updates.front()).front()).value();
 
   IRBuilder<> builder(&call);
   SmallVector<Value *> operands(call.args());
@@ -179,8 +177,10 @@ CallInst &reduceAtomics(CallInst &call, NestTable &nests) {
   copy->addAttr(Attribute::NoAlias);
   for (AtomicRMWInst *update : updates) {
     builder.SetInsertPoint(update);
-    builder.CreateStore(
-        createSum(builder, builder.CreateLoad(&type, copy), addendOf(builder, *update)), copy);
+    builder.CreateStore(buildAtomicRMWValue(update->getOperation(), builder,
+                                            builder.CreateLoad(&type, copy),
+                                            update->getValOperand()),
+                        copy);
     update->eraseFromParent();
   }
   return reduceAtomics(result, nests);

@@ -19,8 +19,8 @@ llvm::CallInst &sinkOperands(llvm::CallInst &call, NestTable &nests);
 ///     zext(j +nuw 1)   ->   sext(j) + 1
 void widenSubscripts(const Nest &nest);
 
-/// Turns the atomic additions to one address, which nothing else in the nest can touch, into a
-/// reduction that each gang adds atomically when it ends.
+/// Turns the atomic updates of one address, which nothing else in the nest can touch, into a
+/// reduction that each gang applies atomically when it ends.
 llvm::CallInst &reduceAtomics(llvm::CallInst &call, NestTable &nests);
 
 } // namespace offramp

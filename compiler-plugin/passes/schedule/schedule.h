@@ -38,20 +38,24 @@ struct Jam {
   bool operator==(const Jam &) const = default;
 };
 
+inline constexpr size_t jammedLoops = 4;
+
 struct NestSchedule {
   /// The nest's loops, the one that adjacent lanes take first.
   llvm::SmallVector<unsigned, 3> order;
-  /// For the first three loops of `order`.
-  std::array<Jam, 3> jams;
-  /// If not 0, each of those loops has a dimension of the launch, and rows would like this many
-  /// lanes. Otherwise the loops are collapsed into one.
+  /// For the first loops of `order`.
+  std::array<Jam, jammedLoops> jams;
+  /// If not 0, each of the first three loops has a dimension of the launch, and rows would like
+  /// this many lanes. Otherwise the loops are collapsed into one.
   unsigned gridLanes = 0;
   /// The neighbouring iterations whose accesses become one wide access, if the arrays are aligned.
   unsigned widened = 1;
   /// Of the innermost sequential loops; 0 leaves it to the back end.
   unsigned unroll = 0;
 
-  unsigned jammed() const { return jams[0].count * jams[1].count * jams[2].count; }
+  unsigned jammed() const { return jams[0].count * jams[1].count * jams[2].count * jams[3].count; }
+  /// The adjacent iterations of the first loop that a thread may take at once.
+  unsigned neighbours() const { return std::max(jams[0].run, widened); }
   bool operator==(const NestSchedule &) const = default;
 };
 

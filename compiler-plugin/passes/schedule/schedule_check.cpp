@@ -14,12 +14,17 @@ std::string checkJams(const NestSchedule &nest, const PieceForm::Entry &entry,
                       const Schedule &schedule, const SchedulingContext &context) {
   if (nest.jammed() == 1) return {};
   const Distribution &distribution = entry.nest->distribution;
-  if (!entry.tree || distribution.split != Split::Threads || !entry.tree->canJam())
+  const LoopTree *tree =
+      schedule.isSplit() && !entry.tree ? context.forms.rolled.get() : entry.tree.get();
+  if (!tree || distribution.split != Split::Threads || !tree->canJam())
     return "the iterations cannot be jammed";
+  if (!entry.tree && nest.jams[0].run != nest.jams[0].count)
+    return "only a tile has runs of that length";
   if (nest.jammed() > tuning::mostJammedIterations) return "it jams too many iterations";
   if (nest.order.size() > 1 && (distribution.hasSiblings || distribution.chunk != 0))
     return "the iterations of each gang are fixed";
-  if (!context.target.isGpu() && (!entry.nest->reductions.empty() || nest.jams[2].count > 1))
+  if (!context.target.isGpu() &&
+      (!entry.nest->reductions.empty() || nest.jams[2].count * nest.jams[3].count > 1))
     return "a CPU jams two loops at most, and no reduction";
   for (const auto [position, jam] : enumerate(nest.jams)) {
     if (position >= nest.order.size() && jam.count > 1) return "the nest has fewer loops";

@@ -11,7 +11,7 @@ struct SchedulingContext {
   const TargetTraits &target;
   /// The user has said how many gangs there are.
   bool hasFixedGangs = false;
-  /// The piece has a parameter that findHistogram accepts.
+  /// The piece has a parameter that findHistograms accepts.
   bool hasHistogram = false;
 };
 

@@ -235,6 +235,32 @@ private:
     hasSmallTiles = true;
   }
 
+  /// Where each operand of the terms belongs to a row or a column of results, as in a Gram matrix,
+  /// a block of results shares its loads.
+  void takeSplitProduct(Weighed split) {
+    constexpr uint64_t side = 4;
+    constexpr unsigned termsAtOnce = 4, mostRegisters = 128;
+    const LoopTree &tree = *forms.rolled;
+    NestSchedule &results = split.schedule.nests.front(), &terms = split.schedule.nests.back();
+    if (results.order.size() < 2 || terms.order.size() != 1) return;
+    for (const size_t position : {0, 1}) {
+      const unsigned loop = results.order[position], other = results.order[1 - position];
+      if (none_of(tree.groups, [&](const ReferenceGroup &group) {
+            return group.loop && group.movesAlong(other) && !group.movesAlong(loop);
+          }))
+        return;
+      results.jams[position] =
+          Jam::ofNeighbours(std::clamp<uint64_t>(tree.loops[loop].count.value_or(side), 1, side));
+    }
+    terms.unroll = termsAtOnce;
+    const CostModel &model = modelOf(tree);
+    if (model.estimate(results, {}).registers > mostRegisters || results.jammed() == 1 ||
+        !fits(model, results, {}))
+      return;
+    split.estimate.registers = mostRegisters;
+    takeIfLegal(split);
+  }
+
   void takeSplit() {
     if (!forms.split) return;
     constexpr unsigned termsInFlight = 16, registers = 56;
@@ -249,6 +275,7 @@ private:
     if (terms.order.size() == 1 && tree.loops[0].count.value_or(UINT64_MAX) <
                                        tuning::leastTermsPerThread * tuning::leastTermsPerThread)
       return;
+    takeSplitProduct(split);
     for (unsigned count = termsInFlight;
          terms.order.size() == 1 && terms.jammed() == 1 && count > 1; count /= 2) {
       terms.jams[0] = {count};
@@ -312,12 +339,17 @@ private:
     NestSchedule &nest = inRuns.schedule.nests.front();
     const double size = modelOf(tree).workload.codeSize({});
     if (nest.order.size() != 1 || size > longestBody) return;
-    nest.widened = 1;
-    for (const unsigned count : {2 * threadRun, threadRun}) {
+    // Without wide loads, longer runs would cost more lines of the cache than they save shuffles.
+    for (const auto [count, isWide] : {std::pair(threadRun, false),
+                                       {2 * threadRun, false},
+                                       {threadRun, true},
+                                       {4 * threadRun, true},
+                                       {2 * threadRun, true}}) {
       nest.jams[0] = Jam::ofNeighbours(count);
+      nest.widened = isWide ? count : 1;
       list(inRuns);
+      if (isLegal(inRuns.schedule) && count == (isWide ? 2 : 1) * threadRun) general = inRuns;
     }
-    if (isLegal(inRuns.schedule)) general = inRuns;
   }
 
   /// The schedules that keep the inner loops in one thread, although their accesses suit lanes.
@@ -328,19 +360,23 @@ private:
         std::min(direct.time(), tiled.empty() ? HUGE_VAL : tiled.front().time());
     const double inLanes = modelOf(*forms.rolled).estimateLanesInside().time();
     const bool gains = inThreads < tuning::threadGain * inLanes;
-    const bool isShort = all_of(drop_begin(tree.loops, tree.nest.depth), [&](const TreeLoop &each) {
-      return !each.parent && !each.count && each.isUniform &&
-             isFunctionOf(tree.facts().counted(*each.loop)->count, IsaPred<Argument>);
-    });
-    if (isShort && tree.loops.size() == tree.nest.depth + 1 && !gains)
-      take({plain(Inner::Thread), {}}, Demand::ShortLoops);
+    const bool isShort =
+        tree.loops.size() == tree.nest.depth + 1 &&
+        all_of(drop_begin(tree.loops, tree.nest.depth), [&](const TreeLoop &each) {
+          return !each.parent && !each.count && each.isUniform &&
+                 isFunctionOf(tree.facts().counted(*each.loop)->count, IsaPred<Argument>);
+        });
+    if (isShort && !gains) take({plain(Inner::Thread), {}}, Demand::ShortLoops);
     // Neighbouring iterations tend to gather neighbouring elements at the same step.
     const bool gathers = any_of(tree.groups, [](const ReferenceGroup &group) {
       return group.loop && !group.usualStrides[*group.loop];
     });
     const size_t first = result.choices.size();
     if (gains || gathers) takeTiled(tiled, direct.time(), isCached);
-    if (gains && direct.time() < inLanes && !hasSmallTiles) take(direct);
+    if (gains && direct.time() < inLanes && !hasSmallTiles)
+      take(direct);
+    else if (isShort && gains)
+      take(bestJammed(Inner::Thread, tuning::mostInnerRegisters), Demand::ShortLoops);
     for (Choice &choice : drop_begin(result.choices, first))
       if (choice.demand == Demand::None) choice.demand = Demand::ManyIterations;
   }

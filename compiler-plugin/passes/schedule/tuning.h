@@ -75,6 +75,10 @@ inline constexpr double smallWindowWords = 56;
 /// A loop of constant length is unrolled completely within these.
 inline constexpr uint64_t mostUnrolledIterations = 40;
 inline constexpr uint64_t mostUnrolledInstructions = 1600;
+/// It may have so many times the instructions if that takes a private array of up to this size out
+/// of memory. Most of them compute subscripts, and vanish.
+inline constexpr uint64_t unrollingForPrivates = 4;
+inline constexpr uint64_t mostPrivateBytesInRegisters = 512;
 /// A window that slides with the nest may be larger, as only an unrolled one shares its loads.
 inline constexpr uint64_t mostWindowTaps = 256;
 inline constexpr uint64_t mostWindowInstructions = 4800;
@@ -88,6 +92,8 @@ inline constexpr unsigned mostStagedCellsPerThread = 64;
 inline constexpr unsigned chunkUnroll = 8;
 /// A GPU privatises more counters than this only in a long loop.
 inline constexpr uint64_t histogramBytes = 16 << 10;
+/// A short loop has that much room for each of its arrays of counters, up to this many.
+inline constexpr uint64_t mostSmallHistograms = 3;
 /// Private arrays within these bounds, for one thread, live in shared memory.
 inline constexpr uint64_t leastSharedPrivateBytes = 256;
 inline constexpr uint64_t mostSharedPrivateBytes = 1536;
@@ -134,6 +140,8 @@ inline constexpr uint64_t leastTermsPerThread = 16;
 
 inline constexpr int64_t cpuLineBytes = 64;
 inline constexpr unsigned cpuJammedRows = 4;
+/// A gang with this many jams takes only whole ones, although some gangs then get fewer.
+inline constexpr uint64_t leastJamsForRounding = 4;
 inline constexpr unsigned mostCpuJammedInstructions = 2048;
 
 } // namespace offramp::tuning

@@ -42,15 +42,12 @@ Gains findGains(Function &kernel, ScalarEvolution &evolution) {
   return gains;
 }
 
-/// Whether the access would be split up, or a thread's inner loop could merge it with the next.
+/// Whether the access would be split up, or a loop could merge it with the next.
 bool pays(const Gain &gain, ScalarEvolution &evolution, const LoopInfo &loops) {
   Instruction &access = *gain.access;
   const uint64_t size = access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
   if (size > getLoadStoreAlignment(&access).value()) return true;
-  // A kernel with a block of its own mostly has no loop over its gangs' iterations.
-  const unsigned innerDepth = access.getFunction()->hasFnAttribute(blockAttribute) ? 1 : 2;
-  if (size >= gain.alignment.value() || loops.getLoopDepth(access.getParent()) < innerDepth)
-    return false;
+  if (size >= gain.alignment.value() || !loops.getLoopFor(access.getParent())) return false;
   const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
   if (evolution.isLoopInvariant(address, loops.getLoopFor(access.getParent()))) return false;
   return any_of(*access.getParent(), [&](Instruction &other) {

@@ -34,22 +34,36 @@ TEST_F(CpuDevice, RunsOneBlockOnTheCallingThread) {
   EXPECT_EQ(runner, std::this_thread::get_id());
 }
 
-TEST_F(CpuDevice, GivesEachThreadTheSameBlocksEachTime) {
+TEST_F(CpuDevice, StartsEachThreadOnTheSameBlocksEachTime) {
   const uint32_t threads = context.info().compute_units;
   if (info.backend == GPUCTX_MULTICORE) {
     EXPECT_EQ(threads, 4U);
   }
   std::vector<std::thread::id> runners[2];
   for (auto &each : runners) {
-    each.resize(2 * threads);
+    each.resize(threads);
     std::latch together(threads);
-    forEachBlock(queue, each.size(), [&](uint64_t block) {
-      if (block % 2 == 0) together.arrive_and_wait();
-      each[block] = std::this_thread::get_id();
+    forEachBlock(queue, 2 * each.size(), [&](uint64_t block) {
+      if (block % 2 != 0) return;
+      together.arrive_and_wait();
+      each[block / 2] = std::this_thread::get_id();
     });
   }
   EXPECT_EQ(runners[0], runners[1]);
   EXPECT_EQ(std::set(runners[0].begin(), runners[0].end()).size(), threads);
+}
+
+TEST_F(CpuDevice, LetsAThreadThatHasEndedHelpOneThatIsHeldUp) {
+  const uint64_t threads = context.info().compute_units;
+  if (threads == 1) GTEST_SKIP() << "there is one thread";
+  std::latch secondRan(1);
+  std::thread::id runners[2];
+  forEachBlock(queue, 2 * threads, [&](uint64_t block) {
+    if (block >= 2) return std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    runners[block] = std::this_thread::get_id();
+    block == 0 ? secondRan.wait() : secondRan.count_down();
+  });
+  EXPECT_NE(runners[0], runners[1]);
 }
 
 TEST_F(CpuDevice, RunsEachBlockOnceEvenFromInsideAKernel) {

@@ -111,10 +111,16 @@ private:
     if (value.getType() != type || isOld(value)) return std::nullopt;
     std::optional<Op> op;
     if (auto choice = dyn_cast<arith::SelectOp>(operation)) {
-      auto test = choice.getCondition().getDefiningOp<arith::CmpIOp>();
-      if (!test || test.getOperands() != choice->getOperands().drop_front()) return std::nullopt;
-      if (test.getPredicate() == arith::CmpIPredicate::sgt) op = Op::max;
-      if (test.getPredicate() == arith::CmpIPredicate::slt) op = Op::min;
+      Operation *test = choice.getCondition().getDefiningOp();
+      if (!test || test->getOperands() != choice->getOperands().drop_front()) return std::nullopt;
+      if (auto whole = dyn_cast<arith::CmpIOp>(test)) {
+        if (whole.getPredicate() == arith::CmpIPredicate::sgt) op = Op::max;
+        if (whole.getPredicate() == arith::CmpIPredicate::slt) op = Op::min;
+      } else if (auto real = dyn_cast<arith::CmpFOp>(test); real && bytes() >= 4) {
+        if (real.getPredicate() == arith::CmpFPredicate::OGT) op = Op::fmax;
+        if (real.getPredicate() == arith::CmpFPredicate::OLT) op = Op::fmin;
+      }
+      if (!op) return std::nullopt;
       operation = test;
     }
     if (isa<arith::AddIOp>(operation)) op = Op::add;
