@@ -58,6 +58,8 @@ public:
   CUcontext context = nullptr;
   std::atomic<bool> prints{false}; // some module calls printf
   std::atomic<bool> isKnownReset{false};
+  /// The streams that have launched a kernel.
+  std::atomic<unsigned> launchingStreams{0};
   EventPool events{waitMode};
   ThreadStacks stacks{context};
 

@@ -79,6 +79,7 @@ public:
 
   std::unique_ptr<Function> function(const std::string &name) override {
     const Scope scope(engine.context);
+    if (engine.launchingStreams > 1 && !isLoadedWhole.exchange(true)) loadAllFunctions();
     CUfunction found = nullptr;
     const CUresult result = cu.moduleGetFunction.unchecked(&found, handle, name.c_str());
     if (result == CUDA_ERROR_NOT_FOUND) return nullptr;
@@ -98,8 +99,21 @@ public:
   }
 
 private:
+  /// The driver loads a function at its first use, and waits for all streams to do so. That would
+  /// keep streams from overlapping for as long as they start new kernels.
+  void loadAllFunctions() {
+    if (!cu.funcLoad.function) return;
+    unsigned count = 0;
+    cu.moduleGetFunctionCount(&count, handle);
+    std::vector<CUfunction> functions(count);
+    if (count != 0) cu.moduleEnumerateFunctions(functions.data(), count, handle);
+    // One that cannot be loaded says so if it is used.
+    for (CUfunction each : functions) cu.funcLoad.unchecked(each);
+  }
+
   CudaEngine &engine;
   std::string code;
+  std::atomic<bool> isLoadedWhole{false};
   CUmodule handle = nullptr;
 };
 

@@ -135,6 +135,7 @@ void CudaStream::launch(const CheckedLaunch &launch) {
   if ((shape.offset[0] | shape.offset[1] | shape.offset[2]) != 0)
     fail(GPUCTX_ERROR_UNSUPPORTED, "kernel %s: CUDA has no global offset; pass it as an argument",
          function.info.name);
+  if (!std::exchange(hasLaunched, true) && !isCapturing) ++engine.launchingStreams;
 
   std::array<uint64_t, maxArguments> values;
   std::array<void *, maxArguments + 1> parameters;

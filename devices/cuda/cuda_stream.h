@@ -37,6 +37,7 @@ private:
   bool isCapturing = false;
   bool mayHold = false;
   bool launchesAhead = false;
+  bool hasLaunched = false;
 };
 
 } // namespace gpucontext::cuda

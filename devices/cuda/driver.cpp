@@ -51,6 +51,11 @@ void loadDriver() {
     library.bind(cu.eventElapsedTime.function, "cuEventElapsedTime_v2");
   library.bindIfPresent(cu.funcGetParamInfo.function,
                         cu.funcGetParamInfo.name = "cuFuncGetParamInfo");
+  library.bindIfPresent(cu.moduleGetFunctionCount.function,
+                        cu.moduleGetFunctionCount.name = "cuModuleGetFunctionCount");
+  library.bindIfPresent(cu.moduleEnumerateFunctions.function,
+                        cu.moduleEnumerateFunctions.name = "cuModuleEnumerateFunctions");
+  library.bindIfPresent(cu.funcLoad.function, cu.funcLoad.name = "cuFuncLoad");
   library.bindIfPresent(cu.ctxGetId.function, cu.ctxGetId.name = "cuCtxGetId");
   cu.init(0U);
   cu.driverGetVersion(&cu.version);

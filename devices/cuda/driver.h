@@ -107,6 +107,10 @@ struct Driver {
 #undef GPUCONTEXT_DECLARE
   Entry<CUresult(float *, CUevent, CUevent)> eventElapsedTime;
   Entry<CUresult(CUfunction, size_t, size_t *, size_t *)> funcGetParamInfo; // null before 12.4
+  // These three came with it.
+  Entry<CUresult(unsigned *, CUmodule)> moduleGetFunctionCount;
+  Entry<CUresult(CUfunction *, unsigned, CUmodule)> moduleEnumerateFunctions;
+  Entry<CUresult(CUfunction)> funcLoad;
   Entry<CUresult(CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *, const CUgraphNode **,
                  size_t *)>
       streamGetCaptureInfo;

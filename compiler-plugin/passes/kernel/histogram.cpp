@@ -5,6 +5,7 @@
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/tuning.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -21,13 +22,14 @@ Value *applied(Emitter &emit, AtomicRMWInst::BinOp op, Value *old, Value *operan
   }
 }
 
-/// One array's copy in a gang. Where lanes would often meet in a counter, and each meeting costs a
-/// retry, the copy has several replicas of each, side by side.
+/// A gang's copy of an array, for its updates of one type. Where lanes would often meet in a
+/// counter, and each meeting costs a retry, the copy has several replicas of each, side by side.
 class Copy {
 public:
-  Copy(const Histogram &histogram, Emitter &emit, Threads &threads)
-      : histogram(histogram), emit(emit), threads(threads), uses(traceUses(*histogram.counters)),
-        type(uses.accesses.front().instruction->getType()), width(type->getScalarSizeInBits() / 8),
+  Copy(const Histogram &histogram, ArrayRef<AtomicRMWInst *> updates, Emitter &emit,
+       Threads &threads)
+      : histogram(histogram), emit(emit), threads(threads), updates(updates),
+        type(updates.front()->getType()), width(type->getScalarSizeInBits() / 8),
         nothing(type->isFloatingPointTy() ? ConstantFP::getNegativeZero(type)
                                           : Constant::getNullValue(type)),
         shift(emit.getInt64(0)), offset(shift), bytes(shift) {
@@ -36,6 +38,8 @@ public:
       shift =
           emit.CreateSelect(isWithin(tuning::histogramBytes >> step), emit.getInt64(step), shift);
   }
+
+  Value *size() const { return histogram.size; }
 
   Value *isWithin(uint64_t most) const {
     return emit.CreateICmpULT(emit.CreateSub(histogram.size, emit.getInt64(1)),
@@ -66,8 +70,7 @@ public:
   }
 
   void redirectUpdates() {
-    for (const Access &access : uses.accesses) {
-      auto *update = cast<AtomicRMWInst>(access.instruction);
+    for (AtomicRMWInst *update : updates) {
       emit.SetInsertPoint(update->getNextNode());
       Value *distance = emit.CreatePtrDiff(emit.getInt8Ty(), update->getPointerOperand(), first);
       // Rotating puts a distance that is not a whole number of counters out of range too.
@@ -130,7 +133,7 @@ private:
   const Histogram &histogram;
   Emitter &emit;
   Threads &threads;
-  const PointerUses uses;
+  const SmallVector<AtomicRMWInst *> updates;
   Type *type;
   const uint64_t width;
   Constant *nothing;
@@ -146,15 +149,20 @@ Value *privatiseHistograms(ArrayRef<Histogram> histograms, const HistogramRoom &
                            Threads &threads, Instruction *start) {
   Emitter emit(start);
   std::vector<Copy> copies;
-  for (const Histogram &each : histograms) copies.emplace_back(each, emit, threads);
+  for (const Histogram &each : histograms) {
+    MapVector<Type *, SmallVector<AtomicRMWInst *>> byType;
+    for (const Access &access : traceUses(*each.counters).accesses)
+      byType[access.instruction->getType()].push_back(cast<AtomicRMWInst>(access.instruction));
+    for (const auto &[type, updates] : byType) copies.emplace_back(each, updates, emit, threads);
+  }
   const uint64_t forSmall =
       tuning::histogramBytes * std::min<uint64_t>(copies.size(), tuning::mostSmallHistograms);
   Value *used = emit.getInt64(0);
   for (Copy &copy : copies)
     used = copy.reserve(copy.isWithin(tuning::histogramBytes), used, forSmall);
   if (room.shared)
-    for (const auto [copy, each] : zip(copies, histograms))
-      used = copy.reserve(emit.CreateICmpUGE(room.iterations, each.size), used,
+    for (Copy &copy : copies)
+      used = copy.reserve(emit.CreateICmpUGE(room.iterations, copy.size()), used,
                           tuning::sharedMemoryBytes);
 
   Value *memory = room.shared

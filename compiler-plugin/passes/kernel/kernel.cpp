@@ -12,6 +12,7 @@
 #include "passes/kernel/team_effects.h"
 #include "passes/kernel/tile_walk.h"
 #include "passes/schedule/atomics.h"
+#include "passes/schedule/prefetch.h"
 #include "passes/schedule/prefix.h"
 #include "passes/schedule/private_reach.h"
 #include "passes/schedule/tuning.h"
@@ -136,8 +137,9 @@ private:
     constexpr unsigned unasked = 32, usualBlockFrom = 48, twoGangs = 128;
     // The loops around inner nests have values of their own.
     const unsigned outer = form.nests.size() > 1 && !schedule.isSplit() ? 16 : 0;
-    const bool isPlain =
-        all_of(schedule.nests, [](const NestSchedule &each) { return each.jammed() == 1; });
+    const bool isPlain = all_of(schedule.nests, [](const NestSchedule &each) {
+      return each.jammed() == 1 && each.prefetch == 0;
+    });
     if (choice.registers <= unasked + outer || (isPlain && !schedule.isSplit())) return;
     unsigned granted = choice.registers + choice.registers / 8 + outer;
     if (choice.registers <= twoGangs) granted = std::min(granted, twoGangs);
@@ -273,6 +275,8 @@ private:
             !isNativeInSharedMemory(*update->getType()))
           counterpartOf(*update, *iterations.body)
               .setMetadata(runMetadata, MDNode::get(emit.getContext(), {}));
+    if (own.prefetch != 0)
+      prefetchLoads(LoopTree(*iterations.body, iterations.nest, iterations.call), own.prefetch);
     const bool isKnown = all_of(counts, canEstimate);
     const bool adapts =
         isKnown && !choice.isForced && index == 0 && iterations.nest.distribution.gangDimension;
@@ -296,20 +300,22 @@ private:
 
   /// One thread for each iteration is too few if the iterations are.
   void demandThreads(const Walk &walk, Value *units) {
-    if (choice.demand != Choice::Demand::ManyIterations &&
-        choice.demand != Choice::Demand::ShortLoops)
-      return;
+    using enum Choice::Demand;
+    if (!is_contained({ManyIterations, ShortLoops, FewIterations}, choice.demand)) return;
     Emitter &emit = walk.emit;
-    Value *enough = emit.CreateICmpUGE(
-        walk.iterations.total(walk.schedule.order),
-        emit.CreateMul(units, emit.getInt64(tuning::leastThreadsInPlaceOfLanes)));
-    if (choice.demand == Choice::Demand::ShortLoops) {
-      Value *terms = recomputeFrom(walk.tree->facts().counted(*walk.tree->loops.back().loop)->count,
-                                   emit, walk.iterations.firstOperands());
-      enough = emit.CreateAnd(emit.CreateICmpULE(terms, emit.getInt64(tuning::mostTermsInThread)),
-                              enough);
-    }
-    prefer(emit, enough);
+    Value *total = walk.iterations.total(walk.schedule.order);
+    const auto times = [&](uint64_t threads) {
+      return emit.CreateMul(units, emit.getInt64(threads));
+    };
+    prefer(emit, choice.demand == FewIterations
+                     ? emit.CreateICmpULT(total, times(tuning::mostThreadsForPrefetching))
+                     : emit.CreateICmpUGE(total, times(tuning::leastThreadsInPlaceOfLanes)));
+    if (choice.demand != ShortLoops) return;
+    const LoopTree &tree = *walk.tree;
+    for (const TreeLoop &each : drop_begin(tree.loops, tree.nest.depth))
+      prefer(emit, emit.CreateICmpULE(recomputeFrom(tree.facts().counted(*each.loop)->count, emit,
+                                                    walk.iterations.firstOperands()),
+                                      emit.getInt64(longestShortLoop(tree))));
   }
 
   /// What printf prints arrives only when the host waits for the queue itself.

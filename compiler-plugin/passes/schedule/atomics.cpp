@@ -160,10 +160,8 @@ SmallVector<unsigned, 1> findHistograms(Function &piece, NestTable &nests) {
       const Nest *nest = nests.calledBy(use.getUser());
       return nest && !nest->isCopy(use.getOperandNo()) ? Passing::Follow : Passing::FollowCall;
     });
-    const auto types = map_range(
-        uses.accesses, [](const Access &access) { return access.instruction->getType(); });
     if (!uses.accesses.empty() && !uses.escapes && !uses.isMixed && !uses.isPassedOn &&
-        all_of(uses.accesses, isBlindAddition) && all_equal(types))
+        all_of(uses.accesses, isBlindAddition))
       found.push_back(parameter.getArgNo());
   }
   return found;

@@ -1,5 +1,6 @@
 #include "passes/schedule/cost_model.h"
 
+#include "passes/schedule/atomics.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
 
@@ -100,9 +101,11 @@ double carriedWordsOf(const ReferenceGroup &group, NestSchedule nest, const Thre
   constexpr double denseUses = 4;
   const unsigned rows = nest.jams[1].run;
   const double words = std::max(static_cast<double>(group.size) / 4, 1.0);
-  if (rows == 1 || group.loop ||
-      static_cast<double>(group.usualMembers.size()) * words <= smallWindowWords)
-    return 0;
+  if (rows == 1 || group.loop) return 0;
+  if (static_cast<double>(group.usualMembers.size()) * words <= smallWindowWords)
+    return group.members.front().access.instruction->getType()->isIntegerTy()
+               ? liveIntegerShare * words * cellsOf(group, &Access::reads, nest, threads)
+               : 0;
   nest.jams[1] = {};
   const double window = cellsOf(group, &Access::reads, nest, threads);
   nest.jams[1] = Jam::ofNeighbours(2);
@@ -257,7 +260,8 @@ private:
     result.level1 += repeats * (loads / merged + stores) * request.lines * cachedLineCost;
     result.level2 += repeats * stores * request.sectors * sectorBytes / warpSize / nest.jammed();
     if (group.loop) walkedRows += rowsOf(group, nest);
-    if (loads == 0) return;
+    // Nothing waits for the answer to a blind addition.
+    if (loads == 0 || isBlindAddition(group.members.front().access)) return;
     // The lines that scattered lanes walk along do not stay in the cache from one step to the next.
     const bool thrashes = group.loop && request.lines * 2 > warpSize && model.isStreamed(group);
     result.level2 += footprintOf(group, tree, nest, threads) * (thrashes ? 3 : 1);

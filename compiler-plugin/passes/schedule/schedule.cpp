@@ -65,6 +65,7 @@ bool readStep(StringRef name, StringRef value, Schedule &schedule) {
   if (name == "grid") return readNumber(value, nest.gridLanes);
   if (name == "widen") return readNumber(value, nest.widened) && nest.widened != 0;
   if (name == "unroll") return readNumber(value, nest.unroll);
+  if (name == "prefetch") return readNumber(value, nest.prefetch);
   SmallVector<unsigned> sizes;
   if (name != "block" || !readList(value, sizes) || sizes.size() > 2) return false;
   schedule.block = {sizes.front(), sizes.size() == 2 ? sizes.back() : 1};
@@ -97,6 +98,7 @@ std::string toString(const Schedule &schedule) {
     add(nest.jammed() > 1, "jam", jamsOf(nest));
     add(nest.widened > 1, "widen", Twine(nest.widened));
     add(nest.unroll != 0, "unroll", Twine(nest.unroll));
+    add(nest.prefetch != 0, "prefetch", utostr(nest.prefetch));
   }
   if (schedule.block) add(true, "block", listOf({schedule.block->vector, schedule.block->workers}));
   add(!schedule.staged.empty(), "stage", listOf(schedule.staged));

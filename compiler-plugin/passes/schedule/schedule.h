@@ -52,6 +52,8 @@ struct NestSchedule {
   unsigned widened = 1;
   /// Of the innermost sequential loops; 0 leaves it to the back end.
   unsigned unroll = 0;
+  /// If not 0, those loops take the loads of so many iterations at a time, where they can.
+  unsigned prefetch = 0;
 
   unsigned jammed() const { return jams[0].count * jams[1].count * jams[2].count * jams[3].count; }
   /// The adjacent iterations of the first loop that a thread may take at once.

@@ -2,6 +2,7 @@
 
 #include "passes/ir/slice.h"
 #include "passes/schedule/atomics.h"
+#include "passes/schedule/prefetch.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
 
@@ -54,6 +55,11 @@ std::string checkNest(const NestSchedule &nest, const PieceForm::Entry &entry,
                            distribution.chunk != 0 || distribution.split != Split::Threads ||
                            !isPowerOf2_32(nest.widened) || nest.widened > tuning::wideAccessBytes))
     return "the loop is no plain stream";
+  if (nest.prefetch != 0 &&
+      (!context.target.isGpu() || !entry.tree || distribution.split != Split::Threads ||
+       schedule.isTiled() || schedule.isSplit() || nest.jammed() > 1 ||
+       nest.prefetch > tuning::mostPrefetched || findPrefetches(*entry.tree).empty()))
+    return "no loads can be taken ahead";
   return checkJams(nest, entry, schedule, context);
 }
 

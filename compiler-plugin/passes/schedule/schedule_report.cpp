@@ -46,6 +46,8 @@ void describeNest(const NestSchedule &schedule, const Nest &nest,
   if (schedule.widened > 1)
     steps.push_back("accesses of " + utostr(schedule.widened) +
                     " elements if the arrays are aligned");
+  if (schedule.prefetch != 0)
+    steps.push_back("sequential loops load " + utostr(schedule.prefetch) + " iterations ahead");
   if (schedule.unroll > 1)
     steps.push_back("sequential loops unrolled by " + utostr(schedule.unroll));
 }
@@ -100,6 +102,7 @@ StringRef conditionOf(const Choice &choice) {
     return "for few results";
   if (choice.schedule.atomics == Schedule::Atomics::Histogram || choice.schedule.sharesPrivates)
     return "if they fit";
+  if (choice.demand == Choice::Demand::FewIterations) return "for small counts";
   if (choice.demand == Choice::Demand::ShortLoops) return "for short inner loops";
   return choice.demand == Choice::Demand::ManyTiles ? "for the largest counts" : "for large counts";
 }

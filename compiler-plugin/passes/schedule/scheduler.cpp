@@ -4,6 +4,7 @@
 #include "passes/ir/slice.h"
 #include "passes/schedule/atomics.h"
 #include "passes/schedule/candidates.h"
+#include "passes/schedule/prefetch.h"
 #include "passes/schedule/private_reach.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
@@ -285,6 +286,40 @@ private:
     takeIfLegal(split);
   }
 
+  /// The same with batches of up to `most` iterations, if the nest streams in sequential loops.
+  std::optional<Weighed> prefetching(Weighed weighed, unsigned most) {
+    const CostModel &model = modelOf(*forms.find(weighed.schedule.inner)->soleTree());
+    NestSchedule &nest = weighed.schedule.nests.front();
+    std::map<unsigned, int64_t> words;
+    for (const Prefetch &each : findPrefetches(model.tree)) {
+      if (!model.isStreamed(*each.group) || model.isScattered(*each.group, nest, weighed.schedule))
+        return std::nullopt;
+      if (!each.source) words[*each.group->loop] += divideCeil(each.group->size, 4);
+    }
+    if (words.empty()) return std::nullopt;
+    const int64_t widest = *max_element(make_second_range(words));
+    nest.jams = {};
+    nest.prefetch = bit_floor(std::min<unsigned>(
+        {most, static_cast<unsigned>(tuning::mostPrefetchedWords / widest),
+         static_cast<unsigned>(tuning::mostUnrolledInstructions / model.workload.codeSize(nest))}));
+    weighed.estimate.registers = model.estimate(nest, weighed.schedule).registers +
+                                 static_cast<double>(widest * nest.prefetch);
+    return nest.prefetch > 1 && isLegal(weighed.schedule) ? std::optional(weighed) : std::nullopt;
+  }
+
+  /// A few long recurrences cannot be shared out, as sums can. So each thread must have many loads
+  /// in flight.
+  void takePrefetching(const Weighed &general, const LoopTree &tree) {
+    const auto isLong = [](const TreeLoop &each) {
+      return each.loop && each.count.value_or(UINT64_MAX) >= 2 * tuning::mostPrefetched;
+    };
+    if (forms.split || none_of(tree.loops, isLong)) return;
+    for (const unsigned most : {4U, 8U, 16U})
+      if (const auto shallow = listsAll ? prefetching(general, most) : std::nullopt) list(*shallow);
+    if (const auto deep = prefetching(general, tuning::mostPrefetched))
+      take(*deep, Demand::FewIterations);
+  }
+
   /// The schedules for a single nest whose trouble is its atomics or its private arrays.
   void takeSpecial(Weighed &general) {
     const LoopTree *tree = forms.find(general.schedule.inner)->soleTree();
@@ -324,18 +359,21 @@ private:
       special.schedule.nests.front().gridLanes = 0;
       special.schedule.sharesPrivates = true;
       special.schedule.block = Block{tuning::warpSize};
-      takeIfLegal(special);
+      list(special);
+      takeIfLegal(prefetching(special, tuning::mostPrefetched / 4).value_or(special));
     }
+    takePrefetching(general, *tree);
     if (!findRuns(*tree, nest.order.front()).empty()) combineRuns(general, *tree);
   }
 
   void combineRuns(Weighed &general, const LoopTree &tree) {
     constexpr unsigned threadRun = 4;
-    constexpr double longestBody = 160;
+    constexpr double longestBody = 160, runRegisters = 56;
     list(general);
     general.schedule.atomics = Atomics::Runs;
     list(general);
     Weighed inRuns = general;
+    inRuns.estimate.registers = std::max(inRuns.estimate.registers, runRegisters);
     NestSchedule &nest = inRuns.schedule.nests.front();
     const double size = modelOf(tree).workload.codeSize({});
     if (nest.order.size() != 1 || size > longestBody) return;
@@ -361,9 +399,9 @@ private:
     const double inLanes = modelOf(*forms.rolled).estimateLanesInside().time();
     const bool gains = inThreads < tuning::threadGain * inLanes;
     const bool isShort =
-        tree.loops.size() == tree.nest.depth + 1 &&
+        tree.loops.size() > tree.nest.depth &&
         all_of(drop_begin(tree.loops, tree.nest.depth), [&](const TreeLoop &each) {
-          return !each.parent && !each.count && each.isUniform &&
+          return each.isUniform && each.count.value_or(0) <= longestShortLoop(tree) &&
                  isFunctionOf(tree.facts().counted(*each.loop)->count, IsaPred<Argument>);
         });
     if (isShort && !gains) take({plain(Inner::Thread), {}}, Demand::ShortLoops);
@@ -436,7 +474,9 @@ private:
         general.schedule.atomics == Atomics::Plain && !context.hasFixedGangs &&
         forms.find(general.schedule.inner)->soleTree() &&
         general.schedule.nests.front().jammed() > 1) {
-      if (!hasSmallTiles) take(general, Demand::WholeJams);
+      // Small tiles serve as well, unless a short third loop rules them out.
+      if (!hasSmallTiles || general.schedule.nests.front().order.size() > 2)
+        take(general, Demand::WholeJams);
       general = bestJammed(inner, tuning::mostInnerRegisters);
     }
     take(general);

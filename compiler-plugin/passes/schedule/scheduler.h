@@ -25,7 +25,9 @@ struct Choice {
     /// The same, and only a few iterations of the inner loops.
     ShortLoops,
     /// Few iterations and long inner loops, as a later choice gives those loops no lanes.
-    LongLoops
+    LongLoops,
+    /// Too few iterations for a later choice to keep memory busy.
+    FewIterations
   };
   Demand demand = Demand::None;
   /// For the report of every candidate.

@@ -83,7 +83,10 @@ bool keepsOrder(const ReferenceGroup &group, const LoopTree &tree) {
     return all_of(group.members, [&](const Reference &member) {
       const Access &own = member.access;
       if ((!own.writes && !other.writes) || !tree.facts().mayShareObject(own, other)) return true;
-      if (scope || (own.writes && other.writes)) return false;
+      if (scope) return false;
+      if (!group.loop && !tree.facts().loopOf(*other.instruction) && areApart(own, other))
+        return true;
+      if (own.writes && other.writes) return false;
       return own.writes ? !isPotentiallyReachable(own.instruction, other.instruction)
                         : !isPotentiallyReachable(other.instruction, own.instruction);
     });

@@ -69,6 +69,9 @@ inline constexpr double freeRows = 12;
 /// For a window of up to this many words, ptxas fits the rows that a jam shares into the registers
 /// for loads in flight. With 9 x 9 doubles and a jam of 16, it spilled 1,620 bytes.
 inline constexpr double smallWindowWords = 56;
+/// Integer sums are reassociated, which keeps this share of a jam's loads in registers. A blur of
+/// three channels of bytes took 1,400 us with 162 loads, as it spilled, and 400 us with 90.
+inline constexpr double liveIntegerShare = 0.6;
 
 // ---- Limits of the transformations ----
 
@@ -90,6 +93,9 @@ inline constexpr uint64_t mostStagedBytes = 40 << 10;
 inline constexpr unsigned mostStagedCellsPerThread = 64;
 /// Of a sequential loop that is staged in chunks.
 inline constexpr unsigned chunkUnroll = 8;
+/// The iterations whose loads a thread may take ahead, and the registers for those.
+inline constexpr unsigned mostPrefetched = 32;
+inline constexpr unsigned mostPrefetchedWords = 64;
 /// A GPU privatises more counters than this only in a long loop.
 inline constexpr uint64_t histogramBytes = 16 << 10;
 /// A short loop has that much room for each of its arrays of counters, up to this many.
@@ -122,8 +128,11 @@ inline constexpr unsigned mostInnerRegisters = 48;
 /// A launch jams iterations only if each multiprocessor then still has this many threads.
 inline constexpr uint64_t leastJammedThreads = 512;
 inline constexpr uint64_t leastThreadsInPlaceOfLanes = 256;
-/// A sum of up to this many terms stays in one thread. Six floats took 167 us so, and 342 in lanes.
+/// Loops that store stay in one thread for up to this many iterations, and those that only load for
+/// up to a line of the cache. Six floats took 167 us so, and 342 in lanes; 14 doubles 280 and 830.
 inline constexpr uint64_t mostTermsInThread = 10;
+/// With fewer threads than this on a multiprocessor, each takes its loads far ahead.
+inline constexpr uint64_t mostThreadsForPrefetching = 640;
 /// A jam that needs more registers gets a variant of its own, as they would slow other launches.
 inline constexpr unsigned mostAdaptiveRegisters = 64;
 /// Several sums for each result take lanes across memory only if the results are this few for a

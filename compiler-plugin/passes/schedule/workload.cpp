@@ -89,6 +89,15 @@ double usualCountOf(unsigned loop, const LoopTree &tree) {
                                                                   : tuning::usualTripCount;
 }
 
+uint64_t longestShortLoop(const LoopTree &tree) {
+  int64_t size = sizeof(float);
+  for (const ReferenceGroup &group : tree.groups) {
+    if (group.loop && group.writes()) return tuning::mostTermsInThread;
+    if (group.loop) size = std::max(size, group.size);
+  }
+  return std::max<uint64_t>(tuning::lineBytes / size, tuning::mostTermsInThread);
+}
+
 double repeatsOf(std::optional<unsigned> loop, const LoopTree &tree) {
   return loop ? usualCountOf(*loop, tree) * repeatsOf(tree.loops[*loop].parent, tree) : 1;
 }

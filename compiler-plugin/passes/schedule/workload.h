@@ -12,6 +12,8 @@ std::optional<unsigned> costOf(const llvm::Function &function);
 /// How often the code in a sequential loop runs for one iteration of the nest, if sizes are usual.
 double repeatsOf(std::optional<unsigned> loop, const LoopTree &tree);
 double usualCountOf(unsigned loop, const LoopTree &tree);
+/// The iterations up to which one thread runs the sequential loops faster than lanes would.
+uint64_t longestShortLoop(const LoopTree &tree);
 
 /// Amounts by the set of the nest's loops along which they vary. A jam repeats only those that vary
 /// along its loop.
