@@ -421,6 +421,8 @@ typedef struct offramp_variant {
 } offramp_variant;
 
 void offramp_check_address(const void *address);
+/* A CPU kernel has allocated this block, or with a size of 0 is about to free it. */
+void offramp_note_block(const void *block, uint64_t size);
 
 typedef struct offramp_variant_request {
   offramp_launch_request launch;

@@ -5,6 +5,7 @@
 
 #include <cinttypes>
 #include <link.h>
+#include <map>
 #include <set>
 #include <unistd.h>
 
@@ -48,6 +49,21 @@ std::pair<uintptr_t, uint64_t> constantSegmentAt(uintptr_t address) {
       },
       &found);
   return found;
+}
+
+/// What kernels allocate lies on the host's heap, among the host's own data.
+struct KernelBlocks {
+  std::mutex mutex;
+  std::map<uintptr_t, uint64_t, std::greater<>> sizes;
+};
+
+/// The block that holds an address, with a size of 0 if there is none.
+std::pair<uintptr_t, uint64_t> kernelBlockAt(uintptr_t address) {
+  KernelBlocks &blocks = immortal<KernelBlocks>();
+  std::lock_guard lock(blocks.mutex);
+  const auto found = blocks.sizes.lower_bound(address);
+  if (found == blocks.sizes.end() || address - found->first >= found->second) return {};
+  return *found;
 }
 
 struct WarnedKernels {
@@ -110,10 +126,21 @@ bool EmulatedGang::mayAccess(uintptr_t address) {
   uint64_t size = 0;
   if (!gpuctx_lookup_reserved(context.handle(), address, &first, &size)) {
     if (gpuctx_is_pinned(context.handle(), pointerTo(address), 1)) return true;
-    std::tie(first, size) = constantSegmentAt(address);
+    std::tie(first, size) = kernelBlockAt(address);
+    if (size == 0) std::tie(first, size) = constantSegmentAt(address);
   }
   allowed[found++ % allowed.size()] = {first, size};
   return size != 0;
+}
+
+void EmulatedGang::noteBlock(uintptr_t block, uint64_t size) {
+  if (!runningGang || block == 0) return;
+  KernelBlocks &blocks = immortal<KernelBlocks>();
+  std::lock_guard lock(blocks.mutex);
+  // The host may have freed earlier blocks in this place.
+  blocks.sizes.erase(blocks.sizes.upper_bound(block + std::max<uint64_t>(size, 1)),
+                     blocks.sizes.upper_bound(block));
+  if (size != 0) blocks.sizes[block] = size;
 }
 
 void EmulatedGang::checkAddress(uintptr_t address) {

@@ -19,6 +19,8 @@ public:
 
   /// offramp_check_address.
   static void checkAddress(uintptr_t address);
+  /// offramp_note_block.
+  static void noteBlock(uintptr_t block, uint64_t size);
 
 private:
   static void onFault(int signal, siginfo_t *details, void *state);

@@ -7,6 +7,7 @@
 
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -82,6 +83,23 @@ void restoreNames(Function &function) {
     if (isa<AllocaInst>(instruction) && number != 0 && names.lookup(stem) && uses[number] == 1 &&
         (uses.upper_bound(number) != uses.end() || (number > 1 && uses.contains(number - 1))))
       instruction.setName(stem.str() + ".");
+  }
+}
+
+/// A report should call the elements of a local vector by its name, not by one of the library's.
+void nameHeapBlocks(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *store = dyn_cast<StoreInst>(&instruction);
+    if (!store || !isa<PHINode, CallInst>(store->getValueOperand()) ||
+        !store->getValueOperand()->getType()->isPointerTy())
+      continue;
+    const auto *owner = dyn_cast<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
+    if (!owner || !owner->getAllocatedType()->isStructTy()) continue;
+    SmallVector<const Value *> sources;
+    getUnderlyingObjects(store->getValueOperand(), sources);
+    if (any_of(sources,
+               [](const Value *source) { return asCallTo(const_cast<Value *>(source), "malloc"); }))
+      store->getValueOperand()->setName(owner->getName() + ".");
   }
 }
 
@@ -240,6 +258,7 @@ void Optimiser::flatten(Module &module) {
     lowerFresh(*function);
     if (!function->getName().starts_with("offramp.body.")) forgetDummyArguments(*function);
     inlineCalls(*function, inlinable);
+    nameHeapBlocks(*function);
     if (function->hasLocalLinkage() && inlinable.contains(function)) {
       forgetOldValues(*function);
       tidy(*function);

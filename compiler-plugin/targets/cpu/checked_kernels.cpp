@@ -7,6 +7,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -21,21 +22,35 @@ bool isOwnMemory(const Value *object) {
          (load && isa<Argument>(getUnderlyingObject(load->getPointerOperand())));
 }
 
-/// What kernels allocate lies on the host's heap, and cannot be told from the host's own data.
-bool allocates(const Module &kernels) {
-  return any_of(kernels, [](const Function &function) {
-    return !function.use_empty() &&
-           is_contained({"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam"},
-                        function.getName());
-  });
+bool usesHeap(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && is_contained({"malloc", "calloc", "free"}, call->getCalledOperand()->getName());
+}
+
+/// What kernels allocate lies on the host's heap, so the runtime must be told which part is theirs.
+void noteBlocks(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    if (!usesHeap(instruction)) continue;
+    auto &call = cast<CallInst>(instruction);
+    const bool frees = call.getCalledOperand()->getName() == "free";
+    IRBuilder<> builder(frees ? &call : call.getNextNode());
+    Value *size = frees ? builder.getInt64(0) : call.getArgOperand(0);
+    if (call.arg_size() == 2) size = builder.CreateMul(size, call.getArgOperand(1));
+    const FunctionCallee note = function.getParent()->getOrInsertFunction(
+        "offramp_note_block", builder.getVoidTy(), builder.getPtrTy(), size->getType());
+    builder.CreateCall(note, {frees ? call.getArgOperand(0) : &call, size})->setDoesNotThrow();
+  }
 }
 
 } // namespace
 
 void addCheckedKernels(Module &kernels) {
-  if (allocates(kernels)) return;
+  // A function that is still called has no checked copy.
+  for (Function &function : kernels)
+    if (!function.hasFnAttribute(kernelAttribute)) noteBlocks(function);
   for (Function *kernel : kernelsOf(kernels)) {
-    if (!kernel->hasFnAttribute(loadsPointersAttribute)) continue;
+    if (!kernel->hasFnAttribute(loadsPointersAttribute) && none_of(instructions(*kernel), usesHeap))
+      continue;
     ValueToValueMapTy map;
     Function *copy = CloneFunction(kernel, map);
     copy->setName(kernel->getName() + cpuCheckedSuffix);
@@ -54,6 +69,7 @@ void addCheckedKernels(Module &kernels) {
                       access.pointer->get())
           ->setDoesNotThrow();
     }
+    noteBlocks(*copy);
   }
 }
 

@@ -203,6 +203,10 @@ OFFRAMP_PUBLIC void offramp_check_address(const void *address) {
   EmulatedGang::checkAddress(addressOf(address));
 }
 
+OFFRAMP_PUBLIC void offramp_note_block(const void *block, uint64_t size) {
+  EmulatedGang::noteBlock(addressOf(block), size);
+}
+
 OFFRAMP_PUBLIC void offramp_register_image(offramp_image *image) {
   try {
     registerImage(*image);
