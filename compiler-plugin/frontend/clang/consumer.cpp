@@ -4,6 +4,7 @@
 #include "frontend/clang/routine_table.h"
 #include "frontend/clang/undeclared_routines.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -79,7 +80,11 @@ public:
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group) lowerAll(declaration);
+    for (Decl *declaration : group)
+      if (awaitsEnclosingFunction(*declaration))
+        postponed.push_back(declaration);
+      else
+        lowerAll(declaration);
     return true;
   }
   void HandleInlineFunctionDefinition(FunctionDecl *function) override {
@@ -89,6 +94,7 @@ public:
   void HandleTranslationUnit(ASTContext &context) override {
     // Lambdas in initialisers, and whatever a precompiled header holds, come by no other way.
     lowerAll(context.getTranslationUnitDecl());
+    for (Decl *declaration : std::exchange(postponed, {})) lowerAll(declaration);
     if (!isLowering()) return;
     if (mayHaveDirectives() || settings.concernEveryFile()) emitModuleFunction();
     // The lowering may have called operators and constructors that nothing else uses.
@@ -118,6 +124,15 @@ private:
                                 clang::frontend::GenerateHeaderUnit,
                                 clang::frontend::GenerateModuleInterface},
                                compiler.getFrontendOpts().ProgramAction);
+  }
+
+  /// A generic lambda may be instantiated before the data constructs around it are complete. It is
+  /// inline, so CodeGen leaves it to the end of the file.
+  bool awaitsEnclosingFunction(Decl &declaration) const {
+    const auto *function = dyn_cast<FunctionDecl>(&declaration);
+    if (!function || !isLambdaCallOperator(function)) return false;
+    const auto *enclosing = dyn_cast<FunctionDecl>(function->getParent()->getParent());
+    return enclosing && !done.contains(enclosing);
   }
 
   void lowerAll(Decl *declaration) {
@@ -193,6 +208,7 @@ private:
   std::optional<Unit> unit;
   llvm::DenseSet<const Decl *> done;
   std::vector<OpenACCDeclareDecl *> declares;
+  std::vector<Decl *> postponed;
   FunctionDecl *moduleFunction = nullptr;
   bool readHeader = false;
 };

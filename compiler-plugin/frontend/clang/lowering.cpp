@@ -164,6 +164,11 @@ Stmt *Lowering::lower(Stmt *statement) {
 
 void lowerFunction(Unit &unit, FunctionDecl &function) {
   Stmt *body = function.getBody();
+  // Each instance of a generic lambda has lambdas of its own.
+  if (const auto around = unit.aroundLambdas.lookup(function.getParent()); !around.empty())
+    forEachNode(body, [&](Stmt *node) {
+      if (auto *inner = dyn_cast<LambdaExpr>(node)) noteLambda(unit, *inner, around);
+    });
   if (!hasDirective(body)) return;
   const llvm::SaveAndRestore owner(unit.builder.function, &function);
   const size_t regionCount = unit.regions.size();

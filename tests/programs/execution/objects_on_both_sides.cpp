@@ -107,6 +107,28 @@ void throughLambdas() {
   EXPECT(values[3] == 6 + 100 + 9);
 }
 
+void genericLambdas() {
+  double values[n] = {}, shift = 0;
+#pragma acc data copy(values, shift)
+  {
+#pragma acc serial
+    shift = 100;
+    const auto add = [&](auto factor) {
+#pragma acc parallel loop
+      for (int i = 0; i < n; i++) values[i] += factor * shift;
+    };
+    add(1);
+    add(2.0);
+    [&](auto outer) {
+      [&](auto inner) {
+#pragma acc parallel loop
+        for (int i = 0; i < n; i++) values[i] += outer * inner * shift;
+      }(2);
+    }(2);
+  }
+  EXPECT(values[9] == 700);
+}
+
 void swappedOnDevice() {
   double a[8] = {}, b[8] = {};
   struct {
@@ -132,6 +154,7 @@ int main() {
   endsOfRanges();
   emptiedMember();
   throughLambdas();
+  genericLambdas();
   swappedOnDevice();
   return failures != 0;
 }
