@@ -138,6 +138,9 @@ private:
     copy->setAttributes(function.getAttributes());
     copy->setCallingConv(function.getCallingConv());
     if (!copy->isIntrinsic()) removeHostHabits(*copy);
+    copy->removeFnAttr(undecidedAttribute);
+    if (indirectCalls == IndirectCalls::Keep && mayBeProgramsOwn(function))
+      copy->addFnAttr(undecidedAttribute);
     if (hasBody) originals[copy] = &function;
     return copy;
   }

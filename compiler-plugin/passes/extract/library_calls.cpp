@@ -310,6 +310,11 @@ bool isLibraryFunction(const Function &function) {
          findOutputFunction(name) || findMathsFunction(function) || isSupportFunction(name);
 }
 
+bool mayBeProgramsOwn(const Function &function) {
+  return function.isDeclaration() && function.hasFnAttribute(routineAttribute) &&
+         (findMathsFunction(function) || isSupportFunction(function.getName()));
+}
+
 GlobalVariable *declareStatus(Module &module) {
   return module.getOrInsertGlobal(statusSymbol, statusType(module.getContext()));
 }
@@ -344,7 +349,9 @@ void rewriteLibraryCalls(Function &function) {
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallInst>(&instruction))
       if (auto *callee = dyn_cast<Function>(call->getCalledOperand()))
-        if (callee->isDeclaration() && !callee->hasLocalLinkage()) calls.emplace_back(call);
+        if (callee->isDeclaration() && !callee->hasLocalLinkage() &&
+            !callee->hasFnAttribute(undecidedAttribute))
+          calls.emplace_back(call);
   for (Value *call : calls)
     if (call) CallRewriter(*cast<CallInst>(call)).rewrite();
   removeUnreachableBlocks(function);

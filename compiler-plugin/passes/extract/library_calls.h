@@ -15,6 +15,12 @@ inline constexpr llvm::StringLiteral unknownCallSymbol = "offramp.unknown_call";
 /// Whether device code gets this function of the host from us, whatever the host has for it.
 bool isLibraryFunction(const llvm::Function &function);
 
+/// Whether it is declared as a routine, so that another file may define its own under that name.
+bool mayBeProgramsOwn(const llvm::Function &function);
+/// On such a declaration in code that is stored for the link: it is not yet taken for the
+/// library's.
+inline constexpr llvm::StringLiteral undecidedAttribute = "offramp-undecided";
+
 llvm::GlobalVariable *declareStatus(llvm::Module &module);
 
 /// Replaces `at` and the rest of its block by a stop. Only the first thread to fail prints the

@@ -48,6 +48,12 @@ void defineSupportFunctions(Module &module) {
            !function.getName().starts_with("__offramp_") && isSupportFunction(function.getName());
   };
   if (none_of(module, isWanted)) return;
+  // The linker would define these too.
+  SmallVector<std::pair<Function *, std::string>> undecided;
+  for (Function &function : module)
+    if (function.hasFnAttribute(undecidedAttribute))
+      undecided.emplace_back(&function, function.getName());
+  for (Function *function : make_first_range(undecided)) function->setName("offramp.undecided");
 
   SmallPtrSet<const Function *, 32> defined;
   for (const Function &function : module)
@@ -68,6 +74,15 @@ void defineSupportFunctions(Module &module) {
     function->setLinkage(GlobalValue::InternalLinkage);
     removeHostHabits(*function);
     rewriteLibraryCalls(*function);
+  }
+  for (const auto &[function, name] : undecided) {
+    if (Function *ours = module.getFunction(name); ours && ours->isDeclaration()) {
+      ours->replaceAllUsesWith(function);
+      ours->eraseFromParent();
+    } else if (ours) {
+      ours->setName(name + ".library");
+    }
+    function->setName(name);
   }
 }
 

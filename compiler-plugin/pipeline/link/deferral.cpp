@@ -25,7 +25,8 @@ StringRef boundName(const Function &function) {
 }
 
 /// The name of a routine that `body` reaches and this module does not define, or nothing.
-StringRef findForeignRoutine(const Function &body) {
+/// `mayBeOwn` is set if it reaches one that is the library's unless another file defines it.
+StringRef findForeignRoutine(const Function &body, bool &mayBeOwn) {
   SetVector<const User *> reached;
   reached.insert(&body);
   const auto addOperands = [&](const User &user) {
@@ -45,6 +46,7 @@ StringRef findForeignRoutine(const Function &body) {
       function = body.getParent()->getFunction(bound);
       if (!function) return bound;
     }
+    mayBeOwn |= mayBeProgramsOwn(*function);
     if (function->isDeclaration() && isRoutine && !isLibraryFunction(*function))
       return function->getName();
     for (const Instruction &instruction : instructions(function)) addOperands(instruction);
@@ -154,11 +156,12 @@ std::vector<Region> deferRegions(Module &module, ArrayRef<Region> regions, const
   std::vector<Region> deferred;
   SmallVector<FunctionType *> openCalls;
   for (const Region &region : regions) {
-    const StringRef routine = hasRoutines ? findForeignRoutine(*region.body) : "";
+    bool mayBeOwn = false;
+    const StringRef routine = hasRoutines ? findForeignRoutine(*region.body, mayBeOwn) : "";
     const SmallVector<FunctionType *> own = findOpenCalls(*region.body, options);
     append_range(openCalls, own);
     if (routine.empty()) now.push_back(region);
-    if (routine.empty() && own.empty()) continue;
+    if (routine.empty() && own.empty() && !mayBeOwn) continue;
     deferred.emplace_back(region).hasOwnCode = routine.empty();
     roots.push_back(region.body);
     if (routine.empty()) continue;

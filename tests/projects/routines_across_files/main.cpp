@@ -25,5 +25,13 @@ int main() {
     if (got[i] != want || place[i] != sign * i)
       return std::printf("%d gives %g and %d, want %g\n", i, got[i], place[i], want), 1;
   }
+  double own = 0;
+#pragma acc parallel loop reduction(+ : own)
+  for (unsigned i = 0; i < 4; i++) {
+    unsigned state = i;
+    unsigned short seed[3] = {1, 2, 3};
+    own += y1(i) + rand_r(&state) + (erand48(seed) < 1);
+  }
+  if (own != 24) return std::puts("a routine was taken for the library's"), 1;
   if (fromLibrary() != 4500) return std::puts("the shared library's sum is wrong"), 1;
 }

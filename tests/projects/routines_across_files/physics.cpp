@@ -19,3 +19,6 @@ double rowSum(const double *row, int length) {
 }
 
 int whereAmI(int i) { return i; }
+
+double y1(double x) noexcept { return x + 1; }
+int rand_r(unsigned *state) noexcept { return static_cast<int>(++*state); }
