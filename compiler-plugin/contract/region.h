@@ -35,6 +35,12 @@ struct RegionArgument {
   /// A SCALAR that is firstprivate by the specification. Only the result of a reduction that the
   /// passes infer is stored back (-acc).
   bool onlyIfReduced = false;
+  /// The size of the struct that an OBJECT is or a POINTER leads to, if the region may use more of
+  /// it than one array; otherwise 0.
+  uint64_t structSize = 0;
+  /// The region uses only members within these bytes of that struct. Both are 0 if it is not known.
+  uint64_t membersBegin = 0;
+  uint64_t membersEnd = 0;
 
   unsigned wordCount() const {
     const auto valueWords = static_cast<unsigned>((size + 7) / 8);

@@ -72,6 +72,9 @@ void forEachKey(Is<RegionArgument> auto &argument, auto &key) {
   key("variable", argument.isVariable);
   key("exposed", argument.isExposed);
   key("only_if_reduced", argument.onlyIfReduced);
+  key("struct_size", argument.structSize);
+  key("members_begin", argument.membersBegin);
+  key("members_end", argument.membersEnd);
 }
 
 /// A directive has all the keys of the Region that it becomes.

@@ -67,7 +67,10 @@ enum offramp_item_flag {
   OFFRAMP_ITEM_VECTOR_ROWS = 1 << 11,
   /* Since version 2. Its elements start with the address of a C++ virtual table. A single one
    * stands for the whole object around it, if offramp_register_class has named that table. */
-  OFFRAMP_ITEM_POLYMORPHIC = 1 << 12
+  OFFRAMP_ITEM_POLYMORPHIC = 1 << 12,
+  /* Since version 2. The one object that a C++ reference or smart pointer leads to. The region may
+   * use any member of it, and it may lie in device memory already. */
+  OFFRAMP_ITEM_REFERENT = 1 << 13
 };
 
 /* The scalar that an object is made of; OFFRAMP_TYPE_OTHER for mixed structs. */
@@ -472,8 +475,8 @@ typedef struct offramp_argument {
   uint8_t kind; /* enum offramp_argument_kind */
   uint8_t type; /* enum offramp_type */
   uint16_t word;
-  int32_t item; /* index into site.items, or OFFRAMP_NO_ITEM */
-  uint64_t size;
+  int32_t item;  /* index into site.items, or OFFRAMP_NO_ITEM */
+  uint64_t size; /* for a POINTER with OFFRAMP_REACH_MEMBERS, that of the struct */
 } offramp_argument;
 
 enum offramp_global_flag {
@@ -491,6 +494,14 @@ typedef struct offramp_global {
   uint32_t word;
   uint32_t is_pointer; /* enum offramp_global_flag; only 0 or 1 in version 1 */
 } offramp_global;
+
+/* Since version 2. A pointer inside a global, which is attached if the region copies the global and
+ * the target is present. */
+typedef struct offramp_global_pointer {
+  uint32_t global; /* an index into the globals */
+  uint32_t flags;  /* 0 or OFFRAMP_ITEM_VECTOR */
+  uint64_t offset;
+} offramp_global_pointer;
 
 enum offramp_access {
   OFFRAMP_ACCESS_READ = 1 << 0,
@@ -511,6 +522,16 @@ typedef struct offramp_reach {
   int64_t begin;
   int64_t end;
 } offramp_reach;
+
+enum offramp_reach_flag {
+  /* The bytes at its ends are surely accessed, so it may be copied when there is no data clause. */
+  OFFRAMP_REACH_EXACT = 1 << 0,
+  /* Since version 2. It is exact only if the tests of data around the accesses allow them all. */
+  OFFRAMP_REACH_MASKED = 1 << 1,
+  /* Since version 2. It is of a struct, of which the region may use the absent members with the
+   * present ones. If it is known, it lies in that struct, and so may be copied too. */
+  OFFRAMP_REACH_MEMBERS = 1 << 2
+};
 
 /* The kinds of device that need kernels of their own. */
 enum offramp_target {
@@ -545,10 +566,8 @@ typedef struct offramp_region_code {
   /* Given words with host addresses, stores each reach that it can tell from the subscripts. A
    * reach is a superset of the bytes accessed. May be null. */
   void (*measure)(const uint64_t *words, offramp_reach *reaches);
-  const uint8_t *access; /* enum offramp_access, for each argument and global */
-  /* For each argument and global, 1 if every byte at the ends of its reach is surely accessed, so
-   * that the reach may be copied when there is no data clause. */
-  const uint8_t *exact_reach;
+  const uint8_t *access;      /* enum offramp_access, for each argument and global */
+  const uint8_t *exact_reach; /* enum offramp_reach_flag, for each argument and global */
   const offramp_global *globals;
   offramp_kernel *kernels;
   uint32_t global_count;
@@ -565,6 +584,8 @@ typedef struct offramp_versioned_code {
   uint32_t abi_version;
   uint32_t variant_count;
   offramp_variant *variants;
+  const offramp_global_pointer *global_pointers;
+  uint64_t global_pointer_count;
 } offramp_versioned_code;
 
 typedef struct offramp_compute_site {

@@ -5,7 +5,6 @@
 
 #include <cinttypes>
 #include <set>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace offramp {
@@ -74,11 +73,6 @@ const Label &here(const char *name) { return internLabel(name, *thisThread().ori
 
 std::string nameOf(const Label &label) {
   return label.name.empty() ? "the data" : "'" + label.name + "'";
-}
-
-bool hostRangeExists(uintptr_t host, uint64_t size) {
-  uintptr_t page = host & -static_cast<uintptr_t>(getpagesize());
-  return msync(pointerTo(page), host + size - page, MS_ASYNC) == 0;
 }
 
 std::vector<char> readDevice(Queue &queue, gpuctx_address device, uint64_t size) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/host_memory.h"
 #include "base/settings.h"
 #include "compute/region.h"
 #include "device/callbacks.h"
@@ -54,7 +55,6 @@ const Label &here(const char *name);
 /// Such as "'a'", or "the data".
 std::string nameOf(const Label &label);
 /// Whether the host's pages of a range exist. A program may map a range that it never touches.
-bool hostRangeExists(uintptr_t host, uint64_t size);
 std::vector<char> readDevice(Queue &queue, gpuctx_address device, uint64_t size);
 /// The bytes of a type, or 1 for OFFRAMP_TYPE_OTHER.
 uint64_t sizeOfType(uint8_t type);

@@ -27,6 +27,11 @@ struct Binding {
   }
 };
 
+inline constexpr offramp_reach unknownReach{INT64_MIN, INT64_MAX};
+inline bool isKnown(const offramp_reach &reach) {
+  return reach.begin != INT64_MIN && reach.end != INT64_MAX;
+}
+
 /// One run of a compute construct. A thread reuses one, so its vectors stop allocating.
 struct Region : offramp_region {
   Connection *connection = nullptr;
@@ -56,6 +61,7 @@ struct Region : offramp_region {
     uint64_t size;
   };
   std::vector<AssembledPart> assembledParts; // that must be copied home
+  bool runsAlone = false; // although async, it follows all queues and the host waits for it
 
   /// Appends an implicit action on behalf of a binding, and returns its index.
   int32_t addAction(offramp_action what, const Binding &binding, uintptr_t host, uint64_t size,
@@ -68,13 +74,14 @@ struct Region : offramp_region {
   /// Each binding's reach, measured when first asked for.
   std::span<const offramp_reach> reaches();
   /// Whether a binding's reach is known, and its ends are surely accessed.
-  bool isExact(size_t index);
+  bool isExact(size_t index) {
+    return reachIs(index, OFFRAMP_REACH_EXACT) && isKnown(reaches()[index]);
+  }
+  /// Whether a binding's reach has an offramp_reach_flag.
+  bool reachIs(size_t index, uint8_t flag) const {
+    return code->exact_reach && (code->exact_reach[index] & flag);
+  }
 };
-
-inline constexpr offramp_reach unknownReach{INT64_MIN, INT64_MAX};
-inline bool isKnown(const offramp_reach &reach) {
-  return reach.begin != INT64_MIN && reach.end != INT64_MAX;
-}
 
 /// Fills the words of the site's arguments with host addresses.
 void writeHostWords(const offramp_compute_site &site, void *const *slots, uint64_t *words);
@@ -82,9 +89,12 @@ void writeHostWords(const offramp_compute_site &site, void *const *slots, uint64
 /// Carries out the data clauses and gives each argument its device address.
 void bindArguments(Region &region, const offramp_item_value *values);
 /// For a binding whose action found only a part present: binds the part or parts that it reaches.
-void bindParts(Region &region, size_t index);
-/// For a pointer that is bound to one mapping: binds the others that it reaches, if there are any.
-void bindOtherSections(Region &region, size_t index);
+/// Returns whether it has assembled them, which may move other bindings too.
+bool bindParts(Region &region, size_t index);
+/// The same for a pointer that is bound to one mapping, and may reach beyond it.
+bool bindOtherSections(Region &region, size_t index);
+/// The same for the actions that the region reaches only through attached pointers.
+void bindAttachedParts(Region &region);
 /// After the kernels, copies home what they made of assembled parts.
 void returnParts(Region &region);
 /// Whether an exposed scalar may have another name in this run.

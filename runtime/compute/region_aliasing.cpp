@@ -60,7 +60,10 @@ bool hasAnotherName(Region &region, const Binding &scalar) {
   Range onHost{scalar.host, scalar.host + scalar.size};
   // What is not on the device, no pointer there can reach.
   std::optional<Range> place;
-  if (MappingView view = connection.find(scalar.host, scalar.size))
+  if (const DataAction *copy = scalar.action < 0 ? nullptr : &region.actions[scalar.action];
+      copy && copy->action == OFFRAMP_FIRSTPRIVATE) // of the assembled struct around it
+    place = {copy->device + (onHost.begin - copy->host), copy->device + (onHost.end - copy->host)};
+  else if (MappingView view = connection.find(scalar.host, scalar.size))
     place = {view.deviceAddress(scalar.host), view.deviceAddress(scalar.host) + scalar.size};
   else if (connection.context.shares(scalar.host))
     place = onHost;

@@ -1,5 +1,7 @@
 #include "compute/region.h"
 
+#include "base/abi_version.h"
+#include "base/host_memory.h"
 #include "data/data_environment.h"
 #include "data/data_errors.h"
 
@@ -69,7 +71,7 @@ void describeBindings(Region &region) {
                           argument.word,
                           argument.item,
                           address ? words[argument.word] : 0,
-                          argument.size,
+                          argument.kind == OFFRAMP_ARGUMENT_POINTER ? 0 : argument.size,
                           0,
                           -1};
     if (argument.kind == OFFRAMP_ARGUMENT_OBJECT && argument.item != OFFRAMP_NO_ITEM &&
@@ -101,6 +103,23 @@ void describeBindings(Region &region) {
     if (global.is_pointer & OFFRAMP_GLOBAL_POINTER)
       region.actions[region.addAction(OFFRAMP_ATTACH, binding, 0, 0)].pointer = binding.host;
   }
+}
+
+/// A global that the region copies would otherwise hold the host's pointers.
+void attachInGlobals(Region &region) {
+  const offramp_versioned_code *code = asVersioned(*region.code);
+  if (!code) return;
+  const size_t first = region.actions.size();
+  for (const auto [global, flags, offset] :
+       std::span(code->global_pointers, code->global_pointer_count)) {
+    const Binding &binding = region.bindings[region.site->argument_count + global];
+    if (region.actions[binding.action].created || region.actions[binding.action].narrowed)
+      region.actions[region.addAction(OFFRAMP_ATTACH, binding, 0, 0, flags)].pointer =
+          binding.host + offset;
+  }
+  if (first < region.actions.size())
+    region.connection->context.attachments.attach(*region.connection, *region.queue,
+                                                  region.actions);
 }
 
 /// The current value of a scalar that the region only reads.
@@ -172,6 +191,19 @@ bool endsOtherArray(Region &region, const Binding &binding) {
          });
 }
 
+/// The start of the section that a pointer outside it stands for, or 0.
+uintptr_t sectionOf(Region &region, size_t index) {
+  const Binding &binding = region.bindings[index];
+  if (binding.kind != OFFRAMP_ARGUMENT_POINTER || !binding.isUsed()) return 0;
+  const MappingView section =
+      region.connection->context.table.findSectionOf(binding.host, binding.text);
+  if (!section || region.isExact(index)) return 0;
+  const offramp_reach reach = region.reaches()[index];
+  const bool isReached = !isKnown(reach) || (binding.host + reach.begin < section.end &&
+                                             section.host < binding.host + reach.end);
+  return isReached ? section.host : 0;
+}
+
 /// Finds memory for a pointer that has no clause, or whose clause has found nothing present.
 void bindLoose(Region &region, size_t index) {
   Connection &connection = *region.connection;
@@ -196,9 +228,9 @@ void bindLoose(Region &region, size_t index) {
     }
     binding.action = OFFRAMP_NO_ITEM;
   }
-  if (binding.host == 0 || holdAt(binding.host - endsOtherArray(region, binding)) ||
-      context.sharedMemory)
-    return;
+  if (binding.host == 0) return;
+  if (uintptr_t section = sectionOf(region, index); section && holdAt(section)) return;
+  if (holdAt(binding.host - endsOtherArray(region, binding)) || context.sharedMemory) return;
   if (context.shares(binding.host)) {
     binding.anchor = binding.host;
     if (context.info.backend != GPUCTX_CUDA || !binding.isUsed() || !region.isExact(index)) return;
@@ -225,10 +257,17 @@ void bindLoose(Region &region, size_t index) {
   if (isKnown(reach)) {
     uintptr_t first = binding.host + reach.begin;
     uint64_t size = reach.end - reach.begin;
-    bool mayCopy = exact && !promised && !(region.site->site.flags & OFFRAMP_SITE_DEFAULT_PRESENT);
+    const bool members = region.reachIs(index, OFFRAMP_REACH_MEMBERS);
+    bool mayCopy = (exact || members) && !promised &&
+                   !(region.site->site.flags & OFFRAMP_SITE_DEFAULT_PRESENT);
+    // A test of data may be all that keeps the subscripts inside the array. A stencil overruns
+    // its end by about as much as its start.
+    if (mayCopy && (!exact || region.reachIs(index, OFFRAMP_REACH_MASKED)))
+      mayCopy = isReadable(first, size, std::max<int64_t>(-reach.begin, 0));
+    const uint32_t parts = members ? DataAction::anyPart : exact ? DataAction::whole : 0;
     if (first + size > first && (mayCopy || connection.find(first, size))) {
-      binding.action = region.addAction(mayCopy ? OFFRAMP_COPY : OFFRAMP_PRESENT, binding, first,
-                                        size, exact ? DataAction::whole : 0);
+      binding.action =
+          region.addAction(mayCopy ? OFFRAMP_COPY : OFFRAMP_PRESENT, binding, first, size, parts);
       return;
     }
   } else if (binding.kind == OFFRAMP_ARGUMENT_OBJECT && binding.size != 0) {
@@ -268,7 +307,7 @@ void bindTheRest(Region &region) {
   }
   region.enterFrom(first);
   // What a pointer with no clause has brought along may hold the pointers of earlier items.
-  if (first < region.actions.size())
+  if (std::ranges::any_of(std::span(region.actions).subspan(first), &DataAction::created))
     context.attachments.attach(*region.connection, *region.queue, region.actions);
 
   first = region.actions.size();
@@ -276,15 +315,6 @@ void bindTheRest(Region &region) {
     if (binding.kind == OFFRAMP_ARGUMENT_SCALAR && binding.writes())
       bindWrittenScalar(region, binding);
   region.enterFrom(first);
-}
-
-bool holdsAttachedTarget(const Region &region, const DataAction &action) {
-  return std::any_of(region.actions.begin(), region.actions.end(), [&](const DataAction &other) {
-    if (!other.attached) return false;
-    uintptr_t target = 0;
-    std::memcpy(&target, pointerTo(other.pointer), sizeof target);
-    return target >= action.host && target < action.end();
-  });
 }
 
 /// What an implicit clause copied in comes back if the region can write it under any name.
@@ -295,20 +325,30 @@ void decideImplicitCopyouts(Region &region) {
     bool bound = false;
     bool written = false;
     bool writtenByOther = false;
-    for (const Binding &binding : region.bindings)
-      if (binding.action != OFFRAMP_NO_ITEM &&
-          region.actions[binding.action].mapping == action.mapping) {
-        bound = true;
-        written |= binding.writes();
-        writtenByOther |= binding.writes() && &region.actions[binding.action] != &action;
-      }
-    bool target =
-        std::any_of(region.actions.begin(), region.actions.end(), [&](const DataAction &other) {
-          return other.attached && (!other.mapping || other.mapping == action.mapping) &&
-                 other.pointer != action.host;
-        });
+    for (size_t i = 0; i < region.bindings.size(); ++i) {
+      const Binding &binding = region.bindings[i];
+      if (binding.action == OFFRAMP_NO_ITEM) continue;
+      const DataAction &its = region.actions[binding.action];
+      if (its.mapping != action.mapping) continue;
+      // One that copies its own reach back may be a neighbour, into which this reach has strayed.
+      const bool isInferred = binding.action >= static_cast<int64_t>(region.site->site.item_count);
+      if (&its != &action && isInferred && its.created && its.copiesOut() && region.isExact(i))
+        continue;
+      bound = true;
+      written |= binding.writes();
+      writtenByOther |= binding.writes() && &its != &action;
+    }
+    bool target = std::ranges::any_of(region.actions, [&](const DataAction &other) {
+      return other.isAttachedInto(action) ||
+             (other.attached && other.mapping == action.mapping && other.pointer != action.host);
+    });
+    bool holdsTarget = std::ranges::any_of(region.actions, [&](const DataAction &other) {
+      // A referent that is const cannot be written through the pointer that it came with.
+      return other.isAttachedInto(action) &&
+             !(other.has(OFFRAMP_ITEM_REFERENT) && other.action == OFFRAMP_COPYIN);
+    });
     if (bound && !written && !target) action.flags |= OFFRAMP_ITEM_CONST;
-    if (action.action == OFFRAMP_COPYIN && (writtenByOther || holdsAttachedTarget(region, action)))
+    if (action.action == OFFRAMP_COPYIN && (writtenByOther || holdsTarget))
       action.action = OFFRAMP_COPY;
   }
 }
@@ -318,11 +358,14 @@ void writeDeviceWords(Region &region) {
     Binding &binding = region.bindings[i];
     offramp_reach &section = region.sectionStorage[i] = unknownReach;
     if (binding.action == OFFRAMP_NO_ITEM || !binding.isAddress()) continue;
+    bool assembled = false;
     if (region.actions[binding.action].narrowed) [[unlikely]]
-      bindParts(region, i);
+      assembled = bindParts(region, i);
     else if (binding.kind == OFFRAMP_ARGUMENT_POINTER && binding.isUsed() &&
              region.actions[binding.action].mapping)
-      bindOtherSections(region, i);
+      assembled = bindOtherSections(region, i);
+    if (assembled) [[unlikely]]
+      return writeDeviceWords(region);
     const DataAction &action = region.actions[binding.action];
     uintptr_t first = action.mapping ? action.mapping->host : action.host;
     uint64_t size = action.mapping ? action.mapping->size : action.size;
@@ -389,10 +432,6 @@ std::span<const offramp_reach> Region::reaches() {
   return reachStorage;
 }
 
-bool Region::isExact(size_t index) {
-  return code->exact_reach && code->exact_reach[index] && isKnown(reaches()[index]);
-}
-
 void bindArguments(Region &region, const offramp_item_value *values) {
   const offramp_region_code &code = *region.code;
   Context &context = region.connection->context;
@@ -404,12 +443,16 @@ void bindArguments(Region &region, const offramp_item_value *values) {
   region.sections = region.sectionStorage.data();
   region.measured = false;
   region.resultBytes = 0;
+  region.runsAlone = false;
 
   decodeItems(region.site->site, values, context.sharedMemory ? Rows::Skip : Rows::Expand,
               region.actions);
   describeBindings(region);
   region.enterFrom(0);
+  if (code.global_count != 0) attachInGlobals(region);
   bindTheRest(region);
+  if (std::ranges::any_of(region.actions, &DataAction::narrowed)) [[unlikely]]
+    bindAttachedParts(region);
   writeDeviceWords(region);
   if (scalarsMayAlias(region)) placeScalars(region);
 

@@ -27,9 +27,13 @@ bool usesHostData(const Context &context, const DataAction &action) {
 void narrow(Connection &connection, DataAction &action, const MappingView &part) {
   if (!action.has(OFFRAMP_ITEM_IMPLICIT) || action.has(DataAction::whole))
     failPartlyPresent(connection.context, action);
-  if (!action.has(DataAction::anyPart) && part.end < action.end() &&
+  if (!action.has(DataAction::anyPart | OFFRAMP_ITEM_REFERENT) && part.end < action.end() &&
       connection.find(part.end, action.end() - part.end))
     failPartlyPresent(connection.context, action);
+  if (!action.narrowed) {
+    action.base = action.host;
+    action.elementSize = action.size;
+  }
   uintptr_t end = std::min(action.end(), part.end);
   action.host = std::max(action.host, part.host);
   action.size = end - action.host;
@@ -80,9 +84,14 @@ bool hold(Connection &connection, Queue &queue, DataAction &action, Count count)
 }
 
 void mapAbsent(Connection &connection, Queue &queue, std::span<DataAction> actions, Count count) {
-  for (const DataAction &action : actions)
-    if (!action.mapping && (action.has(OFFRAMP_ITEM_IMPLICIT) || action.action == OFFRAMP_PRESENT))
+  for (DataAction &action : actions) {
+    if (action.mapping) continue;
+    if (action.has(OFFRAMP_ITEM_IMPLICIT) || action.action == OFFRAMP_PRESENT)
       refuseMovedVector(connection, action);
+    if (action.has(OFFRAMP_ITEM_REFERENT) &&
+        gpuctx_lookup(connection.context.handle(), action.host, nullptr, nullptr))
+      action.size = 0;
+  }
   std::vector<DataAction *> absent = std::move(connection.absentActions);
   for (DataAction &action : actions)
     if (holdsData(action) && action.creates() && !action.mapping &&

@@ -47,4 +47,17 @@ void refuseMovedVector(Connection &connection, const DataAction &action) {
                   "\nreserve its size before it is mapped, or unmap it before it grows");
 }
 
+std::string describeGrowth(Context &context, const DataAction &action) {
+  if (!action.has(OFFRAMP_ITEM_VECTOR)) return {};
+  std::lock_guard lock(context.vectorMutex);
+  const auto found = context.vectors.find(action.pointer);
+  if (found == context.vectors.end() || !isStillMapped(found->second)) return {};
+  const VectorHead then = found->second.head, now = VectorHead::at(action.pointer);
+  const Mapping &mapping = *found->second.mapping;
+  if (now.begin != then.begin || now.end <= then.end || mapping.end() != then.end) return {};
+  return "the vector " + action.name() + " has grown since it was mapped\n" +
+         "the device has only " + describe(mapping) +
+         "\ngive it its size before it is mapped, or unmap it before it grows";
+}
+
 } // namespace offramp

@@ -82,6 +82,7 @@ Placement placementOf(const Group &group, gpuctx_address device) {
       [](const DataAction *a, const DataAction *b) { return a->size < b->size; });
   Placement placement{group.host, group.size, device,
                       &internLabel(largest.text, *thisThread().origin)};
+  if (largest.base - group.host >= group.size) placement.base = largest.base;
   placement.type = largest.type;
   placement.declared = largest.has(DataAction::declared);
   placement.zeroed = group.zeroes();

@@ -31,6 +31,9 @@ std::optional<gpuctx_address> deviceValueFor(Connection &connection, const DataA
   if (action.mapping) return action.device + (value - action.host);
   MappingView target = connection.find(action.host ? action.host : value, 1);
   if (value == 0) return std::nullopt;
+  if (!action.host && action.has(OFFRAMP_ITEM_IMPLICIT) && !action.has(OFFRAMP_ITEM_VECTOR))
+    if (MappingView section = connection.context.table.findSectionOf(value, action.text))
+      target = section;
   // It may be the end of a range.
   if (!target && !action.host && !action.has(OFFRAMP_ITEM_VECTOR))
     target = connection.find(value - 1, 1);
@@ -119,10 +122,10 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
   for (DataAction &action : actions) {
     if (!action.pointer || action.attached || action.action == OFFRAMP_FIRSTPRIVATE) continue;
     MappingView parent = connection.find(action.pointer, pointerBytes);
-    if (!parent.covers(action.pointer, pointersOf(action))) continue;
-    if (action.action == OFFRAMP_ATTACH && action.has(OFFRAMP_ITEM_IMPLICIT) &&
-        !createdBy(actions, parent))
-      continue;
+    // What a region copies of a struct may end within a vector, if it asks for no size.
+    const bool isImplicit = action.action == OFFRAMP_ATTACH && action.has(OFFRAMP_ITEM_IMPLICIT);
+    if (!parent.covers(action.pointer, isImplicit ? pointerBytes : pointersOf(action))) continue;
+    if (isImplicit && !createdBy(actions, parent)) continue;
     std::optional<gpuctx_address> value = deviceValueFor(connection, action);
     // The device's copy of a vector that has been emptied must not keep its old elements.
     if (!value && action.has(OFFRAMP_ITEM_VECTOR) && parent.mapping->hasAttachments)
@@ -131,7 +134,8 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
     if (!value) continue;
     action.attached = true;
     const gpuctx_address shift = *value - valueAt(action.pointer);
-    for (DataAction each = action; each.pointer < action.pointer + pointersOf(action);
+    for (DataAction each = action; each.pointer < action.pointer + pointersOf(action) &&
+                                   parent.covers(each.pointer, pointerBytes);
          each.pointer += pointerBytes)
       attachOne(connection, queue, each, parent, valueAt(each.pointer) + shift, changing);
   }

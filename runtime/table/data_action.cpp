@@ -31,6 +31,7 @@ void measure(DataAction &action, uintptr_t base, std::span<const offramp_bound> 
   bool empty = false;
   bool gaps = false;
   bool overflow = false;
+  action.base = base;
   for (size_t d = bounds.size(); d-- > 0;) {
     const offramp_bound &bound = bounds[d];
     if (bound.length < 0) [[unlikely]]
@@ -141,6 +142,12 @@ VectorHead VectorHead::at(uintptr_t address) {
   VectorHead head{};
   std::memcpy(&head, pointerTo(address), sizeof head);
   return head;
+}
+
+bool DataAction::isAttachedInto(const DataAction &other) const {
+  uintptr_t target = 0;
+  if (attached) std::memcpy(&target, pointerTo(pointer), sizeof target);
+  return attached && (target - other.host < other.size || (other.base && target == other.base));
 }
 
 std::string DataAction::name() const {

@@ -42,7 +42,10 @@ struct DataAction {
 
   /// For a section with gaps: only these elements are transferred. Otherwise empty.
   std::span<const offramp_bound> strided = {};
-  uint64_t elementSize = 0;
+  uint64_t elementSize = 0; // once narrowed, the size that was asked for
+
+  /// The address of element 0 of a section, or 0. Once narrowed, the start that was asked for.
+  uintptr_t base = 0;
 
   /// An async upload reads the host now, not in queue order.
   static constexpr uint32_t snapshot = 1 << 16;
@@ -53,6 +56,8 @@ struct DataAction {
   /// From a declare directive at file scope.
   static constexpr uint32_t declared = 1 << 19;
 
+  /// The range before it was narrowed.
+  DataAction asked() const { return {base, elementSize, text}; }
   uintptr_t end() const { return host + size; }
   bool has(uint32_t flag) const { return (flags & flag) != 0; }
   bool copiesIn() const { return action == OFFRAMP_COPY || action == OFFRAMP_COPYIN; }
@@ -61,6 +66,8 @@ struct DataAction {
   }
   bool creates() const { return action <= OFFRAMP_CREATE || action == OFFRAMP_DEVICE_RESIDENT; }
 
+  /// Whether it has attached a pointer to something in the other's range.
+  bool isAttachedInto(const DataAction &other) const;
   /// Such as "'a[0:n]'", or the address if there is no name.
   OFFRAMP_SHARED std::string name() const;
 };

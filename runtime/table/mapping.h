@@ -27,6 +27,7 @@ struct Placement {
   gpuctx_address device = 0;
   const Label *label = nullptr;
   SharedBlock *sharedBlock = nullptr;
+  uintptr_t base = 0;   // the pointer that it is a section of, if that lies outside it
   uint16_t padding = 0; // bytes of its own block that lie before `device`
   uint8_t type = OFFRAMP_TYPE_OTHER;
   bool borrowed = false; // the memory is the user's, by acc_map_data
@@ -54,7 +55,9 @@ struct Mapping : Placement {
   std::atomic<bool> exposed = false;
   /// A region may have written it. This is kept only where mistakes are looked for.
   std::atomic<bool> written = false;
-  uint32_t dynamicCount = 0; // guarded by the table's lock
+  // Guarded by the table's lock.
+  uint32_t dynamicCount = 0;
+  Mapping *nextByBase = nullptr;
 };
 
 /// What a lookup saw. The mapping may have gone since, unless the caller holds a count.

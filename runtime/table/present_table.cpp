@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <mutex>
+#include <utility>
 
 namespace offramp {
 namespace {
@@ -45,6 +46,21 @@ MappingView PresentTable::search(LookupCache &cache, uintptr_t host, uint64_t si
   return after && after->host - host < size ? viewOf(*after) : MappingView();
 }
 
+MappingView PresentTable::searchByBase(uintptr_t pointer, const char *name) const {
+  const auto hasName = [&](const Mapping &mapping) {
+    const std::string_view text = mapping.label->name;
+    return name && text.substr(0, text.rfind('[')) == name;
+  };
+  std::shared_lock lock(mutex);
+  Mapping *section = nullptr;
+  for (Mapping *each = byBase[bucketOf(pointer)]; each; each = each->nextByBase)
+    if (each->base == pointer && std::exchange(section, each)) return {};
+  if (!section) return {};
+  const Mapping *holder = firstOverlap(pointer, 1);
+  if (holder && (hasName(*holder) || (holder->host == pointer && !hasName(*section)))) return {};
+  return viewOf(*section);
+}
+
 bool PresentTable::holdDynamic(const MappingView &view) {
   std::lock_guard lock(mutex);
   Mapping &mapping = *view.mapping;
@@ -78,6 +94,16 @@ void PresentTable::unlink(Mapping &mapping) {
   index.erase(mapping);
   --live;
   if (mapping.borrowed) --borrowed;
+  if (mapping.base) {
+    std::atomic<Mapping *> &chain = byBase[bucketOf(mapping.base)];
+    Mapping *before = chain;
+    if (before == &mapping) {
+      chain.store(mapping.nextByBase, std::memory_order_relaxed);
+    } else {
+      while (before->nextByBase != &mapping) before = before->nextByBase;
+      before->nextByBase = mapping.nextByBase;
+    }
+  }
   if (!byDevice) return;
   auto entry = byDevice->lower_bound(mapping.device);
   while (entry->second != &mapping) ++entry;
@@ -114,6 +140,7 @@ MappingView PresentTable::insert(const Placement &placement, Count count, Queue 
   static_cast<Placement &>(mapping) = placement;
   index.insert(mapping);
   spare.pop_back();
+  if (mapping.base) mapping.nextByBase = byBase[bucketOf(mapping.base)].exchange(&mapping);
 
   mapping.users.store(users, std::memory_order_relaxed);
   mapping.creator.store(creator, std::memory_order_release);
@@ -171,6 +198,7 @@ std::vector<MappingSummary> PresentTable::neighbours(uintptr_t host) const {
 void PresentTable::clear() {
   std::lock_guard lock(mutex);
   index = {};
+  for (std::atomic<Mapping *> &chain : byBase) chain = nullptr;
   byDevice.reset();
   std::deque<Mapping>().swap(storage);
   std::vector<Mapping *>().swap(spare);

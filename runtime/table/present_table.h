@@ -46,6 +46,13 @@ public:
     return search(cache, host, size);
   }
 
+  /// The mapping that was made as a section of a pointer which lies outside it, as p[5:n] is. The
+  /// pointer may lie in another array then. Returns no view if that one is more likely meant.
+  MappingView findSectionOf(uintptr_t pointer, const char *name) const {
+    if (!byBase[bucketOf(pointer)].load(std::memory_order_relaxed)) return {};
+    return searchByBase(pointer, name);
+  }
+
   /// Adds one to a count. Returns false if the mapping has gone.
   bool hold(const MappingView &view, Count count) {
     if (count == Count::Dynamic) return holdDynamic(view);
@@ -101,6 +108,8 @@ private:
   static constexpr uint64_t structuredUnit = 2;
 
   MappingView search(LookupCache &cache, uintptr_t host, uint64_t size) const;
+  static size_t bucketOf(uintptr_t base) { return (base * 0x9e3779b97f4a7c15) >> 54; }
+  MappingView searchByBase(uintptr_t pointer, const char *name) const;
   bool holdDynamic(const MappingView &view);
   bool releaseLast(Mapping &mapping);
   bool subtract(Mapping &mapping, uint64_t amount);
@@ -113,6 +122,8 @@ private:
 
   alignas(64) mutable std::shared_mutex mutex;
   RangeIndex index;
+  /// Chains of the mappings that have a base. An empty one can be told without the lock.
+  std::array<std::atomic<Mapping *>, 1024> byBase{};
   std::deque<Mapping> storage;
   std::vector<Mapping *> spare;
   /// Built when first asked for, since most programs never look up a device address.

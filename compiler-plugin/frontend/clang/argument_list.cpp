@@ -80,6 +80,83 @@ void ArgumentList::addReachable(const std::string &text, Expr *pointer, bool may
            OFFRAMP_ITEM_IMPLICIT, !section.vector});
 }
 
+static std::string textOf(const std::string &owner, const HeldPointer &held) {
+  if (!held.field) return owner;
+  return (owner == "this" ? "" : owner + ".") + held.field->getName().str();
+}
+
+/// Maps the one object that a reference or a smart pointer leads to, and what the region reaches
+/// from there. Returns false if the region does not follow it. `outer` has the types on the way.
+bool ArgumentList::mapTarget(const std::string &text, const HeldPointer &held,
+                             SmallVector<const Type *> outer) {
+  AstBuilder &builder = lowering.builder;
+  if (held.kind == HeldPointer::Kind::Plain || !named.contains(held.field)) return false;
+  const QualType type = held.place->getType()->getPointeeType();
+  const Type *canonical = type->getCanonicalTypeUnqualified().getTypePtr();
+  if (type->isIncompleteType() || !type->isConstantSizeType() ||
+      llvm::is_contained(outer, canonical))
+    return false;
+  outer.push_back(canonical);
+
+  Statements &before = lowering.region->before;
+  Expr *pointer = builder.dereference(builder.hoist(before, "pointer", builder.address(held.place)),
+                                      held.place->getType());
+  Expr *exists = builder.binary(BO_NE, builder.convert(pointer, builder.int64), builder.integer(0));
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  const bool mayChange = !type.isConstQualified() || (record && record->hasMutableFields());
+  const bool isOptional = lowering.visibleDefault == OpenACCDefaultClauseKind::Present;
+  addItem({{text, pointer, {{builder.integer(0), builder.convert(exists, builder.int64), type}}},
+           isOptional  ? OFFRAMP_NO_CREATE
+           : mayChange ? OFFRAMP_COPY
+                       : OFFRAMP_COPYIN,
+           OFFRAMP_ITEM_IMPLICIT | OFFRAMP_ITEM_REFERENT});
+
+  // Behind a null pointer, zeros stand in for each member.
+  Expr *none = nullptr;
+  for (HeldPointer inner : heldPointers(builder, builder.dereference(pointer, type))) {
+    if (!named.mayContain(inner.field)) continue;
+    if (!none) none = declareVector(builder, before, builder.null(), builder.integer(0));
+    inner.place = builder.dereference(
+        builder.hoist(before, "member", builder.select(exists, builder.address(inner.place), none)),
+        inner.place->getType());
+    if (!mapTarget(textOf(text, inner), inner, outer))
+      addReachable(textOf(text, inner), inner.place, mayChange);
+  }
+  return true;
+}
+
+void ArgumentList::addPointersIn(const std::string &text, Expr *object, bool mayChange,
+                                 llvm::function_ref<bool(Expr *)> isWanted) {
+  for (const HeldPointer &held : heldPointers(lowering.builder, object)) {
+    if (mapTarget(textOf(text, held), held, {})) continue;
+    if (held.kind != HeldPointer::Kind::Reference && isWanted(held.place))
+      addReachable(lowering.builder.text(held.place), held.place, mayChange);
+    else if (held.kind == HeldPointer::Kind::Reference && named.mayContain(held.field))
+      addReachable(textOf(text, held), held.place, mayChange);
+  }
+}
+
+void ArgumentList::attachBehind(const std::string &text, Expr *pointer, Attach which) {
+  AstBuilder &builder = lowering.builder;
+  const QualType target = typeOf(pointer)->getPointeeType();
+  if (!target->isRecordType() || target->isIncompleteType()) return;
+  // UBSan would object to a member of a null pointer. Nothing is mapped in the first page either.
+  Expr *number = builder.convert(builder.value(pointer), builder.int64);
+  Expr *safe = builder.select(builder.binary(BO_NE, number, builder.integer(0)), number,
+                              builder.integer(1024));
+  for (const HeldPointer &held : heldPointers(builder, builder.dereference(safe, target))) {
+    const bool isVector = held.place->getType()->isRecordType();
+    const bool isPointer = !isVector && held.kind != HeldPointer::Kind::Reference;
+    if (which == Attach::Named ? !named.contains(held.field)
+                               : !isPointer && !named.mayContain(held.field))
+      continue;
+    // The host cannot read a vector's size there, as the pointer may be a device address.
+    Section section{held.field ? text + "->" + held.field->getName().str() : text, held.place, {}};
+    if (isVector) section.vector = held.place;
+    addItem({section, OFFRAMP_ATTACH, OFFRAMP_ITEM_IMPLICIT, true});
+  }
+}
+
 bool ArgumentList::isPlainClosure(const ASTContext &context, QualType type) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   if (!record || !record->hasDefinition() || record->hasMutableFields() || record->isUnion() ||
@@ -106,7 +183,10 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
     return addClosure(text, type, address);
   if (!vectorElement(builder.sema, type).isNull())
     return addVector(text, builder.dereference(address, type));
-  if (type->isObjectPointerType()) return add({text, OFFRAMP_ARGUMENT_POINTER, type, address});
+  if (type->isObjectPointerType()) {
+    attachBehind(text, builder.dereference(address, type), Attach::Named);
+    return add({text, OFFRAMP_ARGUMENT_POINTER, type, address});
+  }
   // Even a const referent may be changed on the device, or by the region under another name.
   if (type->isScalarType())
     return add({.text = text,
@@ -118,8 +198,7 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
   if (!type->isIncompleteType() && type->isConstantSizeType()) {
     Expr *object = builder.dereference(address, type);
     item = addImplicitItem({text, object, {}}, !type.isConstQualified());
-    for (Expr *pointer : pointersIn(builder, object))
-      addReachable(builder.text(pointer), pointer, !type.isConstQualified());
+    addPointersIn(text, object, !type.isConstQualified(), [](Expr *) { return true; });
   }
   return add({text, OFFRAMP_ARGUMENT_OBJECT, type, address, item});
 }
@@ -128,6 +207,7 @@ Expr *ArgumentList::addReferent(const std::string &text, QualType type, Expr *ad
 void ArgumentList::unpack(const std::string &text, QualType type, Expr *host, Expr *copy) {
   AstBuilder &builder = lowering.builder;
   if (type->isObjectPointerType()) {
+    attachBehind(text, builder.dereference(host, type), Attach::Named);
     Expr *device =
         builder.dereference(add({text, OFFRAMP_ARGUMENT_POINTER, type, host}), builder.voidPointer);
     prologue.push_back(builder.assign(builder.dereference(copy, builder.voidPointer), device));
@@ -194,6 +274,15 @@ RegionArgument ArgumentList::describe(const Argument &argument) const {
   described.isVariable = argument.isVariable;
   described.isExposed = argument.isExposed;
   described.onlyIfReduced = argument.onlyIfReduced;
+  if (const QualType object = isPointer ? type->getPointeeType() : type;
+      (argument.kind == OFFRAMP_ARGUMENT_OBJECT || argument.kind == OFFRAMP_ARGUMENT_POINTER) &&
+      hasSeveralMembers(object) && object->isConstantSizeType() &&
+      !(isPointer && argument.members.isOneArray)) {
+    if (!argument.members.isOneArray)
+      described.structSize = context.getTypeSizeInChars(object).getQuantity();
+    described.membersBegin = argument.members.begin;
+    described.membersEnd = argument.members.end;
+  }
   return described;
 }
 

@@ -1,6 +1,7 @@
 // The arguments of a region, and the captured statement that outlines its body.
 #pragma once
 
+#include "frontend/clang/member_uses.h"
 #include "frontend/clang/site.h"
 
 namespace offramp::frontend {
@@ -21,6 +22,7 @@ struct Argument {
   bool isExposed = false;
   /// A pointer on which another argument may be based, so that `restrict` does not part the two.
   bool isLent = false;
+  MemberSpan members = {};
 };
 
 class ArgumentList {
@@ -41,9 +43,14 @@ public:
   /// One that is only read may be declared in `readOnlyIn`, which is part of the body.
   clang::Expr *addVector(const std::string &text, clang::Expr *vector, int item = OFFRAMP_NO_ITEM,
                          bool isVariable = false, Statements *readOnlyIn = nullptr);
-  /// For a result of pointersIn: attaches a pointer if its target is present, or maps a vector's
-  /// elements and attaches it.
-  void addReachable(const std::string &text, clang::Expr *pointer, bool mayChange);
+  /// Maps and attaches what the region reaches through the object's references and smart pointers.
+  /// Of the rest, each that `isWanted` is attached if its target is present, or is a vector whose
+  /// elements are mapped too.
+  void addPointersIn(const std::string &text, clang::Expr *object, bool mayChange,
+                     llvm::function_ref<bool(clang::Expr *)> isWanted);
+  enum class Attach { Named, AllPointers };
+  /// The runtime copies what a pointer with no clause reaches, and attaches these in the copy.
+  void attachBehind(const std::string &text, clang::Expr *pointer, Attach which);
 
   /// Passes a closure or a functor by value, and what it points to as further arguments, so that
   /// the kernel sees device addresses. Returns its address in the body.
@@ -55,7 +62,12 @@ public:
   /// site is complete.
   clang::Stmt *outline(clang::Stmt *body, llvm::function_ref<clang::Expr *()> marker);
 
+  NamedMembers named;
+
 private:
+  void addReachable(const std::string &text, clang::Expr *pointer, bool mayChange);
+  bool mapTarget(const std::string &text, const HeldPointer &held,
+                 llvm::SmallVector<const clang::Type *> outer);
   void unpack(const std::string &text, clang::QualType type, clang::Expr *host, clang::Expr *copy);
   clang::Expr *addReferent(const std::string &text, clang::QualType type, clang::Expr *address);
   RegionArgument describe(const Argument &argument) const;

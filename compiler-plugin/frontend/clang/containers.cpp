@@ -1,6 +1,7 @@
 #include "frontend/clang/containers.h"
 
 #include "frontend/clang/clause_list.h"
+#include "frontend/clang/member_uses.h"
 #include "frontend/clang/tree_rewriter.h"
 
 #include <clang/AST/DeclTemplate.h>
@@ -245,17 +246,30 @@ Section withElements(AstBuilder &builder, Section section) {
   return section;
 }
 
-Expressions pointersIn(AstBuilder &builder, Expr *object) {
+/// Whether `type` is a smart pointer that owns one object. A shared one of numbers often has many.
+static bool ownsOneObject(QualType type) {
+  const auto *record =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!record || !isStandard(type, {"unique_ptr", "shared_ptr"})) return false;
+  const QualType owned = record->getTemplateArgs()[0].getAsType();
+  if (record->getName() == "shared_ptr") return owned->isRecordType();
+  return !owned->isArrayType() &&
+         isStandard(record->getTemplateArgs()[1].getAsType(), {"default_delete"});
+}
+
+SmallVector<HeldPointer> heldPointers(AstBuilder &builder, Expr *object, const FieldDecl *field) {
   ASTContext &context = builder.context;
   const QualType type = typeOf(object);
-  if (type->isObjectPointerType() || !vectorElement(builder.sema, type).isNull()) return {object};
-  Expressions pointers;
+  if (type->isObjectPointerType() || !vectorElement(builder.sema, type).isNull())
+    return {{object, field}};
+  SmallVector<HeldPointer> pointers;
   if (const ConstantArrayType *array = context.getAsConstantArrayType(type);
       array && context.getConstantArrayElementCount(array) <= longestAttachedArray)
     for (const int64_t index : llvm::seq(array->getSExtSize()))
-      pointers.append(
-          pointersIn(builder, elementAt(builder, builder.address(object), array->getElementType(),
-                                        builder.integer(index))));
+      pointers.append(heldPointers(builder,
+                                   elementAt(builder, builder.address(object),
+                                             array->getElementType(), builder.integer(index)),
+                                   field));
   const RecordDecl *record = type->getAsRecordDecl();
   if (!record || record->isUnion() || !record->getDefinition()) return pointers;
   const bool isArrow = isa<CXXThisExpr>(object);
@@ -264,21 +278,42 @@ Expressions pointersIn(AstBuilder &builder, Expr *object) {
       if (base.isVirtual()) continue;
       const CXXCastPath path{const_cast<CXXBaseSpecifier *>(&base)};
       Expr *whole = isArrow ? builder.dereference(object, type) : object;
-      pointers.append(pointersIn(builder, ImplicitCastExpr::Create(context, base.getType(),
-                                                                   CK_UncheckedDerivedToBase, whole,
-                                                                   &path, VK_LValue, {})));
+      pointers.append(
+          heldPointers(builder,
+                       ImplicitCastExpr::Create(context, base.getType(), CK_UncheckedDerivedToBase,
+                                                whole, &path, VK_LValue, {}),
+                       field));
     }
-  for (FieldDecl *field : record->fields())
-    if (!field->getType()->isReferenceType() && !field->isBitField())
-      pointers.append(pointersIn(builder, MemberExpr::CreateImplicit(context, object, isArrow,
-                                                                     field, field->getType(),
-                                                                     VK_LValue, OK_Ordinary)));
+  for (FieldDecl *member : record->fields()) {
+    const QualType own = member->getType();
+    const FieldDecl *named = isOfLibrary(*record) || record->isLambda() ? field : member;
+    if (!own->isReferenceType() && !member->isBitField())
+      pointers.append(heldPointers(
+          builder,
+          MemberExpr::CreateImplicit(context, object, isArrow, member, own, VK_LValue, OK_Ordinary),
+          named));
+    if (!own->isReferenceType() || own->getPointeeType()->isFunctionType()) continue;
+    Expr *address = builder.offset(builder.address(object),
+                                   builder.integer(context.getFieldOffset(member) / 8));
+    pointers.push_back({builder.dereference(address, context.getPointerType(own->getPointeeType())),
+                        named, HeldPointer::Kind::Reference});
+  }
+  if (!pointers.empty() && ownsOneObject(type))
+    return {{pointers.front().place, field, HeldPointer::Kind::Smart}};
   if (!record->isInStdNamespace() || pointers.size() <= 1 ||
       isStandard(type, {"array", "pair", "tuple"}) || record->getName().starts_with("_"))
     return pointers;
   // Another container's pointer to its end may not be attached with the rest, which would spoil
   // its size.
-  return isStandard(type, {"shared_ptr"}) ? Expressions{pointers.front()} : Expressions();
+  pointers.truncate(isStandard(type, {"shared_ptr"}) ? 1 : 0);
+  return pointers;
+}
+
+Expressions pointersIn(AstBuilder &builder, Expr *object) {
+  Expressions pointers;
+  for (const HeldPointer &held : heldPointers(builder, object))
+    if (held.kind != HeldPointer::Kind::Reference) pointers.push_back(held.place);
+  return pointers;
 }
 
 } // namespace offramp::frontend

@@ -38,7 +38,19 @@ Section containerSection(AstBuilder &builder, const ListedVariable &listed);
 /// If the section is of a vector, or of vectors, makes it one of all their elements.
 Section withElements(AstBuilder &builder, Section section);
 
-/// The pointers and vectors that lie in `object`, its members, its bases and its small arrays.
+struct HeldPointer {
+  enum class Kind { Plain, Reference, Smart };
+  /// A pointer or a vector. For a reference, the pointer that it is stored as.
+  clang::Expr *place;
+  /// The innermost member on the way to it that the program can name, or null.
+  const clang::FieldDecl *field;
+  /// All but a plain one lead to one whole object.
+  Kind kind = Kind::Plain;
+};
+/// Those that lie in `object`, its members, its bases and its small arrays.
+llvm::SmallVector<HeldPointer> heldPointers(AstBuilder &builder, clang::Expr *object,
+                                            const clang::FieldDecl *field = nullptr);
+/// The same without the references.
 Expressions pointersIn(AstBuilder &builder, clang::Expr *object);
 
 } // namespace offramp::frontend

@@ -31,6 +31,7 @@ public:
 
   Stmt *run() {
     choosePromotedMembers();
+    arguments.named.gather(body, [&](Expr *expression) { return isPromoted(expression); });
     return lowering.rewriter.rewrite(body, [&](Expr *expression) -> Expr * {
       if (Expr *literal = fold(expression)) return literal;
       if (!isCaptured(expression)) return nullptr;
@@ -160,6 +161,10 @@ private:
         promoted.push_back(place);
   }
 
+  bool isPromoted(Expr *expression) const {
+    return isa<MemberExpr, ArraySubscriptExpr>(expression) && contains(promoted, expression);
+  }
+
   bool isCaptured(Expr *expression) const {
     if (isa<MemberExpr, ArraySubscriptExpr>(expression)) return contains(promoted, expression);
     if (!isOutside(expression)) return false;
@@ -228,6 +233,10 @@ private:
     else if (!describeScalar(place, argument))
       describeObject(place, argument);
     if (argument.kind == OFFRAMP_ARGUMENT_SCALAR) describeExposure(place, argument);
+    if (hasSeveralMembers(argument.kind == OFFRAMP_ARGUMENT_POINTER ? type->getPointeeType()
+                                                                    : type))
+      argument.members = membersUsed(
+          context, body, place, [&](Expr *each) { return !same(each, place) && isPromoted(each); });
     return arguments.add(std::move(argument));
   }
 
@@ -332,7 +341,7 @@ private:
     } else if (const ReductionClause *reduction = findIn(region.results, place)) {
       argument.item = arguments.addItem({reduction->section, OFFRAMP_COPY, OFFRAMP_ITEM_IMPLICIT});
     } else {
-      attachBehind(place);
+      arguments.attachBehind(argument.text, place, ArgumentList::Attach::AllPointers);
     }
   }
 
@@ -421,7 +430,8 @@ private:
   }
 
   /// An implicit copy of an object would otherwise hold the host's pointers. Its methods may use
-  /// any of them. With a clause the pointers are the program's business, but vectors are not.
+  /// any of them. With a clause the pointers are the program's business, but vectors,
+  /// references and smart pointers are not.
   void attachMembers(Expr *object, bool hasClause) {
     // The item of an array of vectors has their elements already.
     if (!vectorElement(builder.sema, context.getBaseElementType(typeOf(object))).isNull() ||
@@ -442,9 +452,11 @@ private:
     const CXXRecordDecl *record = typeOf(object)->getAsCXXRecordDecl();
     const bool mayChange =
         !typeOf(object).isConstQualified() || (record && record->hasMutableFields());
-    for (Expr *member : pointersIn(builder, object))
-      if ((isUsedWhole || isNamed(member)) && (!hasClause || isVector(member)))
-        arguments.addReachable(builder.text(member), member, mayChange);
+    arguments.addPointersIn(isa<CXXThisExpr>(object) ? "this" : builder.text(object), object,
+                            mayChange, [&](Expr *member) {
+                              return (isUsedWhole || isNamed(member)) &&
+                                     (!hasClause || isVector(member));
+                            });
   }
 
   /// An element of an array counts as named, and a member if the region names it in any object.
@@ -455,21 +467,6 @@ private:
       return named && named->getMemberDecl() == member->getMemberDecl() &&
              !contains(promoted, named);
     });
-  }
-
-  /// The runtime copies what a pointer with no clause reaches, and attaches these in the copy.
-  void attachBehind(Expr *pointer) {
-    const QualType target = typeOf(pointer)->getPointeeType();
-    if (!target->isRecordType() || target->isIncompleteType()) return;
-    const auto membersAt = [&](Expr *address) {
-      return pointersIn(builder, builder.dereference(address, target));
-    };
-    // UBSan would object to a member of a null pointer. Nothing is mapped in the first page either.
-    Expr *number = builder.convert(builder.value(pointer), builder.int64);
-    Expr *safe = builder.select(builder.binary(BO_NE, number, builder.integer(0)), number,
-                                builder.integer(1024));
-    for (const auto [named, member] : zip(membersAt(builder.value(pointer)), membersAt(safe)))
-      if (!isVector(member)) arguments.addReachable(builder.text(named), member, false);
   }
 
   Lowering &lowering;

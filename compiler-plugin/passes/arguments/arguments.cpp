@@ -110,6 +110,13 @@ uint8_t accessThrough(Argument &address, const RegionArgument &argument) {
          (argument.isRestrict ? OFFRAMP_ACCESS_RESTRICT : 0);
 }
 
+/// Clang gives an array with a short initialiser a packed type with no name.
+bool hasSeveralMembers(Type *type) {
+  const auto *record = dyn_cast<StructType>(type);
+  if (!record || record->isOpaque() || (record->isLiteral() && record->isPacked())) return false;
+  return record->getNumElements() == 1 ? hasSeveralMembers(record->getElementType(0)) : true;
+}
+
 /// Moves a load down to its uses, so that its value takes no registers from the loops between.
 void delay(LoadInst &load, function_ref<bool(const Instruction *)> isValidAt) {
   Instruction &value =
@@ -145,6 +152,7 @@ Arguments analyseArguments(Function &entry, const Region &region,
     argument.size = type->isSized() ? entry.getDataLayout().getTypeAllocSize(type) : 0;
     argument.word = region.wordCount() + index;
     argument.isScalar = type->isSingleValueType();
+    if (hasSeveralMembers(type)) argument.structSize = argument.size;
   }
   for (const RegionArgument &argument : result.all)
     if (argument.kind == OFFRAMP_ARGUMENT_OBJECT)

@@ -30,6 +30,7 @@ struct Reach {
   SmallVector<Span, 0> spans;
   Assumptions assumptions;
   bool isExact = true;
+  bool isMasked = false;
 };
 
 class Surveyor {
@@ -69,7 +70,7 @@ private:
       else
         reach.isExact = false;
     }
-    reach.isExact &= noteConditions(*access.instruction->getParent(), span);
+    noteConditions(*access.instruction->getParent(), span, reach);
     for (const Polynomial &assumption : prover.assumptions())
       if (!is_contained(reach.assumptions, assumption)) reach.assumptions.push_back(assumption);
     if (!is_contained(reach.spans, span)) reach.spans.push_back(std::move(span));
@@ -92,10 +93,8 @@ private:
     return !test || (!isa<FCmpInst>(test) && any_of(test->operands(), isPosition));
   }
 
-  /// Returns false if a test that cannot be made at launch may keep the access from the span's
-  /// ends.
-  bool noteConditions(BasicBlock &block, Span &span) {
-    bool isSure = true;
+  /// A test that cannot be made at launch may keep the access from the span's ends.
+  void noteConditions(BasicBlock &block, Span &span, Reach &reach) {
     for (const DomTreeNode *node = loops.dominators().getNode(&block)->getIDom(); node;
          node = node->getIDom()) {
       BasicBlock *above = node->getBlock();
@@ -114,10 +113,11 @@ private:
         continue;
       if (branch && isKnownAtLaunch(branch->getCondition()) && (leadsHere(0) || leadsHere(1)))
         span.conditions.emplace_back(branch->getCondition(), leadsHere(0));
+      else if (branch && !mayGuardBounds(branch->getCondition()))
+        reach.isMasked = true;
       else
-        isSure &= branch && !mayGuardBounds(branch->getCondition());
+        reach.isExact = false;
     }
-    return isSure;
   }
 
   Subscripts &subscripts;
@@ -125,8 +125,20 @@ private:
   PostDominatorTree postDominators;
 };
 
-void emitReach(const Reach &reach, Value *result, const Subscripts &subscripts,
-               IRBuilder<> &builder, ArrayRef<Value *> words) {
+uint8_t flagsOf(const Reach &reach, const RegionArgument &argument) {
+  const auto isMember = [&](const Span &span) {
+    const std::optional<int64_t> begin = span.begin.constant(), end = span.end.constant();
+    return begin && end && *begin >= 0 && static_cast<uint64_t>(*end) <= argument.structSize;
+  };
+  const bool isOneStruct =
+      argument.structSize != 0 && (argument.kind == OFFRAMP_ARGUMENT_OBJECT ||
+                                   argument.membersEnd != 0 || all_of(reach.spans, isMember));
+  return (reach.isExact ? OFFRAMP_REACH_EXACT : 0) | (reach.isMasked ? OFFRAMP_REACH_MASKED : 0) |
+         (isOneStruct ? OFFRAMP_REACH_MEMBERS : 0);
+}
+
+void emitReach(const Reach &reach, const RegionArgument &argument, Value *result,
+               const Subscripts &subscripts, IRBuilder<> &builder, ArrayRef<Value *> words) {
   Value *lowest = builder.getInt64(INT64_MIN);
   Value *highest = builder.getInt64(INT64_MAX);
   Value *begin = highest;
@@ -144,6 +156,12 @@ void emitReach(const Reach &reach, Value *result, const Subscripts &subscripts,
     };
     widen(begin, Intrinsic::smin, span.begin);
     widen(end, Intrinsic::smax, span.end);
+  }
+  if (argument.membersEnd != 0 && !reach.isExact) {
+    begin = builder.CreateBinaryIntrinsic(Intrinsic::smax, begin,
+                                          builder.getInt64(argument.membersBegin));
+    end =
+        builder.CreateBinaryIntrinsic(Intrinsic::smin, end, builder.getInt64(argument.membersEnd));
   }
   Value *isEmpty = builder.CreateICmpSGE(begin, end);
   Value *isKnown = emitCheck(reach.assumptions, subscripts, builder, words);
@@ -172,6 +190,9 @@ Reaches measureReaches(Function &entry, const Arguments &arguments, Subscripts &
     if ((!reach || argument.isScalar) && argument.kind == OFFRAMP_ARGUMENT_OBJECT &&
         argument.size != 0)
       reach = Reach{{Span{0, static_cast<int64_t>(argument.size), {}, {}}}, {}, false};
+    if (!reach && argument.membersEnd != 0)
+      reach = Reach{{Span{0, static_cast<int64_t>(argument.membersEnd), {}, {}}}, {}, false};
+    if (!reach && argument.structSize != 0) result.exact[index] = OFFRAMP_REACH_MEMBERS;
     if (!reach) continue;
     if (!result.measure) {
       result.measure =
@@ -181,10 +202,10 @@ Reaches measureReaches(Function &entry, const Arguments &arguments, Subscripts &
       words = loadWords(builder, result.measure->getArg(0), entry.getFunctionType()->params(),
                         arguments.wordCount());
     }
-    result.exact[index] = reach->isExact;
+    result.exact[index] = flagsOf(*reach, argument);
     Value *place = builder.CreateConstInBoundsGEP1_64(
         builder.getInt8Ty(), result.measure->getArg(1), index * sizeof(offramp_reach));
-    emitReach(*reach, place, subscripts, builder, words);
+    emitReach(*reach, argument, place, subscripts, builder, words);
   }
   if (result.measure) builder.CreateRetVoid();
   return result;

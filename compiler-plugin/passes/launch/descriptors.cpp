@@ -20,6 +20,29 @@ bool startsWithPointer(Type *type) {
   return (isDescriptor ? record->getElementType(0) : type)->isPointerTy();
 }
 
+/// libstdc++'s three pointers, or libc++'s vector.
+bool isVector(const StructType &record) {
+  const StringRef name = record.hasName() ? record.getName() : "";
+  return name.contains("::_Vector_impl_data") || name.starts_with("class.std::__1::vector");
+}
+
+/// Visits the pointers and vectors in an object, its members and its small arrays.
+void forEachPointer(Type *type, const DataLayout &layout, uint64_t offset,
+                    function_ref<void(uint64_t offset, uint32_t flags)> visit) {
+  constexpr uint64_t longestArray = 64;
+  if (type->isPointerTy()) return visit(offset, 0);
+  if (auto *array = dyn_cast<ArrayType>(type); array && array->getNumElements() <= longestArray)
+    for (const uint64_t index : seq(array->getNumElements()))
+      forEachPointer(array->getElementType(), layout,
+                     offset + index * layout.getTypeAllocSize(array->getElementType()), visit);
+  auto *record = dyn_cast<StructType>(type);
+  if (!record || !record->isSized()) return;
+  if (isVector(*record)) return visit(offset, OFFRAMP_ITEM_VECTOR);
+  for (const auto [index, member] : enumerate(record->elements()))
+    forEachPointer(member, layout, offset + layout.getStructLayout(record)->getElementOffset(index),
+                   visit);
+}
+
 class Writer {
 public:
   explicit Writer(Module &host) : host(host), builder(host.getContext()) {}
@@ -79,15 +102,25 @@ public:
                (startsWithPointer(global->getValueType()) ? OFFRAMP_GLOBAL_POINTER : 0) |
                (global->isConstant() ? OFFRAMP_GLOBAL_CONST : 0))}));
 
+    SmallVector<Constant *> pointers;
+    for (const auto &global : enumerate(compiled.hostGlobals))
+      if (Type *type = global.value()->getValueType();
+          !arguments.canBeChecked && !startsWithPointer(type))
+        forEachPointer(type, host.getDataLayout(), 0, [&](uint64_t offset, uint32_t flags) {
+          pointers.push_back(
+              record<offramp_global_pointer>({builder.getInt32(global.index()),
+                                              builder.getInt32(flags), builder.getInt64(offset)}));
+        });
+
     Constant *common = record<offramp_region_code>(
         {compiled.drive, orNull(compiled.reaches.measure), bytes(arguments.access),
          bytes(compiled.reaches.exact), array(globals), null(), builder.getInt32(globals.size()),
          builder.getInt32(OFFRAMP_VERSIONED_CODE), builder.getInt32(arguments.wordCount()),
          builder.getInt32(compiled.wantsDisjoint), builder.getInt64(compiled.carryBytes)});
     GlobalVariable &code = *compiled.region->code;
-    code.replaceInitializer(
-        record<offramp_versioned_code>({common, builder.getInt32(OFFRAMP_ABI_VERSION),
-                                        builder.getInt32(variants.size()), compiled.variantArray}));
+    code.replaceInitializer(record<offramp_versioned_code>(
+        {common, builder.getInt32(OFFRAMP_ABI_VERSION), builder.getInt32(variants.size()),
+         compiled.variantArray, array(pointers), builder.getInt64(pointers.size())}));
     code.setConstant(true);
     code.setAlignment(Align(alignof(offramp_versioned_code)));
     // Only a code that is completed at link time has its site in another object.

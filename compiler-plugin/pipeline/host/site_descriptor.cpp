@@ -53,11 +53,12 @@ Constant *SiteDescriptor::site() { return global(siteFields(), "site"); }
 Constant *SiteDescriptor::computeSite(const Region &region, Function *hostVersion) {
   SmallVector<Constant *> arguments;
   for (const RegionArgument &argument : region.arguments)
-    arguments.push_back(
-        ConstantStruct::getAnon({text(argument.text), builder.getInt8(argument.kind),
-                                 builder.getInt8(argument.type), builder.getInt16(argument.word),
-                                 ConstantInt::getSigned(builder.getInt32Ty(), argument.item),
-                                 builder.getInt64(argument.size)}));
+    arguments.push_back(ConstantStruct::getAnon(
+        {text(argument.text), builder.getInt8(argument.kind), builder.getInt8(argument.type),
+         builder.getInt16(argument.word),
+         ConstantInt::getSigned(builder.getInt32Ty(), argument.item),
+         builder.getInt64(argument.kind == OFFRAMP_ARGUMENT_POINTER ? argument.structSize
+                                                                    : argument.size)}));
   return global(
       ConstantStruct::getAnon({siteFields(), table(arguments, "arguments"),
                                builder.getInt32(arguments.size()),

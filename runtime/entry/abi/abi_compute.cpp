@@ -97,7 +97,8 @@ void runOnDevice(Region &region, const offramp_item_value *values, std::optional
 
   findAliasing(region);
   region.mayPoll = queue.synchronous() && queue.slot.mailbox->coherent && !copiesOut(region);
-  region.mayHold = sequel && !connection.context.runsAsyncAtOnce && !mustKeepWaits();
+  region.mayHold =
+      sequel && !region.runsAlone && !connection.context.runsAsyncAtOnce && !mustKeepWaits();
   const bool staysOpen = region.mayHold && sequel == OFFRAMP_CONSTRUCT_FOLLOWS;
   region.dropsWait = staysOpen && queue.synchronous() && !queue.needsFinish() &&
                      !copiesOut(region) && isOutOfHostsSight(region);
@@ -113,6 +114,7 @@ void runOnDevice(Region &region, const offramp_item_value *values, std::optional
   leaveData(connection, queue, region.actions, Attachments::Detach::Lazily);
   leaving.end();
   queue.finishIfSynchronous();
+  if (region.runsAlone) queue.finish();
   if (!staysOpen) settle(thisThread());
   if (region.resultBytes != 0) deliverResults(region);
   construct.end();

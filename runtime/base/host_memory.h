@@ -1,0 +1,13 @@
+// What the host's address space holds, found out without touching it.
+#pragma once
+
+#include <cstdint>
+
+namespace offramp {
+
+bool hostRangeExists(uintptr_t host, uint64_t size);
+
+/// Whether the range exists, and has no guard page within `margin` bytes of either end.
+bool isReadable(uintptr_t host, uint64_t size, uint64_t margin);
+
+} // namespace offramp
