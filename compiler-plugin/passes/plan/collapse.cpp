@@ -47,28 +47,12 @@ bool continuesOneOf(CallInst &inner, ArrayRef<LoopReduction> reductions) {
   });
 }
 
-/// A test around a loop, such as `if (m > 0)`, may be what keeps a count of `m - 1` from wrapping.
-Value *hoistCount(Loop &loop, Loop &outermost, Loops &loops) {
-  Value *count = Hoister(outermost, loops, true).hoist(loops.counted(loop)->count);
-  if (isa<Constant>(count)) return count;
-  const DominatorTree &dominators = loops.dominators();
-  Hoister hoister(outermost, loops, false);
-  for (const DomTreeNode *node = dominators.getNode(loop.getHeader())->getIDom();
-       outermost.contains(node->getBlock()); node = node->getIDom()) {
-    auto *test = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
-    if (!test || !test->isConditional() || !hoister.can(test->getCondition())) continue;
-    for (const unsigned side : {0U, 1U}) {
-      if (!dominators.dominates(BasicBlockEdge(node->getBlock(), test->getSuccessor(side)),
-                                loop.getHeader()))
-        continue;
-      Value *condition = hoister.hoist(test->getCondition()),
-            *zero = Constant::getNullValue(count->getType());
-      IRBuilder<> builder(outermost.getLoopPreheader()->getTerminator());
-      count = builder.CreateSelect(builder.CreateFreeze(condition), side == 0 ? count : zero,
-                                   side == 0 ? zero : count);
-    }
-  }
-  return count;
+/// Whether a test between the loops may be what keeps the count of `inner` from wrapping.
+bool mayHideWrappedCount(Loop &inner, const Loop &outermost, Loops &loops) {
+  for (const Loop *loop = &inner; loop != &outermost; loop = loop->getParentLoop())
+    if (!loops.runsInEveryIteration(*loop->getHeader(), *loop->getParentLoop()))
+      return mayWrapBelowZero(loops.counted(inner)->count);
+  return false;
 }
 
 } // namespace
@@ -82,7 +66,8 @@ bool canJoin(ArrayRef<Loop *> nest, Loop &inner, bool promised, ArrayRef<LoopRed
              Loops &loops) {
   Loop &outer = *nest.back();
   if (!Hoister(*nest.front(), loops, promised).can(loops.counted(inner)->count) ||
-      !scalarsPassThrough(outer, inner, loops))
+      !scalarsPassThrough(outer, inner, loops) ||
+      (!promised && mayHideWrappedCount(inner, *nest.front(), loops)))
     return false;
   // The user has promised that the loads which give the inner loop's bounds do not change.
   SmallPtrSet<const Value *, 4> bounds;
@@ -127,7 +112,7 @@ void enlist(ArrayRef<Loop *> nest, Draft &draft, Loops &loops) {
     member.header = loop->getHeader();
     member.latch = loop->getLoopLatch();
     member.exit = counted.exit;
-    member.count = hoistCount(*loop, outermost, loops);
+    member.count = Hoister(outermost, loops, true).hoist(counted.count);
     member.iteration = new FreezeInst(PoisonValue::get(member.count->getType()), "iteration",
                                       draft.entry->getFirstInsertionPt());
     Hoister hoister(outermost, loops, false);

@@ -1,11 +1,10 @@
 #include "passes/schedule/prefetch.h"
 
 #include "passes/ir/emitter.h"
-#include "passes/ir/functions.h"
 #include "passes/ir/slice.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -14,8 +13,7 @@ namespace {
 
 /// Whether two iterations of the group's loop touch either the same element or none in common.
 bool stepsByElements(const ReferenceGroup &group) {
-  return group.provisos.empty() &&
-         all_of(group.strides[*group.loop]->terms(),
+  return all_of(group.strides[*group.loop]->terms(),
                 [&](const auto &term) { return term.second % group.size == 0; });
 }
 
@@ -27,16 +25,22 @@ std::optional<int64_t> lagOf(const Reference &store, const Reference &load, unsi
   return load.shift[loop] - store.shift[loop];
 }
 
+/// Whether each iteration makes the access, at a fixed distance from that of the one before.
+bool isRegular(const Reference &member, const ReferenceGroup &group, const LoopTree &tree) {
+  Loop &loop = *tree.loops[*group.loop].loop;
+  return isa<LoadInst, StoreInst>(member.access.instruction) && !member.isConditional &&
+         !member.access.instruction->isVolatile() && group.strides[*group.loop] &&
+         group.provisos.empty() && isFunctionOf(*member.access.pointer, [&](Value *leaf) {
+           return loop.isLoopInvariant(leaf) || tree.facts().counted(loop)->induction(leaf);
+         });
+}
+
 std::optional<Prefetch> prefetchOf(const Reference &member, const ReferenceGroup &group,
                                    const LoopTree &tree) {
   Loops &loops = tree.facts();
   Loop &loop = *tree.loops[*group.loop].loop;
   auto *load = dyn_cast<LoadInst>(member.access.instruction);
-  if (!load || !load->isSimple() || member.isConditional || tree.variationOf(load) == 0 ||
-      !isFunctionOf(load->getPointerOperand(), [&](Value *leaf) {
-        return loop.isLoopInvariant(leaf) || loops.counted(loop)->induction(leaf);
-      }))
-    return std::nullopt;
+  if (!load || tree.variationOf(load) == 0 || !isRegular(member, group, tree)) return std::nullopt;
   const auto writes = to_vector(make_filter_range(loops.accesses(loop), [&](const Access &other) {
     return other.writes && loops.mayShareObject(member.access, other);
   }));
@@ -58,134 +62,151 @@ std::optional<Prefetch> prefetchOf(const Reference &member, const ReferenceGroup
   return Prefetch{&group, load};
 }
 
+/// Puts a copy of a loop before it, which runs all the whole batches.
 class Batcher {
 public:
-  Batcher(const CountedLoop &counted, unsigned batch)
-      : counted(counted), batch(batch), header(counted.loop->getHeader()),
-        preheader(counted.loop->getLoopPreheader()), latch(counted.loop->getLoopLatch()) {}
+  Batcher(unsigned index, const LoopTree &tree, unsigned batch)
+      : index(index), tree(tree), loop(*tree.loops[index].loop),
+        counted(*tree.facts().counted(*tree.loops[index].loop)), batch(batch),
+        header(loop.getHeader()), preheader(loop.getLoopPreheader()),
+        before(preheader->getTerminator()), atRefill(header->getContext()) {}
 
-  /// Notes the addresses, while the loop's analyses still hold.
-  void plan(const Prefetch &prefetch) {
-    Emitter emit(preheader->getTerminator());
-    Entry &entry = entries.emplace_back(Entry{prefetch});
-    entry.first = addressIn(emit, *prefetch.load, emit.getInt64(0));
-    if (!prefetch.source && prefetch.group->writes())
-      entry.moves = emit.CreateFreeze(
-          emit.CreateICmpNE(addressIn(emit, *prefetch.load, emit.getInt64(1)), entry.first));
-  }
-
-  /// Puts a loop around the loop, which comes back to it after each batch.
-  void stripMine() {
-    LLVMContext &context = header->getContext();
-    auto *test = cast<BranchInst>(header->getTerminator());
-    BasicBlock *body = test->getSuccessor(test->getSuccessor(0) == counted.exit ? 1 : 0);
-    const auto blockBefore = [&](BasicBlock *next) {
-      return BasicBlock::Create(context, "", header->getParent(), next);
-    };
-    BasicBlock *outer = blockBefore(header), *check = blockBefore(body), *again = blockBefore(body);
-    preheader->getTerminator()->replaceSuccessorWith(header, outer);
-    test->replaceSuccessorWith(body, check);
-    body->replacePhiUsesWith(header, check);
-
-    IRBuilder<> atOuter(outer), atLatch(latch->getTerminator());
-    const auto addCounter = [&](BasicBlock *from) {
-      PHINode *phi = PHINode::Create(atOuter.getInt64Ty(), 2, "", header->begin());
-      phi->addIncoming(atOuter.getInt64(0), from);
-      phi->addIncoming(atLatch.CreateNUWAdd(phi, atOuter.getInt64(1)), latch);
-      return phi;
-    };
-    PHINode *iteration = addCounter(preheader);
-    for (PHINode &phi : header->phis()) {
-      const int entry = phi.getBasicBlockIndex(preheader);
-      PHINode *around = atOuter.CreatePHI(phi.getType(), 2);
-      around->addIncoming(phi.getIncomingValue(entry), preheader);
-      around->addIncoming(&phi, again);
-      phi.setIncomingValue(entry, around);
-      phi.setIncomingBlock(entry, outer);
-    }
-    begin = iteration->getIncomingValueForBlock(outer);
-    slot = addCounter(outer);
-    refill = atOuter.CreateBr(header);
-    Emitter emit(refill);
-    IRBuilder<> atCheck(check);
-    atCheck.CreateCondBr(atCheck.CreateICmpULT(slot, atCheck.getInt64(batch)), body, again);
-    IRBuilder<>(again).CreateBr(outer)->setMetadata(LLVMContext::MD_loop,
-                                                    emit.loopIdentity(emit.unroll(1)));
-    latch->getTerminator()->setMetadata(
-        LLVMContext::MD_loop,
-        emit.loopIdentity(MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"))));
-    start = preheader->getTerminator();
-  }
-
-  /// Adds the early loads. The old ones stay for now, as other addresses may be formed with them.
-  void fetch() {
-    Emitter emit(refill);
-    emit.ifThen(emit.CreateICmpULT(begin, counted.count), [&] {
-      Value *last = emit.CreateSub(counted.count, emit.getInt64(1));
-      for (Entry &entry : entries)
-        entry.home = emit.local(ArrayType::get(entry.load->getType(), entry.source ? 1 : batch));
-      for (unsigned index = 0; index < batch; ++index) {
-        Value *iteration = emit.min(emit.CreateAdd(begin, emit.getInt64(index)), last);
-        for (const Entry &entry : entries)
-          if (!entry.source)
-            emit.CreateStore(loadFrom(emit, entry, addressIn(emit, *entry.load, iteration)),
-                             emit.CreateConstGEP1_32(entry.load->getType(), entry.home, index));
-      }
-    });
-    emit.SetInsertPoint(start);
-    emit.ifThen(emit.CreateIsNotNull(counted.count), [&] {
-      for (const Entry &entry : entries)
-        if (entry.source) emit.CreateStore(loadFrom(emit, entry, entry.first), entry.home);
-    });
-  }
-
-  void replaceLoads() {
-    for (const Entry &entry : entries) {
-      Emitter emit(entry.load);
-      Type *type = entry.load->getType();
-      const Emitter::Variable value(
-          emit, emit.CreateLoad(type, entry.source ? entry.home
-                                                   : emit.CreateGEP(type, entry.home, slot)));
-      // With a stride of 0, each iteration needs the store of the one before.
-      if (entry.moves)
-        emit.ifThen(emit.CreateNot(entry.moves),
-                    [&] { value.set(loadFrom(emit, entry, entry.load->getPointerOperand())); });
-      entry.load->replaceAllUsesWith(value.get());
-      entry.load->eraseFromParent();
-      if (entry.source)
-        IRBuilder<>(entry.source).CreateStore(entry.source->getValueOperand(), entry.home);
-    }
+  void run(ArrayRef<Prefetch> prefetches) {
+    Value *moves = before.getTrue();
+    for (const Prefetch &each : prefetches)
+      if (!each.source && each.group->writes())
+        moves = before.CreateAnd(before.CreateIsNotNull(strideOf(*each.load)), moves);
+    copyLoop(moves);
+    for (const Prefetch &each : prefetches) fetch(each);
+    // Otherwise the optimiser keeps each iteration's distance from the first in a register.
+    for (const ReferenceGroup &group : tree.groups)
+      for (const Reference &member : group.members)
+        if (group.loop == index && isRegular(member, group, tree))
+          stepAddress(*member.access.instruction);
   }
 
 private:
-  struct Entry : Prefetch {
-    Value *first = nullptr;
-    Value *moves = nullptr;
-    Value *home = nullptr;
-  };
-
-  static Value *loadFrom(Emitter &emit, const Entry &entry, Value *address) {
-    Instruction *copy = entry.load->clone();
-    copy->setOperand(LoadInst::getPointerOperandIndex(), address);
-    return emit.Insert(copy);
-  }
-
-  Value *addressIn(Emitter &emit, LoadInst &load, Value *iteration) const {
-    return recompute(load.getPointerOperand(), emit, [&](Value *leaf) -> Value * {
+  Value *addressIn(IRBuilder<> &builder, Instruction &access, Value *iteration) const {
+    return recompute(getLoadStorePointerOperand(&access), builder, [&](Value *leaf) -> Value * {
       if (const Induction *induction = counted.induction(leaf))
-        return inductionValue(emit, induction->start, induction->step, iteration);
-      return counted.loop->isLoopInvariant(leaf) ? leaf : nullptr;
+        return inductionValue(builder, induction->start, induction->step, iteration);
+      return loop.isLoopInvariant(leaf) ? leaf : nullptr;
     });
   }
 
+  /// It means nothing unless there is a whole batch.
+  Value *strideOf(Instruction &access) {
+    Value *&stride = strides[getLoadStorePointerOperand(&access)];
+    if (!stride)
+      stride = before.CreateFreeze(
+          before.CreatePtrDiff(before.getInt8Ty(), addressIn(before, access, before.getInt64(1)),
+                               addressIn(before, access, before.getInt64(0))));
+    return stride;
+  }
+
+  /// With a stride of 0, for which `moves` is false, each iteration needs the store before it.
+  void copyLoop(Value *moves) {
+    LLVMContext &context = header->getContext();
+    Function *function = header->getParent();
+    SmallVector<BasicBlock *> blocks;
+    for (BasicBlock *block : loop.blocks())
+      copy[block] = blocks.emplace_back(CloneBasicBlock(block, copy, "", function));
+    remapInstructionsInBlocks(blocks, copy);
+    inner = cast<BasicBlock>(copy[header]);
+    latch = cast<BasicBlock>(copy[loop.getLoopLatch()]);
+    BasicBlock *outer = BasicBlock::Create(context, "", function, inner),
+               *again = BasicBlock::Create(context, "", function, inner);
+    refill = BasicBlock::Create(context, "", function, inner);
+    preheader->getTerminator()->replaceSuccessorWith(header, outer);
+
+    IRBuilder<> atOuter(outer), atAgain(again);
+    const auto carry = [&](Value *start, Value *next) {
+      PHINode *phi = atOuter.CreatePHI(start->getType(), 2);
+      phi->addIncoming(start, preheader);
+      phi->addIncoming(next, again);
+      return phi;
+    };
+    for (PHINode &phi : header->phis()) {
+      auto *own = cast<PHINode>(copy[&phi]);
+      const int entry = phi.getBasicBlockIndex(preheader);
+      PHINode *around = carry(phi.getIncomingValue(entry), own);
+      for (const auto &[each, from] : {std::pair(&phi, outer), {own, refill}}) {
+        each->setIncomingValue(entry, around);
+        each->setIncomingBlock(entry, from);
+      }
+    }
+    Value *size = before.getInt64(batch);
+    begin = carry(before.getInt64(0), size);
+    begin->setIncomingValue(1, atAgain.CreateNUWAdd(begin, size));
+    Value *isWhole = atOuter.CreateICmpUGE(atOuter.CreateSub(counted.count, begin), size);
+    atOuter.CreateCondBr(atOuter.CreateAnd(isWhole, moves), refill, header);
+    Emitter back(atAgain.CreateBr(outer));
+    again->getTerminator()->setMetadata(LLVMContext::MD_loop, back.loopIdentity(back.unroll(1)));
+    atRefill.SetInsertPoint(IRBuilder<>(refill).CreateBr(inner));
+
+    slot = addInduction(before.getInt64(0), before.getInt64(1));
+    auto *test = cast<BranchInst>(inner->getTerminator());
+    const bool endsIfTrue = test->getSuccessor(0) == counted.exit;
+    test->setCondition(
+        IRBuilder<>(test).CreateICmp(endsIfTrue ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE, slot, size));
+    test->replaceSuccessorWith(counted.exit, again);
+    latch->getTerminator()->setMetadata(
+        LLVMContext::MD_loop,
+        back.loopIdentity(MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"))));
+  }
+
+  Value *addInduction(Value *start, Value *step) {
+    PHINode *phi = PHINode::Create(start->getType(), 2, "", inner->begin());
+    IRBuilder<> builder(latch->getTerminator());
+    phi->addIncoming(start, refill);
+    phi->addIncoming(start->getType()->isPointerTy() ? builder.CreatePtrAdd(phi, step)
+                                                     : builder.CreateAdd(phi, step),
+                     latch);
+    return phi;
+  }
+
+  void fetch(const Prefetch &prefetch) {
+    auto *load = cast<LoadInst>(copy[prefetch.load]);
+    Type *type = load->getType();
+    const unsigned count = prefetch.source ? 1 : batch;
+    Emitter emit(load);
+    Value *home = emit.local(ArrayType::get(type, count));
+    Value *address = addressIn(atRefill, *prefetch.load, begin);
+    for (unsigned next = 0; next < count; ++next) {
+      if (next != 0) address = atRefill.CreatePtrAdd(address, strideOf(*prefetch.load));
+      Instruction *early = atRefill.Insert(load->clone());
+      early->setOperand(LoadInst::getPointerOperandIndex(), address);
+      atRefill.CreateStore(early, atRefill.CreateConstGEP1_32(type, home, next));
+    }
+    load->replaceAllUsesWith(
+        emit.CreateLoad(type, prefetch.source ? home : emit.CreateGEP(type, home, slot)));
+    copy.erase(prefetch.load);
+    load->eraseFromParent();
+    if (auto *store = prefetch.source ? cast<StoreInst>(copy[prefetch.source]) : nullptr)
+      IRBuilder<>(store).CreateStore(store->getValueOperand(), home);
+  }
+
+  void stepAddress(Instruction &access) {
+    if (auto *own = cast_or_null<Instruction>(copy.lookup(&access)))
+      own->setOperand(isa<LoadInst>(own) ? LoadInst::getPointerOperandIndex()
+                                         : StoreInst::getPointerOperandIndex(),
+                      addInduction(addressIn(atRefill, access, begin), strideOf(access)));
+  }
+
+  const unsigned index;
+  const LoopTree &tree;
+  const Loop &loop;
   const CountedLoop &counted;
   const unsigned batch;
-  BasicBlock *header, *preheader, *latch;
-  SmallVector<Entry> entries;
+  BasicBlock *header, *preheader;
+  IRBuilder<> before, atRefill;
+  DenseMap<Value *, Value *> strides;
+  ValueToValueMapTy copy;
+  /// The block that starts a batch, and the header and the latch of the copy.
+  BasicBlock *refill = nullptr, *inner = nullptr, *latch = nullptr;
   /// The first iteration of a batch, and the place within it.
-  Value *begin = nullptr, *slot = nullptr;
-  /// What runs once, and what runs before each batch, goes before these.
-  Instruction *start = nullptr, *refill = nullptr;
+  PHINode *begin = nullptr;
+  Value *slot = nullptr;
 };
 
 } // namespace
@@ -211,15 +232,8 @@ SmallVector<Prefetch> findPrefetches(const LoopTree &tree) {
 void prefetchLoads(const LoopTree &tree, unsigned batch) {
   MapVector<unsigned, SmallVector<Prefetch>> byLoop;
   for (const Prefetch &each : findPrefetches(tree)) byLoop[*each.group->loop].push_back(each);
-  std::vector<Batcher> batchers;
-  for (const auto &[loop, prefetches] : byLoop) {
-    Batcher &batcher = batchers.emplace_back(*tree.facts().counted(*tree.loops[loop].loop), batch);
-    for (const Prefetch &each : prefetches) batcher.plan(each);
-  }
-  // Each step leaves what the next needs of the analyses as it was, in the other loops too.
-  for (Batcher &batcher : batchers) batcher.stripMine();
-  for (Batcher &batcher : batchers) batcher.fetch();
-  for (Batcher &batcher : batchers) batcher.replaceLoads();
+  // A loop keeps its blocks and its values, so the analyses still hold for the next.
+  for (const auto &[loop, prefetches] : byLoop) Batcher(loop, tree, batch).run(prefetches);
 }
 
 } // namespace offramp

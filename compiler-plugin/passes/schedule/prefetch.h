@@ -7,7 +7,8 @@
 //                                              last; }
 //
 // A load must run in every iteration, and no store of an earlier iteration may reach its element.
-// One that reads what the iteration before has stored takes that value instead.
+// One that reads what the iteration before has stored takes that value instead. The loop
+// itself stays, for what is left after the last whole batch.
 #pragma once
 
 #include "passes/schedule/loop_tree.h"

@@ -286,7 +286,7 @@ private:
     takeIfLegal(split);
   }
 
-  /// The same with batches of up to `most` iterations, if the nest streams in sequential loops.
+  /// The same with its loads in batches, if the nest streams in sequential loops.
   std::optional<Weighed> prefetching(Weighed weighed, unsigned most) {
     const CostModel &model = modelOf(*forms.find(weighed.schedule.inner)->soleTree());
     NestSchedule &nest = weighed.schedule.nests.front();
@@ -294,7 +294,10 @@ private:
     for (const Prefetch &each : findPrefetches(model.tree)) {
       if (!model.isStreamed(*each.group) || model.isScattered(*each.group, nest, weighed.schedule))
         return std::nullopt;
-      if (!each.source) words[*each.group->loop] += divideCeil(each.group->size, 4);
+      // The address of an element that is stored again lasts too.
+      if (!each.source)
+        words[*each.group->loop] +=
+            divideCeil(each.group->size, 4) + (each.group->writes() ? 2 : 0);
     }
     if (words.empty()) return std::nullopt;
     const int64_t widest = *max_element(make_second_range(words));
@@ -302,22 +305,28 @@ private:
     nest.prefetch = bit_floor(std::min<unsigned>(
         {most, static_cast<unsigned>(tuning::mostPrefetchedWords / widest),
          static_cast<unsigned>(tuning::mostUnrolledInstructions / model.workload.codeSize(nest))}));
+    // ptxas needs twice the words, or it spills.
     weighed.estimate.registers = model.estimate(nest, weighed.schedule).registers +
-                                 static_cast<double>(widest * nest.prefetch);
+                                 static_cast<double>(2 * widest * nest.prefetch);
     return nest.prefetch > 1 && isLegal(weighed.schedule) ? std::optional(weighed) : std::nullopt;
   }
 
   /// A few long recurrences cannot be shared out, as sums can. So each thread must have many loads
   /// in flight.
-  void takePrefetching(const Weighed &general, const LoopTree &tree) {
+  void takePrefetching(Weighed &general, const LoopTree &tree) {
     const auto isLong = [](const TreeLoop &each) {
       return each.loop && each.count.value_or(UINT64_MAX) >= 2 * tuning::mostPrefetched;
     };
     if (forms.split || none_of(tree.loops, isLong)) return;
+    const auto deep = prefetching(general, tuning::mostPrefetched);
+    if (!deep) return;
+    take(*deep, Demand::FewIterations);
     for (const unsigned most : {4U, 8U, 16U})
-      if (const auto shallow = listsAll ? prefetching(general, most) : std::nullopt) list(*shallow);
-    if (const auto deep = prefetching(general, tuning::mostPrefetched))
-      take(*deep, Demand::FewIterations);
+      if (const auto other = listsAll ? prefetching(general, most) : std::nullopt) list(*other);
+    // Nor can the back end move a load past the stores to its own array.
+    if (general.schedule.nests.front().jammed() == 1 &&
+        any_of(findPrefetches(tree), [](const Prefetch &each) { return each.group->writes(); }))
+      general = prefetching(general, tuning::usualPrefetched).value_or(general);
   }
 
   /// The schedules for a single nest whose trouble is its atomics or its private arrays.
@@ -359,8 +368,7 @@ private:
       special.schedule.nests.front().gridLanes = 0;
       special.schedule.sharesPrivates = true;
       special.schedule.block = Block{tuning::warpSize};
-      list(special);
-      takeIfLegal(prefetching(special, tuning::mostPrefetched / 4).value_or(special));
+      takeIfLegal(special);
     }
     takePrefetching(general, *tree);
     if (!findRuns(*tree, nest.order.front()).empty()) combineRuns(general, *tree);
@@ -404,7 +412,10 @@ private:
           return each.isUniform && each.count.value_or(0) <= longestShortLoop(tree) &&
                  isFunctionOf(tree.facts().counted(*each.loop)->count, IsaPred<Argument>);
         });
-    if (isShort && !gains) take({plain(Inner::Thread), {}}, Demand::ShortLoops);
+    // Tiles serve short loops better only if a jam finds reuse too.
+    const bool prefersTiles = gains && direct.schedule.nests.front().jammed() > 1;
+    if (isShort && !prefersTiles)
+      take(gains ? direct : Weighed{plain(Inner::Thread), {}}, Demand::ShortLoops);
     // Neighbouring iterations tend to gather neighbouring elements at the same step.
     const bool gathers = any_of(tree.groups, [](const ReferenceGroup &group) {
       return group.loop && !group.usualStrides[*group.loop];
@@ -413,7 +424,7 @@ private:
     if (gains || gathers) takeTiled(tiled, direct.time(), isCached);
     if (gains && direct.time() < inLanes && !hasSmallTiles)
       take(direct);
-    else if (isShort && gains)
+    else if (isShort && prefersTiles)
       take(bestJammed(Inner::Thread, tuning::mostInnerRegisters), Demand::ShortLoops);
     for (Choice &choice : drop_begin(result.choices, first))
       if (choice.demand == Demand::None) choice.demand = Demand::ManyIterations;

@@ -95,7 +95,8 @@ inline constexpr unsigned mostStagedCellsPerThread = 64;
 inline constexpr unsigned chunkUnroll = 8;
 /// The iterations whose loads a thread may take ahead, and the registers for those.
 inline constexpr unsigned mostPrefetched = 32;
-inline constexpr unsigned mostPrefetchedWords = 64;
+inline constexpr unsigned usualPrefetched = 8;
+inline constexpr unsigned mostPrefetchedWords = 128;
 /// A GPU privatises more counters than this only in a long loop.
 inline constexpr uint64_t histogramBytes = 16 << 10;
 /// A short loop has that much room for each of its arrays of counters, up to this many.
@@ -128,8 +129,9 @@ inline constexpr unsigned mostInnerRegisters = 48;
 /// A launch jams iterations only if each multiprocessor then still has this many threads.
 inline constexpr uint64_t leastJammedThreads = 512;
 inline constexpr uint64_t leastThreadsInPlaceOfLanes = 256;
-/// Loops that store stay in one thread for up to this many iterations, and those that only load for
-/// up to a line of the cache. Six floats took 167 us so, and 342 in lanes; 14 doubles 280 and 830.
+/// Loops that store stay in one thread for up to this many iterations in all, and those that only
+/// load for up to a line of the cache. Six floats took 167 us so, and 342 in lanes; 14 doubles 280
+/// and 830.
 inline constexpr uint64_t mostTermsInThread = 10;
 /// With fewer threads than this on a multiprocessor, each takes its loads far ahead.
 inline constexpr uint64_t mostThreadsForPrefetching = 640;

@@ -92,7 +92,8 @@ double usualCountOf(unsigned loop, const LoopTree &tree) {
 uint64_t longestShortLoop(const LoopTree &tree) {
   int64_t size = sizeof(float);
   for (const ReferenceGroup &group : tree.groups) {
-    if (group.loop && group.writes()) return tuning::mostTermsInThread;
+    if (group.loop && group.writes())
+      return tuning::mostTermsInThread / (tree.loops.size() - tree.nest.depth);
     if (group.loop) size = std::max(size, group.size);
   }
   return std::max<uint64_t>(tuning::lineBytes / size, tuning::mostTermsInThread);

@@ -269,6 +269,12 @@ TargetCode emitPtx(std::unique_ptr<Module> kernels, const Options &options) {
                          (hasRecursion(module) ? OFFRAMP_CODE_RECURSIVE : 0) |
                          (prints ? OFFRAMP_CODE_PRINTS : 0);
   for (Function &function : module) splitLongBlocks(function);
+  // The back end would print what a table points to in the order of its own addresses.
+  for (GlobalVariable *global : to_vector(make_pointer_range(module.globals())))
+    if (global->hasInitializer() && global->getInitializer()->needsRelocation()) {
+      module.removeGlobalVariable(global);
+      module.insertGlobalVariable(global);
+    }
   const std::string text = finishPtx(generate(module, *machine));
   result.objects.push_back({OFFRAMP_FORMAT_PTX, oldestArchitecture, flags, text});
   for (const unsigned architecture :

@@ -349,3 +349,89 @@ void nearest_centre(int n, int m, const float *restrict point, const float *rest
     best[i] = least;
   }
 }
+
+// IR-LABEL: define {{.*}}@acc_down_columns_{{.*}}(
+// IR-COUNT-8: load float
+void down_columns(int n, float *u) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+2]]: on a GPU, for small counts: sequential loops load 32 iterations ahead
+  // REPORT: :[[@LINE+1]]: on a GPU, otherwise: sequential loops load 8 iterations ahead
+  for (int i = 0; i < n; i++)
+    for (int j = 1; j < n; j++) u[j * n + i] += u[(j - 1) * n + i] / 2;
+}
+
+// IR-LABEL: define {{.*}}@acc_gram_{{.*}}(
+// IR-COUNT-16: @llvm.fmuladd.f64
+void gram(long n, int m, const double *restrict a, double *restrict g) {
+#pragma acc parallel loop collapse(2)
+  // REPORT: :[[@LINE+1]]: on a GPU, for few results: each sum split among gangs; unroll-and-jam 'j' by 4 and 'i' by 4
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < m; j++) {
+      double sum = 0;
+      for (long r = 0; r < n; r++) sum += a[r * m + i] * a[r * m + j];
+      g[i * m + j] = sum;
+    }
+}
+
+// IR-LABEL: define {{.*}}@acc_two_histograms_{{.*}}(
+// IR-DAG: atomicrmw add {{.*}} syncscope("block")
+// IR-DAG: atomicrmw fadd {{.*}} syncscope("block")
+void two_histograms(int n, const int *restrict bin, int *restrict count, float *restrict sum) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, if they fit: {{.*}}counters privatised in each gang
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic
+    count[bin[i]]++;
+#pragma acc atomic
+    sum[bin[i]] += i;
+  }
+}
+
+void flags(int n, const int *restrict x, int *restrict seen) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: loop over 'i': gang, vector, implicit reduction(|:seen)
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic
+    *seen |= x[i];
+  }
+}
+
+// IR-LABEL: define {{.*}}@acc_eliminate_{{.*}}(
+// IR-NOT: alloca [4 x
+// IR: ret void
+void eliminate(int n, const double *restrict a, double *restrict last) {
+#pragma acc parallel loop
+  for (int s = 0; s < n; s++) {
+    double m[4][4];
+    for (int i = 0; i < 16; i++) m[i / 4][i % 4] = a[i * n + s];
+    for (int k = 0; k < 4; k++)
+      for (int i = k + 1; i < 4; i++)
+        for (int j = k + 1; j < 4; j++) m[i][j] -= m[i][k] * m[k][j];
+    last[s] = m[3][3];
+  }
+}
+
+struct Particle {
+  double x[3], v[3];
+  int cell;
+  float age;
+};
+
+void mixed_fields(int n, struct Particle *p) {
+#pragma acc parallel loop
+  // REPORT: :[[@LINE+1]]: on a GPU, for large counts: tiles of {{.*}}; 'p' staged in shared memory
+  for (int i = 0; i < n; i++) {
+    for (int d = 0; d < 3; d++) p[i].x[d] += p[i].v[d];
+    p[i].age += 1;
+  }
+}
+
+void small_products(int n, const float (*restrict a)[4][3][3], const float (*restrict b)[3][3], float (*restrict c)[4][3][3]) {
+#pragma acc parallel loop collapse(4)
+  // REPORT: :[[@LINE+1]]: on a GPU{{.*}}: unroll-and-jam {{.*}}'s' by
+  for (int s = 0; s < n; s++)
+    for (int d = 0; d < 4; d++)
+      for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+          c[s][d][i][j] = a[s][d][i][0] * b[d][0][j] + a[s][d][i][1] * b[d][1][j] + a[s][d][i][2] * b[d][2][j];
+}

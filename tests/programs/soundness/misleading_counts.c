@@ -57,6 +57,26 @@ static void ends_by_wrapping(size_t bound) {
   for (int i = 0; i < LONG; i++) EXPECT(marks[i] == (i < 128));
 }
 
+// Each count wraps, and only a test keeps its loop from running.
+static void guarded_wraps(size_t width, int mode) {
+#pragma acc parallel loop copy(product)
+  for (size_t i = 0; i < SIDE; i++)
+    if (i < width)
+      for (size_t j = 0; j < width - 1; j++) product[i][j] = -1;
+#pragma acc kernels copy(product)
+  for (size_t i = 0; i < SIDE; i++) switch (mode) {
+    case 1:
+    case 4:
+      for (size_t j = 1; j < width - 1; j++) product[i][j] = -1;
+    default: break;
+    }
+#pragma acc kernels copy(product)
+  for (size_t i = 0; i < SIDE; i++)
+    if (width > 0)
+      for (size_t j = 0; j < width - 1; j++) product[i][j] = -1;
+  EXPECT(product[0][0] == 0 && product[0][1] == 0);
+}
+
 int main(void) {
   strict_triangle();
   shrinking_shift();
@@ -65,5 +85,6 @@ int main(void) {
   switched_off(many, none != 0, weight);
   free(weight);
   ends_by_wrapping(bound);
+  guarded_wraps(none, (int)none);
   return failures != 0;
 }

@@ -20,7 +20,8 @@ class Counters(Case):
     @part
     def update(self) -> None:
         with self.block(self.pick(["", "", "if (x[i] > 9)", "if (i % 64 < 40)", "if (x[i] > 99)"])):
-            self.pick([self.cells, self.cells, self.neighbours, self.capture, self.capture])()
+            self.pick([self.cells, self.cells, self.neighbours, self.capture, self.capture,
+                       self.bits])()
 
     def cells(self) -> None:
         kind = self.pick(["int", "double", "float", "u64"])
@@ -29,6 +30,13 @@ class Counters(Case):
         cell = self.pick([f"i / {run}", f"i / {run}", "1", f"mix(i / {run}) % 60", "x[i] & 1"])
         self.directive("atomic")
         self.emit(f"{cells}[{cell}] {self.pick(['+=', '+=', '-='])} x[i] & 7;")
+
+    def bits(self) -> None:
+        flags = self.array(self.pick(["int", "u64"]), self.name("flags"), 3)
+        operator = self.pick(["|", "&", "^"])
+        for _ in self.several(1, 2):
+            self.directive("atomic")
+            self.emit(f"{flags}[{self.pick(['1', '1', 'i % 3'])}] {operator}= mix(x[i]) % 4096;")
 
     def neighbours(self) -> None:
         nodes = self.array(self.pick(["int", "double"]), self.name("nodes"), self.size + 2)

@@ -15,7 +15,7 @@ class Lines(Affine):
         with self.mapping():
             first = len(self.lines)
             self.pick([self.sweeps, self.sweeps, self.passes, self.levels, self.rows_of_sums,
-                       self.statistics])()
+                       self.statistics, self.small_systems])()
             self.set_rows(first)
 
     def pair(self, line: str, step: str) -> list[str]:
@@ -89,6 +89,22 @@ class Lines(Affine):
                             self.store(self.grids[0], self.pair("i", "k"), f"{read} + total + most")
                 self.emit(self.pick(["", "", "total = low(total) + i;", "most += 1;"]))
             self.store(self.grids[1], self.pair("i", "1"), "total + most")
+
+    def small_systems(self) -> None:
+        """Triangular loops over a private matrix, as in a small factorisation."""
+        side = self.pick([3, 5, 6])
+        self.directive("parallel loop collapse(2)")
+        with self.block(f"{self.header('i', self.width)} {self.header('k', self.length)}"):
+            self.emit(f"long m[{side}][{side}];")
+            self.emit(f"for (int p = 0; p < {side}; p++) for (int q = 0; q < {side}; q++) "
+                      f"m[p][q] = (long){self.grids[0].at(self.pair('i', 'k'))} + 3 * p - q;")
+            rows = self.pick([f"q = p + 1; q < {side}; q++", "q = 0; q <= p; q++",
+                              f"q = {side} - 1; q > p; q--"])
+            columns = self.pick([f"r = p; r < {side}; r++", "r = 0; r < q; r++",
+                                 f"r = q; r < {side}; r += 2"])
+            self.emit(f"for (int p = 0; p < {side}; p++) for (int {rows}) for (int {columns}) "
+                      "m[q][r] = low(m[q][r] - m[q][p] * m[p][r]);")
+            self.store(self.grids[1], self.pair("i", "k"), f"m[{side} - 1][{side} - 1] + m[1][0]")
 
     def levels(self) -> None:
         self.directive("kernels")
