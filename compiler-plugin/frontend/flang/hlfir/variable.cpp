@@ -12,13 +12,6 @@ bool hasSubscripts(hlfir::DesignateOp selection) {
          selection.getComplexPart();
 }
 
-/// From a pointer's target or an allocatable's value back to the variable.
-Value holderOf(Value value) {
-  if (auto address = value.getDefiningOp<fir::BoxAddrOp>()) value = address.getVal();
-  auto descriptor = value.getDefiningOp<fir::LoadOp>();
-  return descriptor && fir::isa_box_type(value.getType()) ? descriptor.getMemref() : value;
-}
-
 std::optional<Variable> wholeVariable(Value value) {
   auto selection = holderOf(value).getDefiningOp<hlfir::DesignateOp>();
   return selection && hasSubscripts(selection) ? std::nullopt : variableOf(value);
@@ -65,6 +58,12 @@ StringRef Variable::global() const {
     source = source->getOperand(0).getDefiningOp();
   auto address = dyn_cast_or_null<fir::AddrOfOp>(source);
   return address ? address.getSymbol().getRootReference().getValue() : "";
+}
+
+Value holderOf(Value value) {
+  if (auto address = value.getDefiningOp<fir::BoxAddrOp>()) value = address.getVal();
+  auto descriptor = value.getDefiningOp<fir::LoadOp>();
+  return descriptor && fir::isa_box_type(value.getType()) ? descriptor.getMemref() : value;
 }
 
 std::optional<Variable> variableOf(Value value) {

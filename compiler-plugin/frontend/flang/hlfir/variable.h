@@ -29,6 +29,9 @@ struct Variable {
   llvm::StringRef global() const;
 };
 
+/// From a pointer's target or an allocatable's value back to the variable.
+mlir::Value holderOf(mlir::Value value);
+
 /// The variable that `value` is, or that it is an element or section of.
 std::optional<Variable> variableOf(mlir::Value value);
 

@@ -30,6 +30,8 @@ struct ComputeRegion {
   /// What its reductions leave for the host.
   std::vector<Variable> results{};
   std::vector<Variable> atomicTargets{};
+  /// The pointer components such as `x(k)%p` that it follows and that the host can find.
+  std::vector<Variable> elementPointers{};
 };
 
 struct Surroundings {

@@ -2,6 +2,7 @@
 
 #include "contract/stable_sort.h"
 #include "frontend/flang/lowering/declarations.h"
+#include "frontend/flang/lowering/elements.h"
 #include "frontend/flang/lowering/host_association.h"
 
 using namespace mlir;
@@ -36,10 +37,31 @@ int32_t ownItem(const Site &site, const Variable &variable) {
   return found;
 }
 
+bool isAssociateName(hlfir::DeclareOp name) {
+  Operation *source = name.getMemref().getDefiningOp();
+  while (
+      isa_and_nonnull<fir::EmboxOp, fir::ReboxOp, fir::ConvertOp, fir::BoxAddrOp, fir::UnboxCharOp>(
+          source))
+    source = source->getOperand(0).getDefiningOp();
+  if (isa_and_nonnull<fir::LoadOp>(source)) source = source->getOperand(0).getDefiningOp();
+  return isa_and_nonnull<hlfir::DeclareOp, hlfir::DesignateOp>(source);
+}
+
+/// The variable of the source that the capture is, or is a part of.
+const Variable &originOf(const Capture &capture) {
+  return capture.array ? *capture.array : capture.variable;
+}
+
+bool holdsObjects(const Capture &capture) {
+  return fir::isa_derived(hlfir::getFortranElementType(capture.variable.type()));
+}
+
 class CaptureFinder {
 public:
   CaptureFinder(Procedure &procedure, ComputeRegion &region)
-      : unit(procedure.unit), procedure(procedure), region(region), span(region.calls.span()) {}
+      : unit(procedure.unit), procedure(procedure), region(region), span(region.calls.span()),
+        elements(region.calls.begin, span, [this](const Variable &each) { return isFixed(each); }) {
+  }
 
   std::vector<Capture> run() {
     span.walk([&](Operation *operation) {
@@ -50,6 +72,7 @@ public:
                   (call && (!call.getCallee() ||
                             call.getCallee()->getRootReference().getValue().starts_with("_Q")));
     });
+    span.walk([&](Operation *operation) { promoteFromElement(operation); });
     promoteComponents();
     llvm::SetVector<Operation *> named;
     span.walk([&](Operation *operation) {
@@ -65,6 +88,8 @@ public:
       captures.push_back(
           {declaration, found == promoted.end() ? Variable{declaration} : found->second});
       Capture &capture = captures.back();
+      if (const auto array = arrays.find(capture.variable.root); array != arrays.end())
+        capture.array = array->second;
       capture.isPassedOn =
           llvm::any_of(usesOf({declaration}, span), [](OpOperand *use) { return passesOn(*use); });
     }
@@ -121,7 +146,8 @@ private:
                         [](OpOperand *use) { return isa<fir::StoreOp>(use->getOwner()); });
   }
 
-  bool canPromote(const Variable &variable) const {
+  /// Whether it is in the same place throughout the region, and the host knows where.
+  bool canFind(const Variable &variable) const {
     if (span.contains(variable.root) || isConstant(variable.root)) return false;
     for (Variable around = variable;; around = around.parent()) {
       const VisibleClause *clause = clauseFor(region, around);
@@ -131,8 +157,82 @@ private:
         return false;
       if (around.components.empty()) break;
     }
-    return fir::isBoxAddress(variable.type()) ||
-           llvm::is_contained(region.firstprivates, variable) || isSplit(variable.parent());
+    return true;
+  }
+
+  bool canPromote(const Variable &variable) const {
+    return canFind(variable) &&
+           (fir::isBoxAddress(variable.type()) ||
+            llvm::is_contained(region.firstprivates, variable) || isSplit(variable.parent()));
+  }
+
+  bool isFixed(const Variable &scalar) const {
+    return !span.contains(scalar.root) && !mayChange(scalar, span) &&
+           !has(scalar.root, VariableFlag::target | VariableFlag::optional) &&
+           !isInEquivalence(scalar.root) && !isAssociateName(scalar.root) &&
+           !clauseFor(region, scalar) && !isDeclared(unit, scalar) &&
+           !(isKernels() && isSetByRegion(scalar));
+  }
+
+  /// A `kernels` construct takes a scalar from the device, where another may have left its result.
+  bool isSetByRegion(const Variable &scalar) const {
+    return llvm::any_of(procedure.calls, [&](const auto &each) {
+      const auto &[index, calls] = each;
+      return calls.begin && unit.source.constructs[index].isCompute() &&
+             llvm::any_of(usesOf(scalar, calls.span()), [](OpOperand *use) {
+               return !isa<fir::LoadOp, fir::StoreOp>(use->getOwner());
+             });
+    });
+  }
+
+  /// The variable that `value` is, where an element that the host can find counts as one.
+  std::optional<Variable> findOnHost(Value value) {
+    value = holderOf(value);
+    if (auto root = value.getDefiningOp<hlfir::DeclareOp>()) return Variable{root};
+    auto selection = value.getDefiningOp<hlfir::DesignateOp>();
+    std::optional<Variable> variable = selection ? findOnHost(selection.getMemref()) : std::nullopt;
+    // An earlier region may have set a pointer inside an element.
+    if (!variable || (variable->isPointer() && arrays.contains(variable->root)))
+      return std::nullopt;
+    if (selection.getComponent()) {
+      if (hlfir::Entity(selection.getMemref()).isArray()) return std::nullopt;
+      variable->components.push_back(selection.getComponentAttr());
+    }
+    if (selection.getIndices().empty()) return variable;
+    const VisibleClause *clause = clauseFor(region, *variable);
+    if (!canFind(*variable) || llvm::is_contained(region.firstprivates, *variable) ||
+        (clause && clause->kind == VisibleClause::DevicePointer))
+      return std::nullopt;
+    const hlfir::DeclareOp element = elements.declare(*variable, selection);
+    if (!element) return std::nullopt;
+    const auto outer = arrays.find(variable->root);
+    arrays.try_emplace(element, Variable(outer == arrays.end() ? *variable : outer->second));
+    return Variable{element};
+  }
+
+  /// Makes an allocatable such as `x(k)%u` a variable of its own, as `s%u` is.
+  void promoteFromElement(Operation *operation) {
+    auto selection = dyn_cast<hlfir::DesignateOp>(operation);
+    if (!selection || !fir::isBoxAddress(selection.getType())) return;
+    const std::optional<Variable> component = findOnHost(selection);
+    if (!component || !arrays.contains(component->root)) return;
+    if (component->isPointer()) {
+      if (!llvm::is_contained(region.elementPointers, *component))
+        region.elementPointers.push_back(*component);
+      return;
+    }
+    // The device's descriptor has the dynamic type, which the region's own would lack.
+    if (fir::isPolymorphicType(selection.getType())) return;
+    const auto known =
+        llvm::find_if(promoted, [&](const auto &each) { return each.second == *component; });
+    Emitter emit(region.calls.begin);
+    hlfir::DeclareOp declaration =
+        known != promoted.end() ? cast<hlfir::DeclareOp>(known->first)
+                                : declareLike(emit, *component, storageOf(emit, *component), span);
+    promoted[declaration] = *component;
+    arrays.try_emplace(declaration, Variable(arrays.at(component->root)));
+    selection.replaceAllUsesWith(declaration.getBase());
+    eraseWithOperands(selection);
   }
 
   void promoteComponents() {
@@ -160,22 +260,24 @@ private:
   /// Fortran forbids other names for a dummy argument that changes, and for a local.
   bool mayAlias(const Capture &capture, ArrayRef<Capture> all) const {
     const Variable &variable = capture.variable;
-    hlfir::DeclareOp root = variable.root;
-    const auto isAssociateName = [](const Capture &each) {
-      hlfir::DeclareOp name = each.variable.root;
-      Operation *source = name.getMemref().getDefiningOp();
-      while (isa_and_nonnull<fir::EmboxOp, fir::ReboxOp, fir::ConvertOp, fir::BoxAddrOp,
-                             fir::UnboxCharOp>(source))
-        source = source->getOperand(0).getDefiningOp();
-      if (isa_and_nonnull<fir::LoadOp>(source)) source = source->getOperand(0).getDefiningOp();
-      return isa_and_nonnull<hlfir::DeclareOp, hlfir::DesignateOp>(source);
+    hlfir::DeclareOp root = originOf(capture).root;
+    const auto isAssociated = [](const Capture &each) {
+      return isAssociateName(originOf(each).root);
+    };
+    // The subscripts of two elements may be equal.
+    const auto mayShareElement = [&](const Capture &other) {
+      if (&other == &capture || originOf(other).root != root) return false;
+      return (capture.array && holdsObjects(other)) || (other.array && holdsObjects(capture)) ||
+             (capture.array && other.array &&
+              other.variable.components.back() == variable.components.back());
     };
     hlfir::DeclareOp declaration = capture.declaration;
     return has(declaration, VariableFlag::target) || has(declaration, VariableFlag::pointer) ||
            isInEquivalence(root) ||
-           (hasCalls && (!variable.global().empty() ||
+           (hasCalls && (!originOf(capture).global().empty() ||
                          has(root, VariableFlag::host_assoc | VariableFlag::internal_assoc))) ||
-           llvm::any_of(all, isAssociateName) || llvm::any_of(all, [&](const Capture &other) {
+           llvm::any_of(all, isAssociated) || llvm::any_of(all, mayShareElement) ||
+           llvm::any_of(all, [&](const Capture &other) {
              return &other != &capture && other.variable.root == root && other.isPassedOn &&
                     other.variable.components.size() < variable.components.size() &&
                     llvm::equal(
@@ -298,9 +400,9 @@ private:
       return clause.names({variable.root}) ||
              (clause.designator.variable && clause.designator.variable->root == variable.root);
     };
-    if (region.defaultClause != "none" || llvm::any_of(region.site.clauses, namesRoot) ||
-        llvm::any_of(region.visible, namesRoot) || isDeclared(unit, {variable.root}) ||
-        llvm::is_contained(region.firstprivates, variable) ||
+    if (region.defaultClause != "none" || capture.array ||
+        llvm::any_of(region.site.clauses, namesRoot) || llvm::any_of(region.visible, namesRoot) ||
+        isDeclared(unit, {variable.root}) || llvm::is_contained(region.firstprivates, variable) ||
         llvm::is_contained(region.results, variable) ||
         region.construct.loopVariables.contains(capture.argument.text) ||
         (isPlainScalar(variable) && unit.settings.options.vendorHabits))
@@ -313,11 +415,22 @@ private:
   Procedure &procedure;
   ComputeRegion &region;
   const Span span;
+  FixedElements elements;
+  /// For each such element, and what is promoted from it: the outermost array.
+  llvm::DenseMap<Operation *, Variable> arrays;
   bool hasCalls = false;
   llvm::DenseMap<Operation *, Variable> promoted;
 };
 
 /// An implicit copy of an object would otherwise hold the host's addresses.
+void attachIfCopied(Emitter &emit, Site &site, const Variable &component) {
+  Item item{
+      {component.text(), OFFRAMP_ATTACH, OFFRAMP_TYPE_OTHER, OFFRAMP_ITEM_IMPLICIT, 0, 0, true},
+      {},
+      {emit.null(), emit.word(0), emit.pointer(storageOf(emit, component))}};
+  site.add(std::move(item));
+}
+
 void attachComponents(Emitter &emit, Site &site, const Variable &object) {
   auto record = dyn_cast<fir::RecordType>(hlfir::getFortranElementOrSequenceType(object.type()));
   if (!record) return;
@@ -325,12 +438,7 @@ void attachComponents(Emitter &emit, Site &site, const Variable &object) {
     Variable component = object;
     component.components.push_back(emit.getStringAttr(name));
     if (isa<fir::RecordType>(type)) attachComponents(emit, site, component);
-    if (!isa<fir::BaseBoxType>(type)) continue;
-    Item item{
-        {component.text(), OFFRAMP_ATTACH, OFFRAMP_TYPE_OTHER, OFFRAMP_ITEM_IMPLICIT, 0, 0, true},
-        {},
-        {emit.null(), emit.word(0), emit.pointer(storageOf(emit, component))}};
-    site.add(std::move(item));
+    if (isa<fir::BaseBoxType>(type)) attachIfCopied(emit, site, component);
   }
 }
 
@@ -343,7 +451,10 @@ bool isConstant(hlfir::DeclareOp declaration) {
 }
 
 std::vector<Capture> findCaptures(Procedure &procedure, ComputeRegion &region) {
-  return CaptureFinder(procedure, region).run();
+  std::vector<Capture> captures = CaptureFinder(procedure, region).run();
+  Emitter emit(region.calls.begin);
+  for (const Variable &pointer : region.elementPointers) attachIfCopied(emit, region.site, pointer);
+  return captures;
 }
 
 void addImplicitItems(Procedure &procedure, ComputeRegion &region, Capture &capture) {
@@ -367,7 +478,8 @@ void addImplicitItems(Procedure &procedure, ComputeRegion &region, Capture &capt
 
   const VisibleClause *clause = clauseFor(region, variable);
   const bool isNamed = clause || isDeclared(procedure.unit, variable);
-  const bool mustBePresent = region.defaultClause == "present" && !isNamed &&
+  // For `x(k)%u`, a program may mean only that `x` is present, and never reach an absent `u`.
+  const bool mustBePresent = region.defaultClause == "present" && !isNamed && !capture.array &&
                              !isPlainScalar(variable) &&
                              !llvm::is_contained(region.results, variable);
   Item item = clause && clause->kind == VisibleClause::NoCreate

@@ -16,6 +16,8 @@ struct Capture {
   bool mayAlias = false;
   /// The region passes it on as a whole, so its components may be used out of sight.
   bool isPassedOn = false;
+  /// For a component of an element, such as `x(k)%u`: the outermost array.
+  std::optional<Variable> array{};
 };
 
 /// Such a variable becomes part of the device code.
