@@ -1,10 +1,10 @@
-! Routines of each level, with module data under `declare`.
+! Routines of each level, and data under `declare`.
 module physics
   implicit none
+  !$acc declare create(gravity, table)
   real :: gravity = 1
   real, allocatable :: table(:)
   real, parameter :: weights(3) = [1, 2, 4]
-  !$acc declare create(gravity, table)
 contains
   elemental real function weight(mass)
     !$acc routine seq
@@ -17,6 +17,7 @@ contains
     integer, intent(in) :: n
     real :: column(n), old(n)
     real, optional, intent(in) :: shift
+    !$acc declare present(column) create(old)
     old = column
     column(2:n) = old(1:n - 1) + table(1:n - 1)
     if (present(shift)) column = column + shift
@@ -41,6 +42,45 @@ contains
     real :: cross(3)
     cross = a([2, 3, 1]) * b([3, 1, 2]) - a([3, 1, 2]) * b([2, 3, 1])
   end function
+
+  ! Sets a section to the number of calls so far, times the block's scalar.
+  subroutine count_calls(x, first, is_first_call)
+    real :: x(2, 0:3), factor
+    integer :: first
+    logical :: is_first_call
+    real, save :: calls(1)
+    common /scaling/ factor
+    !$acc declare copyout(x(:, first:2)) create(calls, /scaling/)
+    !$acc serial
+    if (is_first_call) calls = 0
+    calls = calls + 1
+    factor = 10
+    !$acc end serial
+    !$acc parallel
+    x(:, first:2) = calls(1) * factor
+    !$acc end parallel
+  end subroutine
+
+  subroutine declared_in_procedure()
+    real :: x(2, 0:3)
+    x = -1
+    call count_calls(x, 1, .true.)
+    call count_calls(x, 2, .false.)
+    if (any(x /= spread([-1, 10, 20, -1], 1, 2))) error stop 3
+  end subroutine
+
+  subroutine replace_table()
+    real, allocatable :: other(:)
+    real :: column(2)
+    other = [7, 8]
+    column = 1
+    !$acc enter data copyin(other)
+    call move_alloc(other, table)
+    !$acc serial
+    call smooth(2, column)
+    !$acc end serial
+    if (column(2) /= 8) error stop 4
+  end subroutine
 end module
 
 program main
@@ -72,6 +112,8 @@ program main
   end do
   if (any(a /= want) .or. any(sums /= wanted_sums)) error stop 1
   if (.not. acc_is_present(table)) error stop 2
+  call declared_in_procedure()
+  call replace_table()
   deallocate (table)
 contains
   subroutine work(row, i)

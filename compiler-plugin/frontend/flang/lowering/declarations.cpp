@@ -59,9 +59,36 @@ std::optional<offramp_action> actionOf(acc::DataClause clause) {
   }
 }
 
+/// Narrows a variable's layout to the section that the clause names. Its bounds count from 0.
+void narrowToSection(Emitter &emit, Operation *clause, Layout &layout) {
+  const SmallVector<Value> bounds = acc::getBounds(clause);
+  if (!acc::getVarName(clause).value_or("").ends_with(")") ||
+      bounds.size() != layout.extents.size())
+    return;
+  Value first = emit.word(layout.address);
+  for (const auto [each, extent, stride] : llvm::zip(bounds, layout.extents, layout.strides)) {
+    auto range = each.getDefiningOp<acc::DataBoundsOp>();
+    if (!range) continue;
+    const Value lower = range.getLowerbound();
+    first = emit.add(first, emit.word(emit.multiply(lower, stride)));
+    extent = emit.make<arith::MaxSIOp>(
+        emit.add(emit.subtract(range.getUpperbound(), lower), emit.index(1)), emit.index(0));
+  }
+  layout.address = emit.select(emit.isNull(layout.address), layout.address, emit.pointer(first));
+  layout.isContiguous &= bounds.size() == 1;
+}
+
+/// Whether it has static storage that belongs to this procedure alone.
+bool isSavedBy(func::FuncOp function, const Variable &variable) {
+  const auto name = fir::NameUniquer::deconstruct(variable.root.getUniqName()).second;
+  return !variable.global().empty() && !variable.root.getStorage() && !name.procs.empty() &&
+         name.procs.back() == nameOf(function);
+}
+
 void beginDeclared(Procedure &procedure, acc::DeclareEnterOp enter) {
   Emitter emit(enter);
   Site site(OFFRAMP_DECLARE, placeOf(enter.getLoc()), nameOf(procedure.function));
+  Site saved = site.beside(OFFRAMP_ENTER_DATA);
   for (const Value operand : enter.getDataClauseOperands()) {
     Operation *clause = operand.getDefiningOp();
     const std::optional<Variable> variable = variableOf(acc::getVar(clause));
@@ -73,8 +100,14 @@ void beginDeclared(Procedure &procedure, acc::DeclareEnterOp enter) {
         {designator, action ? VisibleClause::Mapped : VisibleClause::DevicePointer});
     Layout layout = layoutOf(emit, *variable);
     if (layout.isAssumedSize) layout.extents.clear();
+    narrowToSection(emit, clause, layout);
     if (action) site.add(makeItem(emit, designator, layout, *action));
+    // A saved variable keeps its value between calls, on the device too.
+    if ((action == OFFRAMP_CREATE || action == OFFRAMP_DEVICE_RESIDENT) && !layout.descriptor &&
+        isSavedBy(procedure.function, *variable))
+      saved.add(makeItem(emit, designator, layout, OFFRAMP_CREATE));
   }
+  if (!saved.items.empty()) saved.call(emit, marker::directive);
   const Value scope = emit.local(emit.getI64Type());
   emit.store(emit.word(site.call(emit, marker::dataBegin)), scope);
   for (Operation *exit : enter->getUsers()) {
@@ -92,13 +125,31 @@ void mapElements(Emitter &emit, func::FuncOp function, const Designator &designa
   site.call(emit, marker::directive);
 }
 
-/// `operation` stores an allocatable's descriptor, or is the call to Flang's runtime that does.
-void mapAllocation(Procedure &procedure, Operation *operation, bool isAllocation) {
-  Value descriptor = operation->getOperand(isa<fir::StoreOp>(operation) ? 1 : 0);
+/// The allocatable or pointer whose descriptor a call to Flang's runtime takes.
+std::optional<Variable> ownerOf(Value descriptor) {
   while (auto conversion = descriptor.getDefiningOp<fir::ConvertOp>())
     descriptor = conversion.getValue();
-  const std::optional<Variable> variable = variableOf(descriptor);
-  if (!variable || !fir::isBoxAddress(descriptor.getType())) return;
+  return fir::isBoxAddress(descriptor.getType()) ? variableOf(descriptor) : std::nullopt;
+}
+
+/// `move_alloc` frees the old elements, and the new ones keep any mapping that they have.
+void mapMove(Unit &unit, func::FuncOp function, fir::CallOp move) {
+  const std::optional<Variable> variable = ownerOf(move.getArgs().front());
+  if (!variable || !isDeclared(unit, *variable)) return;
+  const Designator designator{variable->text(), variable, {}};
+  Emitter emit(move);
+  mapElements(emit, function, designator, layoutOf(emit, *variable), false);
+  emit.setInsertionPointAfter(move);
+  Site site(OFFRAMP_ENTER_DATA, placeOf(emit.location), nameOf(function));
+  site.add(makeItem(emit, designator, layoutOf(emit, *variable), OFFRAMP_ATTACH));
+  site.call(emit, marker::directive);
+}
+
+/// `operation` stores an allocatable's descriptor, or is the call to Flang's runtime that does.
+void mapAllocation(Procedure &procedure, Operation *operation, bool isAllocation) {
+  const std::optional<Variable> variable =
+      ownerOf(operation->getOperand(isa<fir::StoreOp>(operation) ? 1 : 0));
+  if (!variable) return;
   Operation *point = isAllocation ? operation->getNextNode() : operation;
   if (!isAllocation && isa<fir::StoreOp>(operation))
     while (point->getPrevNode() && !isa<fir::FreeMemOp>(point)) point = point->getPrevNode();
@@ -164,8 +215,15 @@ void lowerDeclares(Procedure &procedure) {
     if (isOpenAcc(operation) || operation->hasAttr(acc::getDeclareActionAttrName()))
       operations.push_back(operation);
   });
+  // One that holds a compute construct can run only on the host.
+  const bool isRoutine = procedure.unit.routines.contains(procedure.function) &&
+                         llvm::none_of(llvm::make_first_range(procedure.calls), [&](size_t index) {
+                           return procedure.unit.source.constructs[index].isCompute();
+                         });
   for (Operation *operation : operations) {
-    if (auto enter = dyn_cast<acc::DeclareEnterOp>(operation)) beginDeclared(procedure, enter);
+    // All that a routine reaches is on the device already.
+    if (auto enter = dyn_cast<acc::DeclareEnterOp>(operation); enter && !isRoutine)
+      beginDeclared(procedure, enter);
     const auto action = dyn_cast_or_null<acc::DeclareActionAttr>(
         operation->removeAttr(acc::getDeclareActionAttrName()));
     if (action && isa<fir::StoreOp, fir::CallOp>(operation))
@@ -181,12 +239,21 @@ void lowerDeclares(Procedure &procedure) {
 }
 
 bool isDeclared(const Unit &unit, const Variable &variable) {
+  if (!variable.components.empty()) return false;
+  // Flang marks a common block as a whole.
+  if (const StringRef symbol = variable.global(); variable.root.getStorage() && !symbol.empty())
+    if (SymbolTable::lookupSymbolIn(unit.module, symbol)->hasAttr(acc::getDeclareAttrName()))
+      return true;
   const auto name = fir::NameUniquer::deconstruct(variable.root.getUniqName()).second;
-  return !name.modules.empty() && name.procs.empty() && variable.components.empty() &&
+  return !name.modules.empty() && name.procs.empty() &&
          unit.context.declared.contains(name.modules.back() + "%" + name.name);
 }
 
 void mapReallocations(Unit &unit, func::FuncOp function) {
+  function.walk([&](fir::CallOp call) {
+    if (call.getCallee() && call.getCallee()->getRootReference() == "_FortranAMoveAlloc")
+      mapMove(unit, function, call);
+  });
   SmallVector<std::pair<hlfir::AssignOp, Variable>> assignments;
   function.walk([&](hlfir::AssignOp assignment) {
     const std::optional<Variable> variable =

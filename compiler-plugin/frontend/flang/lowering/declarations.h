@@ -12,10 +12,11 @@ void findRoutines(Unit &unit);
 /// and unmap the variables that any such directive names.
 void lowerDeclares(Procedure &procedure);
 
-/// Whether it is a module's variable that a declare directive names.
+/// Whether it is a variable of a module or a common block that a declare directive names.
 bool isDeclared(const Unit &unit, const Variable &variable);
 
-/// Lets an assignment that allocates such a variable map it. `function` must be the host's.
+/// Lets `move_alloc` and an assignment that allocates such a variable keep it mapped. `function`
+/// must be the host's.
 void mapReallocations(Unit &unit, mlir::func::FuncOp function);
 
 /// Defines the constructor that describes the file to the passes and maps its declared variables.

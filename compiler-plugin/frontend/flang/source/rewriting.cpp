@@ -23,6 +23,18 @@ std::string callOf(StringRef routine, size_t construct) {
   return formatv("call offramp_{0}({1}_8); ", routine, construct);
 }
 
+/// Whether it declares variables. It may miss some that do.
+bool declaresVariables(StringRef statement) {
+  // An assignment or the name of a construct may start with these words.
+  const size_t colon = findOutside(statement, ':');
+  const size_t end = std::min(colon, findOutside(statement, '='));
+  return (end == StringRef::npos || statement.substr(end).starts_with("::")) &&
+         any_of(split("real integer logical complex character doubleprecision type( class( "
+                      "dimension common save implicit !$accdeclare",
+                      ' '),
+                [&](StringRef word) { return statement.starts_with(word); });
+}
+
 class SourceRewriter {
 public:
   SourceRewriter(const std::vector<SourceLine> &lines, Diagnostics &diagnostics)
@@ -36,6 +48,9 @@ public:
       Statement &statement = statements[at];
       result.statements.push_back(statement.place);
       StringRef text = statement.compact;
+      if (!declares.empty() && !declaresVariables(text))
+        for (const size_t each : std::exchange(declares, {}))
+          write(statements[each].text, statements[each].place);
       if (text.consume_front("!$acc")) {
         if (std::optional<Directive> directive = parseDirective(text, statement.place, diagnostics))
           rewrite(*directive);
@@ -58,8 +73,9 @@ public:
   }
 
 private:
-  void write(const std::string &line) {
-    const Place &place = statements[at].place;
+  void write(const std::string &line) { write(line, statements[at].place); }
+
+  void write(const std::string &line, const Place &place) {
     if (place.line != written.line + 1 || place.file != written.file)
       result.text +=
           formatv("#line {0} \"{1}\"\n", place.line, join(split(place.file, '"'), "\"\""));
@@ -115,7 +131,7 @@ private:
   void rewrite(Directive &directive) {
     const std::string &name = directive.name;
     if (directive.isEnd) return end(directive);
-    if (name == "declare") return write(statements[at].text);
+    if (name == "declare") return declares.push_back(at);
     if (name == "routine") {
       if (interfaceDepth == 0 || directive.find("routine"))
         result.routines.push_back({directive, at});
@@ -311,6 +327,9 @@ private:
   Place written;
   unsigned operandCount = 0;
   int interfaceDepth = 0;
+  /// Flang needs a variable's declaration first, so `declare` directives wait for those that
+  /// follow.
+  SmallVector<size_t> declares;
   /// The constructs that wait for their `end` directives.
   SmallVector<size_t> open;
   /// The latest compute construct, and its last statement.
