@@ -83,7 +83,21 @@ program main
   if (any(counts /= spread([2550, 2500], 2, 3))) error stop 3
 
   call many_iterations(tall)
+  call pointer_as_work_array()
 contains
+  subroutine pointer_as_work_array()
+    integer, pointer :: work(:), table(:)
+    integer :: picked(n)
+    allocate (work(0:4), table(2), source=3)
+    !$acc parallel loop private(work, table)
+    do j = 1, n
+      work = j
+      work(mod(j, 5)) = table(2)
+      picked(j) = sum(work)
+    end do
+    if (any(picked /= [(4 * j + 3, j = 1, n)])) error stop 5
+  end subroutine
+
   ! All the iterations' arrays together would overflow the stack of the host's version.
   subroutine many_iterations(m)
     integer, intent(in) :: m

@@ -147,6 +147,13 @@ void makePrivate(Procedure &procedure, const Variable &variable, bool copiesValu
               "subscript before them");
   }
   if (usesOf(variable, span).empty()) return;
+  // A pointer that is never associated here would be undefined, so it stands for its target.
+  const bool isOwnPointer =
+      variable.isPointer() &&
+      (copiesValue || llvm::any_of(usesOf(variable, span), [](OpOperand *use) {
+         return !isa<fir::LoadOp>(use->getOwner());
+       }));
+  if (variable.isPointer() && !isOwnPointer && !mayChange(variable, span)) return;
   if (isReachedDirectly(variable, span))
     Diagnostics::warn(placeOf(start->getLoc()),
                       "an internal procedure does not see the private copy of '" + variable.text() +
@@ -163,7 +170,7 @@ void makePrivate(Procedure &procedure, const Variable &variable, bool copiesValu
 
   Value storage;
   const Type whole = fir::unwrapRefType(type);
-  if (variable.isPointer() || (!fir::isa_box_type(whole) && !fir::hasDynamicSize(whole))) {
+  if (isOwnPointer || (!fir::isa_box_type(whole) && !fir::hasDynamicSize(whole))) {
     storage = emit.convert(type, emit.local(whole));
     emit.call(marker::fresh, {}, emit.pointer(storage));
   } else {
