@@ -103,7 +103,8 @@ private:
   uint64_t allowForStaleness(uint64_t needed, uint8_t dimension) const {
     const bool mayBeLonger = (request.flags & OFFRAMP_LAUNCH_ESTIMATED) != 0 && dimension == 0 &&
                              times(request.extents[1], request.extents[2]) == 1;
-    return mayBeLonger ? std::max<uint64_t>(needed, traits.computeUnits) : needed;
+    const uint64_t gangsPerUnit = traits.kind == ShapeTraits::Kind::Cpu ? 1 : 4;
+    return mayBeLonger ? std::max(needed, gangsPerUnit * traits.computeUnits) : needed;
   }
 
   uint64_t allTiles() const { return times(tiles(0), times(tiles(1), tiles(2))); }

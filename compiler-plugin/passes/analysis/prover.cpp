@@ -29,9 +29,19 @@ bool Prover::isEvident(const Polynomial &polynomial) const {
              return (count - Polynomial::symbol(symbol)).constant().value_or(2) <= 1;
            });
   };
-  return all_of(polynomial.terms(), [&](const auto &term) {
-    return term.second > 0 && all_of(term.first, isNonNegative);
-  });
+  const auto hasNoNegativeTerm = [&](const Polynomial &sum) {
+    return all_of(sum.terms(), [&](const auto &term) {
+      return term.second > 0 && all_of(term.first, isNonNegative);
+    });
+  };
+  // As 8 n - 8 is, within a loop of n iterations.
+  const auto followsFrom = [&](const Polynomial &count) {
+    if (count.constant()) return false;
+    const auto &[monomial, unit] = count.leadingTerm();
+    const int64_t times = unit > 0 ? polynomial.coefficientOf(monomial) / unit : 0;
+    return times > 0 && hasNoNegativeTerm(polynomial - (count - 1) * times);
+  };
+  return hasNoNegativeTerm(polynomial) || any_of(counts, followsFrom);
 }
 
 // An assumption that fails at launch costs all the others too, so only likely ones are made. They

@@ -3,6 +3,7 @@
 #include "passes/arguments/entry.h"
 #include "passes/ir/slice.h"
 #include "passes/launch/host_evaluation.h"
+#include "passes/schedule/tuning.h"
 
 #include <llvm/IR/Module.h>
 
@@ -74,6 +75,27 @@ private:
 
   bool canEstimate(Value *value) const { return hostCanEstimate(value, kernel.signature, request); }
 
+  Value *loadFromHost(const HostCopy &copy, Type &type) {
+    const auto entryOf = [&](size_t table, unsigned index) {
+      return emit.CreateLoad(emit.getPtrTy(),
+                             field(ofRegion(emit.getPtrTy(), table), index * sizeof(uint64_t)));
+    };
+    const auto loadFrom = [&](Value *object) {
+      return emit.CreateAlignedLoad(&type, field(object, copy.offset), Align(1));
+    };
+    const RegionArgument &argument = request.arguments.all[copy.argument];
+    Value *slot = entryOf(offsetof(offramp_region, slots), copy.argument);
+    if (argument.kind == OFFRAMP_ARGUMENT_OBJECT) return loadFrom(slot);
+    // A pointer that the runtime has left as it is may be null, or a device address.
+    Value *target = emit.CreateLoad(emit.getPtrTy(), slot);
+    const Emitter::Variable value(
+        emit,
+        emit.CreateZExtOrTrunc(emit.getInt64(static_cast<uint64_t>(tuning::usualSize)), &type));
+    emit.ifThen(emit.CreateICmpNE(target, entryOf(offsetof(offramp_region, words), argument.word)),
+                [&] { value.set(loadFrom(target)); });
+    return value.get();
+  }
+
   Value *evaluate(Value *value) {
     assert(canEstimate(value));
     return emit.CreateFreeze(recompute(value, emit, [&](Value *leaf) -> Value * {
@@ -81,10 +103,7 @@ private:
       const std::optional<HostCopy> copy = hostCopyOf(leaf, kernel.signature, request);
       if (!copy) return nullptr;
       isEstimated = true;
-      Value *slots = ofRegion(emit.getPtrTy(), offsetof(offramp_region, slots));
-      Value *object =
-          emit.CreateLoad(emit.getPtrTy(), field(slots, copy->argument * sizeof(void *)));
-      return emit.CreateAlignedLoad(leaf->getType(), field(object, copy->offset), Align(1));
+      return loadFromHost(*copy, *leaf->getType());
     }));
   }
 

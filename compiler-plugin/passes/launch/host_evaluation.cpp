@@ -26,9 +26,13 @@ std::optional<HostCopy> hostCopyOf(Value *value, const Signature &kernel,
   if (role != Role::Address || !offset || index >= request.region.arguments.size())
     return std::nullopt;
   const RegionArgument &argument = request.arguments.all[index];
-  if (argument.kind != OFFRAMP_ARGUMENT_OBJECT || *offset < 0 ||
-      *offset + layout.getTypeStoreSize(load->getType()) > argument.size)
-    return std::nullopt;
+  // To read managed memory, the host would take its page from the device.
+  const bool isBehindPointer = argument.kind == OFFRAMP_ARGUMENT_POINTER &&
+                               !request.options.managed && !request.options.unified;
+  const uint64_t size = isBehindPointer                            ? argument.structSize
+                        : argument.kind == OFFRAMP_ARGUMENT_OBJECT ? argument.size
+                                                                   : 0;
+  if (*offset < 0 || *offset + layout.getTypeStoreSize(load->getType()) > size) return std::nullopt;
   return HostCopy{index, *offset};
 }
 

@@ -10,7 +10,7 @@
 
 namespace offramp {
 
-/// An integer in the host's copy of an object.
+/// An integer in the host's copy of an object, or of the struct that a pointer leads to.
 struct HostCopy {
   unsigned argument = 0;
   int64_t offset = 0;

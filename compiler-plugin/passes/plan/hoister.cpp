@@ -48,4 +48,23 @@ bool Hoister::isReadBefore(Value &object) {
   });
 }
 
+bool hoistMembers(Loops &loops) {
+  SmallVector<std::pair<Instruction *, Value *>> hoisted;
+  for (Loop *loop : loops.children(nullptr)) {
+    Hoister hoister(*loop, loops, false);
+    for (const Access &access : loops.accesses(*loop))
+      if (auto *load = dyn_cast<LoadInst>(access.instruction);
+          load && loop->getLoopPreheader() && load->getType()->isIntOrPtrTy() &&
+          isa<Argument>(load->getPointerOperand()->stripInBoundsConstantOffsets()) &&
+          hoister.can(load))
+        hoisted.emplace_back(load, hoister.hoist(load));
+  }
+  for (const auto &[load, early] : hoisted) {
+    cast<Instruction>(early)->setAAMetadata(load->getAAMetadata());
+    load->replaceAllUsesWith(early);
+    load->eraseFromParent();
+  }
+  return !hoisted.empty();
+}
+
 } // namespace offramp

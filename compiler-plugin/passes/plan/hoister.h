@@ -23,4 +23,9 @@ private:
   bool promised;
 };
 
+/// Loads the members of the region's structs, such as `grid->nx`, before the outermost loop that
+/// cannot change them. Sizes then count as inputs of a nest, which a launch can estimate. Returns
+/// whether there were any.
+bool hoistMembers(Loops &loops);
+
 } // namespace offramp

@@ -196,6 +196,40 @@ private:
     addSerial(run);
   }
 
+  /// Works a size out again from members that the region never writes. The host can estimate that,
+  /// and could not tell what passes through the carry. The new instructions go to `added`.
+  bool loadAgain(Use &operand, Group &added) {
+    bool isConditional = false;
+    const auto isLeaf = [&](Value *leaf) {
+      isConditional |= isa<PHINode>(leaf);
+      auto *load = dyn_cast<LoadInst>(leaf);
+      auto *object =
+          load && load->isSimple() && load->getType()->isIntegerTy()
+              ? dyn_cast<Argument>(load->getPointerOperand()->stripInBoundsConstantOffsets())
+              : nullptr;
+      if (!object || !object->hasNoAliasAttr()) return isa<Argument>(leaf);
+      const PointerUses uses = traceUses(*object);
+      return !uses.escapes && !uses.writes();
+    };
+    if (!operand->getType()->isIntegerTy() || !isFunctionOf(operand, isLeaf) || isConditional)
+      return false;
+    auto *user = cast<Instruction>(operand.getUser());
+    Instruction *before = user->getPrevNode();
+    IRBuilder<> builder(user);
+    const std::function<Value *(Value *)> leaf = [&](Value *each) -> Value * {
+      auto *load = dyn_cast<LoadInst>(each);
+      if (!load) return dyn_cast<Argument>(each);
+      Instruction *copy = load->clone();
+      copy->setOperand(0, recompute(load->getPointerOperand(), builder, leaf));
+      return builder.Insert(copy);
+    };
+    operand.set(recompute(operand, builder, leaf));
+    for (Instruction *each = before ? before->getNextNode() : &user->getParent()->front();
+         each != user; each = each->getNextNode())
+      added.push_back(each);
+    return true;
+  }
+
   void passValuesThroughSlots() {
     DenseMap<Value *, size_t> home;
     for (const auto [index, group] : enumerate(groups))
@@ -207,7 +241,7 @@ private:
       for (Instruction *user : group)
         for (Use &operand : user->operands()) {
           const size_t source = home.lookup_or(operand, index);
-          if (source == index) continue;
+          if (source == index || loadAgain(operand, loads[index])) continue;
           AllocaInst *&slot = slots[operand];
           if (!slot) {
             slot = createSlot(region, operand->getType());

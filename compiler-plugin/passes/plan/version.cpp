@@ -5,6 +5,7 @@
 #include "passes/plan/column_sums.h"
 #include "passes/plan/distribution.h"
 #include "passes/plan/fusion.h"
+#include "passes/plan/hoister.h"
 #include "passes/plan/interchange.h"
 #include "passes/plan/likely_extents.h"
 #include "passes/plan/likely_windows.h"
@@ -232,6 +233,10 @@ std::optional<Version> buildVersion(const VersionRequest &request, StringRef dev
     for (CallInst *call : callsTo(function, marker::reduction))
       if (reductionOf(*call).ofRegion) lowerSerially(*call);
   request.optimiser.simplify(function);
+  if (isFast && any_of(arguments.all, std::mem_fn(&RegionArgument::structSize))) {
+    Loops loops(function, request.optimiser.freshAnalyses());
+    if (hoistMembers(loops)) request.optimiser.simplify(function);
+  }
   if (function.arg_size() > arguments.wordCount() && hasUnknownSizes(function)) {
     Loops loops(function, request.optimiser.freshAnalyses());
     if (boundPrivateSizes(function, loops, request.options.privateBytes,

@@ -321,8 +321,6 @@ private:
     const auto deep = prefetching(general, tuning::mostPrefetched);
     if (!deep) return;
     take(*deep, Demand::FewIterations);
-    for (const unsigned most : {4U, 8U, 16U})
-      if (const auto other = listsAll ? prefetching(general, most) : std::nullopt) list(*other);
     // Nor can the back end move a load past the stores to its own array.
     if (general.schedule.nests.front().jammed() == 1 &&
         any_of(findPrefetches(tree), [](const Prefetch &each) { return each.group->writes(); }))
@@ -375,7 +373,8 @@ private:
   }
 
   void combineRuns(Weighed &general, const LoopTree &tree) {
-    constexpr unsigned threadRun = 4;
+    // A deposit on four cells took 272 us with runs of 4, 210 with 8, and 308 with 16.
+    constexpr unsigned threadRun = 8;
     constexpr double longestBody = 160, runRegisters = 56;
     list(general);
     general.schedule.atomics = Atomics::Runs;
@@ -385,16 +384,11 @@ private:
     NestSchedule &nest = inRuns.schedule.nests.front();
     const double size = modelOf(tree).workload.codeSize({});
     if (nest.order.size() != 1 || size > longestBody) return;
-    // Without wide loads, longer runs would cost more lines of the cache than they save shuffles.
-    for (const auto [count, isWide] : {std::pair(threadRun, false),
-                                       {2 * threadRun, false},
-                                       {threadRun, true},
-                                       {4 * threadRun, true},
-                                       {2 * threadRun, true}}) {
-      nest.jams[0] = Jam::ofNeighbours(count);
-      nest.widened = isWide ? count : 1;
+    for (const unsigned widened : {1U, threadRun}) {
+      nest.jams[0] = Jam::ofNeighbours(threadRun);
+      nest.widened = widened;
       list(inRuns);
-      if (isLegal(inRuns.schedule) && count == (isWide ? 2 : 1) * threadRun) general = inRuns;
+      if (isLegal(inRuns.schedule)) general = inRuns;
     }
   }
 

@@ -435,3 +435,16 @@ void small_products(int n, const float (*restrict a)[4][3][3], const float (*res
         for (int j = 0; j < 3; j++)
           c[s][d][i][j] = a[s][d][i][0] * b[d][0][j] + a[s][d][i][1] * b[d][1][j] + a[s][d][i][2] * b[d][2][j];
 }
+
+struct Plane {
+  int n;
+  double *u, *x;
+};
+
+// The sizes are in device memory, so no launch can check them.
+void sizes_in_struct(struct Plane *p) {
+#pragma acc kernels present(p->u[0:p->n * p->n], p->x[0:p->n])
+  for (int j = 0; j < p->n; j++)
+    // REPORT: :[[@LINE+1]]: loop over 'i': gang, collapse(2)
+    for (int i = 0; i < p->n; i++) p->u[i * p->n + j] += p->x[i];
+}
