@@ -577,6 +577,11 @@ typedef struct offramp_region_code {
   uint64_t carry_bytes;
 } offramp_region_code;
 
+enum offramp_versioned_code_flag {
+  /* No kernel stores through a pointer that it has loaded, such as an attached one. */
+  OFFRAMP_NO_INDIRECT_STORES = 1 << 0
+};
+
 /* A region's code from version 2 on. It has a version of its own because offramp-link may write it
  * for a site that an earlier compiler wrote. */
 typedef struct offramp_versioned_code {
@@ -585,7 +590,8 @@ typedef struct offramp_versioned_code {
   uint32_t variant_count;
   offramp_variant *variants;
   const offramp_global_pointer *global_pointers;
-  uint64_t global_pointer_count;
+  uint32_t global_pointer_count;
+  uint32_t flags; /* enum offramp_versioned_code_flag */
 } offramp_versioned_code;
 
 typedef struct offramp_compute_site {

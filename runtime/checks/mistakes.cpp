@@ -24,10 +24,7 @@ void checkAttached(Region &region, const Binding &binding, const MappingView &vi
     MappingView target = connection.find(onHost, 1);
     if (!target || target.deviceAddress(onHost) == slot.deviceValue) continue;
     // It may lead to an assembled copy.
-    if (std::ranges::any_of(region.actions, [&](const DataAction &action) {
-          return action.narrowed && action.pointer == slot.host;
-        }))
-      continue;
+    if (!region.assembledStructs.empty()) continue;
     // A kernel may have made the same change.
     gpuctx_address wanted = target.deviceAddress(onHost);
     if (std::memcmp(readDevice(*region.queue, view.deviceAddress(slot.host), sizeof wanted).data(),

@@ -55,12 +55,20 @@ struct Region : offramp_region {
   bool mayHold = false;     // its launches may be held back
   bool dropsWait = false;   // so far, nothing that the host can see depends on its kernels
 
-  struct AssembledPart {
-    gpuctx_address home;
-    gpuctx_address within; // the copy of the whole object
+  struct Part {
+    uintptr_t host;
+    gpuctx_address home;   // in its mapping, or 0 if it goes back to the host
+    gpuctx_address within; // the memory that the kernels use
     uint64_t size;
   };
-  std::vector<AssembledPart> assembledParts; // that must be copied home
+  std::vector<Part> assembledParts; // that must be copied home
+  std::vector<Part> watchedParts;   // of which only what the kernels change goes home
+  std::vector<char> watchedBytes;   // all of those before the kernels, then after them
+  struct AssembledStruct {
+    int32_t action;
+    bool isWritten;
+  };
+  std::vector<AssembledStruct> assembledStructs;
   bool runsAlone = false; // although async, it follows all queues and the host waits for it
 
   /// Appends an implicit action on behalf of a binding, and returns its index.
@@ -77,6 +85,8 @@ struct Region : offramp_region {
   bool isExact(size_t index) {
     return reachIs(index, OFFRAMP_REACH_EXACT) && isKnown(reaches()[index]);
   }
+  /// Whether a kernel may store through an attached pointer.
+  bool storesIndirectly() const;
   /// Whether a binding's reach has an offramp_reach_flag.
   bool reachIs(size_t index, uint8_t flag) const {
     return code->exact_reach && (code->exact_reach[index] & flag);
@@ -95,8 +105,14 @@ bool bindParts(Region &region, size_t index);
 bool bindOtherSections(Region &region, size_t index);
 /// The same for the actions that the region reaches only through attached pointers.
 void bindAttachedParts(Region &region);
+/// Once all is bound, attaches the pointers that lie in assembled structs or lead into them.
+void attachAssembled(Region &region);
 /// After the kernels, copies home what they made of assembled parts.
 void returnParts(Region &region);
+/// Before the kernels, reads the watched parts.
+void readWatched(Region &region);
+/// Waits for the kernels, and copies home what they have changed in the watched parts.
+void returnChanges(Region &region);
 /// Whether an exposed scalar may have another name in this run.
 bool scalarsMayAlias(Region &region);
 /// Sets `disjoint`.

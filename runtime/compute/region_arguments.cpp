@@ -317,9 +317,20 @@ void bindTheRest(Region &region) {
   region.enterFrom(first);
 }
 
+/// The region may never write a referent, so only its changes come back.
+void watch(Region &region, DataAction &referent) {
+  referent.flags |= OFFRAMP_ITEM_CONST;
+  if (std::ranges::none_of(region.actions, [&](const DataAction &other) {
+        return other.creates() && !other.has(OFFRAMP_ITEM_IMPLICIT) &&
+               other.host <= referent.host && referent.end() <= other.end();
+      }))
+    region.watchedParts.push_back({referent.host, 0, referent.device, referent.size});
+}
+
 /// What an implicit clause copied in comes back if the region can write it under any name.
 /// Otherwise it need not, and may even lie in read-only memory.
 void decideImplicitCopyouts(Region &region) {
+  const bool storesIndirectly = region.storesIndirectly();
   for (DataAction &action : region.actions) {
     if (!action.created || !action.has(OFFRAMP_ITEM_IMPLICIT)) continue;
     bool bound = false;
@@ -338,18 +349,30 @@ void decideImplicitCopyouts(Region &region) {
       written |= binding.writes();
       writtenByOther |= binding.writes() && &its != &action;
     }
+    // A referent brings back by itself what is written through its pointer.
+    const auto isWrittenThrough = [&](const DataAction &other) {
+      return other.attached && storesIndirectly &&
+             (!other.has(OFFRAMP_ITEM_REFERENT) || (other.narrowed && other.copiesOut()));
+    };
     bool target = std::ranges::any_of(region.actions, [&](const DataAction &other) {
-      return other.isAttachedInto(action) ||
-             (other.attached && other.mapping == action.mapping && other.pointer != action.host);
+      return isWrittenThrough(other) &&
+             (other.isAttachedInto(action) ||
+              (other.mapping == action.mapping && other.pointer != action.host));
     });
     bool holdsTarget = std::ranges::any_of(region.actions, [&](const DataAction &other) {
-      // A referent that is const cannot be written through the pointer that it came with.
-      return other.isAttachedInto(action) &&
-             !(other.has(OFFRAMP_ITEM_REFERENT) && other.action == OFFRAMP_COPYIN);
+      return isWrittenThrough(other) && other.isAttachedInto(action);
     });
-    if (bound && !written && !target) action.flags |= OFFRAMP_ITEM_CONST;
+    const bool isReferent = action.has(OFFRAMP_ITEM_REFERENT);
+    written |= isReferent && action.attached && storesIndirectly;
+    written |= !bound && std::ranges::any_of(region.assembledParts, [&](const Region::Part &part) {
+      return part.host < action.end() && action.host < part.host + part.size;
+    });
+    // With no binding, nothing but its pointer leads there.
+    const bool isUnderstood = bound || isReferent || (action.attached && !storesIndirectly);
+    if (isUnderstood && !written && !target) action.flags |= OFFRAMP_ITEM_CONST;
     if (action.action == OFFRAMP_COPYIN && (writtenByOther || holdsTarget))
       action.action = OFFRAMP_COPY;
+    if (isReferent && action.copiesOut() && !region.queue->recording) watch(region, action);
   }
 }
 
@@ -432,6 +455,11 @@ std::span<const offramp_reach> Region::reaches() {
   return reachStorage;
 }
 
+bool Region::storesIndirectly() const {
+  const offramp_versioned_code *versioned = asVersioned(*code);
+  return !versioned || !(versioned->flags & OFFRAMP_NO_INDIRECT_STORES);
+}
+
 void bindArguments(Region &region, const offramp_item_value *values) {
   const offramp_region_code &code = *region.code;
   Context &context = region.connection->context;
@@ -444,6 +472,8 @@ void bindArguments(Region &region, const offramp_item_value *values) {
   region.measured = false;
   region.resultBytes = 0;
   region.runsAlone = false;
+  region.watchedParts.clear();
+  region.assembledStructs.clear();
 
   decodeItems(region.site->site, values, context.sharedMemory ? Rows::Skip : Rows::Expand,
               region.actions);
@@ -455,10 +485,12 @@ void bindArguments(Region &region, const offramp_item_value *values) {
     bindAttachedParts(region);
   writeDeviceWords(region);
   if (scalarsMayAlias(region)) placeScalars(region);
+  if (!region.assembledStructs.empty()) attachAssembled(region);
 
   bool anyCreated = false;
   for (const DataAction &action : region.actions) anyCreated |= action.created;
   if (anyCreated) decideImplicitCopyouts(region);
+  if (!region.watchedParts.empty()) readWatched(region);
 
   Queue &queue = *region.queue;
   if (region.resultBytes != 0 && !queue.slot.mailbox->coherent) {

@@ -28,7 +28,7 @@ std::string_view shapeOf(const DataAction &action) {
 /// What the device's copy of the pointer must hold, if its target is present.
 std::optional<gpuctx_address> deviceValueFor(Connection &connection, const DataAction &action) {
   uintptr_t value = valueAt(action.pointer);
-  if (action.mapping) return action.device + (value - action.host);
+  if (action.mapping || action.device) return action.device + (value - action.host);
   MappingView target = connection.find(action.host ? action.host : value, 1);
   if (value == 0) return std::nullopt;
   if (!action.host && action.has(OFFRAMP_ITEM_IMPLICIT) && !action.has(OFFRAMP_ITEM_VECTOR))
@@ -142,6 +142,18 @@ void Attachments::attach(Connection &connection, Queue &queue, std::span<DataAct
   if (changing) connection.batch.flush(queue);
 }
 
+void Attachments::attachInCopy(Connection &connection, Queue &queue, DataAction &action,
+                               const DataAction &copy) {
+  const std::optional<gpuctx_address> value = deviceValueFor(connection, action);
+  if (!value) return;
+  action.attached = true;
+  const gpuctx_address shift = *value - valueAt(action.pointer);
+  const uintptr_t end = std::min(action.pointer + pointersOf(action), copy.end());
+  for (uintptr_t each = action.pointer; each + pointerBytes <= end; each += pointerBytes)
+    connection.batch.uploadWord(queue, action, {0, copy.device + (each - copy.host), pointerBytes},
+                                valueAt(each) + shift);
+}
+
 void Attachments::detach(Connection &connection, Queue &queue, std::span<const DataAction> actions,
                          Detach how) {
   std::unique_lock changing(mutex, std::defer_lock);
@@ -183,6 +195,14 @@ std::vector<Attachments::Slot> Attachments::within(const Mapping &parent, uintpt
     ++each;
   }
   return slots;
+}
+
+std::vector<uintptr_t> Attachments::leadingInto(const DataAction &range) {
+  std::vector<uintptr_t> pointers;
+  std::shared_lock lock(mutex);
+  for (const auto &[pointer, entry] : entries)
+    if (entry.count != 0 && entry.hostValue - range.host < range.size) pointers.push_back(pointer);
+  return pointers;
 }
 
 void Attachments::forget(const Mapping &parent) {

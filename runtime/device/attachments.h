@@ -15,6 +15,9 @@ class Attachments {
 public:
   /// Attaches the pointer of each action that has one, if it and its target are present.
   void attach(Connection &connection, Queue &queue, std::span<DataAction> actions);
+  /// The same for a pointer in a snapshot, which needs no detaching. The caller flushes the batch.
+  static void attachInCopy(Connection &connection, Queue &queue, DataAction &action,
+                           const DataAction &copy);
 
   enum class Detach {
     One,
@@ -36,6 +39,9 @@ public:
   /// Those in a range of `parent`. Ahead of an upload, a pointer that the host has changed since
   /// it was attached is no longer attached.
   std::vector<Slot> within(const Mapping &parent, uintptr_t host, uint64_t size, bool uploading);
+
+  /// The host addresses of the attached pointers whose targets lie in the range.
+  std::vector<uintptr_t> leadingInto(const DataAction &range);
 
   /// `parent` has left the table.
   void forget(const Mapping &parent);

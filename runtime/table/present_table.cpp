@@ -57,7 +57,7 @@ MappingView PresentTable::searchByBase(uintptr_t pointer, const char *name) cons
     if (each->base == pointer && std::exchange(section, each)) return {};
   if (!section) return {};
   const Mapping *holder = firstOverlap(pointer, 1);
-  if (holder && (hasName(*holder) || (holder->host == pointer && !hasName(*section)))) return {};
+  if (holder && (holder->host == pointer || hasName(*holder))) return {};
   return viewOf(*section);
 }
 

@@ -110,6 +110,22 @@ uint8_t accessThrough(Argument &address, const RegionArgument &argument) {
          (argument.isRestrict ? OFFRAMP_ACCESS_RESTRICT : 0);
 }
 
+bool storesIndirectly(Function &entry) {
+  // A function that is out of sight may load a pointer from what it is given.
+  const auto isOutOfSight = [](const Access &access) {
+    const auto *call = dyn_cast<CallInst>(access.instruction);
+    if (access.pointer || !access.writes || call->onlyAccessesInaccessibleMemOrArgMem())
+      return false;
+    const Function *callee = call->getCalledFunction();
+    return !callee ||
+           (callee->isDeclaration() && !callee->getName().starts_with("__offramp_") &&
+            any_of(call->args(), [](Value *each) { return each->getType()->isPointerTy(); }));
+  };
+  return any_of(accessesThroughLoadedPointers(entry), std::mem_fn(&Access::writes)) ||
+         any_of(reachableFrom(entry),
+                [&](Function *each) { return any_of(accessesOf(*each), isOutOfSight); });
+}
+
 /// Clang gives an array with a short initialiser a packed type with no name.
 bool hasSeveralMembers(Type *type) {
   const auto *record = dyn_cast<StructType>(type);
@@ -178,6 +194,7 @@ Arguments analyseArguments(Function &entry, const Region &region,
     isWritten |= (access & OFFRAMP_ACCESS_WRITE) != 0;
   }
   result.canBeChecked = !usesLoadedPointers(entry);
+  result.storesIndirectly = storesIndirectly(entry);
   result.mayOverlap = isWritten && unrestricted > 1 && variables < unrestricted;
   return result;
 }

@@ -17,6 +17,8 @@ struct Arguments {
   bool canBeChecked = false;
   /// And there is some to rule out.
   bool mayOverlap = false;
+  /// It may store through a pointer that it has loaded.
+  bool storesIndirectly = true;
   /// A copy of the entry that leaves the exposed scalars in memory; null if there are none.
   llvm::Function *inPlace = nullptr;
 

@@ -120,7 +120,8 @@ public:
     GlobalVariable &code = *compiled.region->code;
     code.replaceInitializer(record<offramp_versioned_code>(
         {common, builder.getInt32(OFFRAMP_ABI_VERSION), builder.getInt32(variants.size()),
-         compiled.variantArray, array(pointers), builder.getInt64(pointers.size())}));
+         compiled.variantArray, array(pointers), builder.getInt32(pointers.size()),
+         builder.getInt32(arguments.storesIndirectly ? 0 : OFFRAMP_NO_INDIRECT_STORES)}));
     code.setConstant(true);
     code.setAlignment(Align(alignof(offramp_versioned_code)));
     // Only a code that is completed at link time has its site in another object.

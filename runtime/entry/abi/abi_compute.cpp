@@ -109,6 +109,7 @@ void runOnDevice(Region &region, const offramp_item_value *values, std::optional
   else if (!queue.synchronous())
     queue.startHeld();
   if (!region.assembledParts.empty()) returnParts(region);
+  if (!region.watchedParts.empty()) returnChanges(region);
 
   EventPair leaving(acc_ev_exit_data_start, queue, &region);
   leaveData(connection, queue, region.actions, Attachments::Detach::Lazily);

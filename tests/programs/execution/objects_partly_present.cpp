@@ -1,7 +1,9 @@
 // Only some members of a struct are present, or only what its pointers lead to.
 #include "checks.h"
 
+#include <atomic>
 #include <sys/mman.h>
+#include <thread>
 #include <unistd.h>
 #include <vector>
 
@@ -104,6 +106,95 @@ void queuesShareAMember() {
   EXPECT(large.cells[7] == 2 && large.cells[7 * n] == 2 && large.steps == 4);
 }
 
+struct Pair {
+  double first[n], second[n];
+  std::atomic<int> ticks;
+  void put(int i, double value) { first[i] = value; }
+} pair;
+
+void scatterFirst(const int *where) {
+#pragma acc parallel loop present(where[0 : n])
+  for (int i = 0; i < n; i++) pair.put(where[i], i);
+}
+
+void otherMembersAreLeftAlone() {
+  int where[n], ticks = 0;
+  for (int i = 0; i < n; i++) where[i] = 7 * i % n;
+#pragma acc data copy(pair.first) copyin(where)
+  {
+    for (int pass = 1; pass <= 20; pass++) {
+#pragma acc parallel loop async(2) copyout(pair.second)
+      for (int i = 0; i < n; i++) pair.second[i] = pass;
+      scatterFirst(where);
+#pragma acc wait
+      EXPECT(pair.second[5] == pass);
+    }
+    std::atomic<bool> isDone = false;
+    std::thread ticker([&] {
+      for (; !isDone; ticks++) pair.ticks++;
+    });
+    for (int pass = 0; pass < 50; pass++) scatterFirst(where);
+    isDone = true;
+    ticker.join();
+  }
+  EXPECT(pair.first[7] == 1 && pair.ticks == ticks);
+}
+
+struct Ring {
+  double slots[n], spare[n];
+  double *cursor, *overflow;
+  void put(int i, double value) { slots[i] = value; }
+  void add(int i) { overflow[i] = cursor[i] += slots[i]; }
+} ring;
+
+void pointersIntoItself() {
+  int where[n];
+  for (int i = 0; i < n; i++) where[i] = n - 1 - i;
+  ring.cursor = ring.slots, ring.overflow = ring.spare;
+#pragma acc data copy(ring.slots)
+  {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) ring.put(where[i], i);
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) ring.add(where[i]);
+  }
+  EXPECT(ring.slots[0] == 2 * (n - 1) && ring.spare[0] == ring.slots[0]);
+  EXPECT(ring.cursor == ring.slots && ring.overflow == ring.spare);
+#pragma acc data copy(ring.slots)
+  {
+    const Buffer view(ring.slots);
+#pragma acc parallel loop present(view)
+    for (int i = 0; i < n; i++) ring.put(where[i], 1), view[where[i]] += 2;
+  }
+  EXPECT(ring.slots[5] == 3);
+}
+
+struct Packet {
+  long count;
+  double payload[100000];
+};
+
+void blockShorterThanItsType() {
+  const size_t page = getpagesize();
+  auto *bytes = static_cast<char *>(
+      mmap(nullptr, sizeof(Packet), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  mprotect(bytes, page, PROT_READ | PROT_WRITE);
+  auto *packet = reinterpret_cast<Packet *>(bytes);
+  auto *words = reinterpret_cast<long *>(bytes);
+  int where[n];
+  for (int i = 0; i < n; i++) where[i] = i;
+  const auto count = [&](Packet *in) {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) in->payload[where[i]] += 1;
+  };
+#pragma acc data copy(bytes[0 : page])
+  count(packet);
+#pragma acc data copy(words[0 : n + 1])
+  count(packet);
+  EXPECT(packet->payload[5] == 2);
+  munmap(bytes, sizeof(Packet));
+}
+
 struct Grid {
   int count;
   double *u;
@@ -164,6 +255,9 @@ int main() {
   absentMembers();
   presentMemberObject();
   queuesShareAMember();
+  otherMembersAreLeftAlone();
+  pointersIntoItself();
+  blockShorterThanItsType();
   structBehindAPointer();
   maskedStencil();
   vectorGrownOutOfReach();

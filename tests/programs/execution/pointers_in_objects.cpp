@@ -63,6 +63,39 @@ void referenceMembers() {
   EXPECT(u[9] == 45 && total == 2 * n);
 }
 
+struct Clock {
+  double step = 2;
+  int ticks = 0, visits = 0;
+};
+
+struct Timer {
+  std::unique_ptr<Clock> clock = std::make_unique<Clock>();
+
+  void read(double *into) {
+#pragma acc parallel loop async(1) present(into[0 : n])
+    for (int i = 0; i < n; i++) into[i] += clock->step;
+  }
+  void visit() {
+#pragma acc serial async(1)
+    clock->visits++;
+  }
+};
+
+void hostChangesAReferent() {
+  Timer timer;
+  double sums[n] = {};
+#pragma acc data copy(sums)
+  {
+    for (int pass = 0; pass < 20; pass++) {
+      if (pass % 5 == 0) timer.visit();
+      timer.read(sums);
+      timer.clock->ticks++;
+    }
+#pragma acc wait
+  }
+  EXPECT(sums[9] == 40 && timer.clock->ticks == 20 && timer.clock->visits == 4);
+}
+
 struct View {
   double *values;
   double &at(int i) const { return values[i]; }
@@ -119,12 +152,32 @@ void pointerInItsNeighbour() {
   EXPECT(both[0] == 1 && both[n] == 1 && both[2 * n - 1] == 1);
 }
 
+void scatterBelowSection(double *into, const int *where, int first) {
+#pragma acc data copy(into[first : n])
+  scatter(into, where);
+}
+
+void pointerBelowItsSection() {
+  double all[3 * n] = {};
+  int where[n];
+  for (int i = 0; i < n; i++) where[i] = i;
+#pragma acc data copy(all[0 : n + 10])
+  {
+    scatterBelowSection(all, where, n + 10);
+    scatterBelowSection(all, where, 2 * n);
+    scatterBelowSection(all + 10, where, n);
+  }
+  EXPECT(all[0] == 2 && all[10] == 3 && all[n] == 1 && all[n + 10] == 0);
+}
+
 } // namespace
 
 int main() {
   smartPointers();
   referenceMembers();
+  hostChangesAReferent();
   indirectUses();
   pointerInItsNeighbour();
+  pointerBelowItsSection();
   return failures != 0;
 }
