@@ -254,6 +254,62 @@ WORKLOAD(bucket_slots) {
   DROP(slot);
 }
 
+WORKLOAD(few_long_columns) {
+  int n = side;
+  ARRAY(double, u, (long)n *n);
+  TIMED {
+#pragma acc kernels
+    for (int j = 1; j < n; j++)
+      for (int i = 0; i < n; i++) u[j * n + i] = (u[j * n + i] + u[(j - 1) * n + i]) / 2;
+  }
+  REPORT(u, 16L * n * n);
+}
+
+WORKLOAD(systems_of_5) {
+  long n = cells / 30;
+  ARRAY(double, a, n * 25);
+  ARRAY(double, b, n * 5);
+  TIMED {
+#pragma acc parallel loop
+    for (long s = 0; s < n; s++) {
+      double m[5][5], x[5];
+      for (int i = 0; i < 5; i++) {
+        x[i] = b[s * 5 + i];
+        for (int j = 0; j < 5; j++) m[i][j] = a[s * 25 + i * 5 + j] + 5 * (i == j);
+      }
+      for (int k = 0; k < 5; k++)
+        for (int i = k + 1; i < 5; i++) {
+          double factor = m[i][k] / m[k][k];
+          for (int j = k + 1; j < 5; j++) m[i][j] -= factor * m[k][j];
+          x[i] -= factor * x[k];
+        }
+      for (int i = 0; i < 5; i++) b[s * 5 + i] = 5 * x[i] / m[i][i];
+    }
+  }
+  REPORT(b, 280 * n);
+  DROP(a);
+}
+
+WORKLOAD(counts_and_sums) {
+  long n = cells;
+  ARRAY(double, x, n);
+  INPUT(int, count, 100, 0);
+  INPUT(double, sum, 100, 0);
+  TIMED {
+#pragma acc parallel loop
+    for (long i = 0; i < n; i++) {
+      int bin = (int)(x[i] * 100);
+#pragma acc atomic
+      count[bin]++;
+#pragma acc atomic
+      sum[bin] += x[i];
+    }
+  }
+  REPORT(sum, 8 * n);
+  DROP(x);
+  DROP(count);
+}
+
 int main(int argc, char **argv) {
   static const Workload all[] = {
       LISTED(transpose_add),  LISTED(transpose_rows),   LISTED(permute_3),
@@ -261,6 +317,7 @@ int main(int argc, char **argv) {
       LISTED(move_particles), LISTED(small_matrices),   LISTED(columns_of_20),
       LISTED(columns_of_72),  LISTED(columns_any_size), LISTED(deposit_sorted),
       LISTED(deposit_random), LISTED(compact),          LISTED(atomic_total),
-      LISTED(wide_histogram), LISTED(bucket_slots)};
+      LISTED(wide_histogram), LISTED(bucket_slots),     LISTED(few_long_columns),
+      LISTED(systems_of_5),   LISTED(counts_and_sums)};
   return run_kinds(argc, argv, all, sizeof all / sizeof *all);
 }

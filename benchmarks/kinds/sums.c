@@ -246,12 +246,53 @@ WORKLOAD(centre_columns) {
   REPORT(a, 24L * rows * columns);
 }
 
+WORKLOAD(gram_matrix) {
+  int m = 6 + (side < 0);
+  long n = cells / m;
+  ARRAY(float, a, n *m);
+  ARRAY(float, b, n *m);
+  ARRAY(double, g, m *m);
+  TIMED {
+#pragma acc parallel loop collapse(2)
+    for (int i = 0; i < m; i++)
+      for (int j = 0; j < m; j++) {
+        double sum = 0;
+        for (long r = 0; r < n; r++) sum += a[i * n + r] * b[j * n + r];
+        g[i * m + j] = sum;
+      }
+  }
+  REPORT(g, 8 * n * m);
+  DROP(a);
+  DROP(b);
+}
+
+WORKLOAD(batched_rows_of_14) {
+  int m = 14 + (side < 0);
+  long n = cells / m / m;
+  ARRAY(double, a, n * m * m);
+  ARRAY(double, x, n *m);
+  ARRAY(double, y, n *m);
+  TIMED {
+#pragma acc parallel loop collapse(2)
+    for (long b = 0; b < n; b++)
+      for (int i = 0; i < m; i++) {
+        double sum = 0;
+        for (int j = 0; j < m; j++) sum += a[(b * m + i) * m + j] * x[b * m + j];
+        y[b * m + i] = sum;
+      }
+  }
+  REPORT(y, 8 * n * m * (m + 2));
+  DROP(a);
+  DROP(x);
+}
+
 int main(int argc, char **argv) {
   static const Workload all[] = {
-      LISTED(few_row_sums),     LISTED(column_maxima),    LISTED(matrix_vector),
-      LISTED(vector_matrix),    LISTED(rows_of_24),       LISTED(rows_of_300),
-      LISTED(rows_of_5000),     LISTED(gather_40),        LISTED(product_transposed),
-      LISTED(product_in_place), LISTED(nearest_any_size), LISTED(contraction_6),
-      LISTED(product_triangle), LISTED(centre_columns)};
+      LISTED(few_row_sums),      LISTED(column_maxima),    LISTED(matrix_vector),
+      LISTED(vector_matrix),     LISTED(rows_of_24),       LISTED(rows_of_300),
+      LISTED(rows_of_5000),      LISTED(gather_40),        LISTED(product_transposed),
+      LISTED(product_in_place),  LISTED(nearest_any_size), LISTED(contraction_6),
+      LISTED(product_triangle),  LISTED(centre_columns),   LISTED(gram_matrix),
+      LISTED(batched_rows_of_14)};
   return run_kinds(argc, argv, all, sizeof all / sizeof *all);
 }

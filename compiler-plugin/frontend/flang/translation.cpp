@@ -155,6 +155,7 @@ bool Translation::lower(ModuleOp module, const Context &context) {
   for (const func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
     if (!deviceCode.contains(function)) mapReallocations(unit, function);
   defineConstructor(unit);
+  if (unit.diagnostics.hasErrors) return false;
   rebaseShiftedArrays(module);
   return moveAutomaticArraysToHeap(module, deviceCode) &&
          (deviceCode.empty() || expandArraySyntax(module, deviceCode.getArrayRef()));

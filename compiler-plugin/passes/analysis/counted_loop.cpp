@@ -1,7 +1,6 @@
 #include "passes/analysis/counted_loop.h"
 
 #include "contract/markers.h"
-#include "passes/ir/slice.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/Utils/Local.h>
@@ -209,24 +208,6 @@ std::optional<CountedLoop> analyseCountedLoop(Loop &loop) {
   }
   if (!counted.count) return std::nullopt;
   return counted;
-}
-
-bool mayWrapBelowZero(Value *count, unsigned depth) {
-  using namespace PatternMatch;
-  constexpr unsigned deepest = 6;
-  auto *instruction = dyn_cast<Instruction>(count);
-  if (!instruction || depth == deepest || !isPortableArithmetic(*instruction)) return false;
-  // The test that clamps a count to 0 has the bounds for its operands.
-  if (match(count, m_c_Select(m_Zero(), m_Value())))
-    return mayWrapBelowZero(instruction->getOperand(0), depth + 1);
-  if (auto *test = dyn_cast<ICmpInst>(count);
-      (test && test->isSigned()) || match(count, m_SMax(m_Value(), m_Value())))
-    return false;
-  const bool subtracts =
-      match(count, m_Sub(m_Value(), m_Value())) || match(count, m_Add(m_Value(), m_Negative()));
-  return (subtracts && !instruction->hasNoSignedWrap()) ||
-         any_of(instruction->operands(),
-                [&](Value *each) { return mayWrapBelowZero(each, depth + 1); });
 }
 
 Value *inductionValue(IRBuilderBase &builder, Value *start, Value *step, Value *iteration) {

@@ -40,10 +40,6 @@ llvm::CallInst *loopMarker(const llvm::Loop &loop);
 /// May add the count's instructions to the preheader.
 std::optional<CountedLoop> analyseCountedLoop(llvm::Loop &loop);
 
-/// Whether a count has an unsigned bound such as `m - 1`. That may wrap where the loop is not
-/// reached, and would then be huge.
-bool mayWrapBelowZero(llvm::Value *count, unsigned depth = 0);
-
 /// `start + iteration * step`, for an i64 iteration.
 llvm::Value *inductionValue(llvm::IRBuilderBase &builder, llvm::Value *start, llvm::Value *step,
                             llvm::Value *iteration);

@@ -5,6 +5,8 @@
 #include "passes/ir/slice.h"
 #include "passes/plan/hoister.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 #include <numeric>
 
 using namespace llvm;
@@ -47,12 +49,59 @@ bool continuesOneOf(CallInst &inner, ArrayRef<LoopReduction> reductions) {
   });
 }
 
-/// Whether a test between the loops may be what keeps the count of `inner` from wrapping.
-bool mayHideWrappedCount(Loop &inner, const Loop &outermost, Loops &loops) {
-  for (const Loop *loop = &inner; loop != &outermost; loop = loop->getParentLoop())
-    if (!loops.runsInEveryIteration(*loop->getHeader(), *loop->getParentLoop()))
-      return mayWrapBelowZero(loops.counted(inner)->count);
-  return false;
+/// A test on the way to an inner loop, and whether that way is taken if it holds.
+using Guard = std::pair<Value *, bool>;
+
+/// The tests that must have passed for `loop` to run, and that can be made before `outermost`.
+/// Returns whether nothing else decides that.
+bool findGuards(Loop &loop, Loop &outermost, Loops &loops, SmallVectorImpl<Guard> &guards) {
+  const DominatorTree &dominators = loops.dominators();
+  Hoister hoister(outermost, loops, false);
+  bool areAll = true;
+  for (const DomTreeNode *node = dominators.getNode(loop.getHeader())->getIDom();
+       outermost.contains(node->getBlock()); node = node->getIDom()) {
+    BasicBlock *block = node->getBlock();
+    if (block->getSingleSuccessor() || loops.info().isLoopHeader(block)) continue;
+    auto *test = dyn_cast<BranchInst>(block->getTerminator());
+    const size_t known = guards.size();
+    for (const unsigned side : {0U, 1U})
+      if (test && hoister.can(test->getCondition()) &&
+          dominators.dominates(BasicBlockEdge(block, test->getSuccessor(side)), loop.getHeader()))
+        guards.emplace_back(test->getCondition(), side == 0);
+    areAll &= guards.size() > known ||
+              loops.runsInEveryIteration(*loop.getHeader(), *loops.info().getLoopFor(block));
+  }
+  return areAll;
+}
+
+/// Whether the count is 0, and not huge, where signed bounds leave the loop empty.
+bool isClamped(Value *count) {
+  using namespace PatternMatch;
+  CmpPredicate predicate;
+  match(count, m_ZExtOrSExt(m_Value(count)));
+  return isa<Constant>(count) || match(count, m_SMax(m_Value(), m_NonNegative())) ||
+         (match(count, m_c_Select(m_Zero(), m_Value())) &&
+          match(count, m_Select(m_ICmp(predicate, m_Value(), m_Value()), m_Value(), m_Value())) &&
+          ICmpInst::isSigned(predicate));
+}
+
+/// A test around a loop, such as `if (m > 0)`, may be what keeps a count of `m - 1` from wrapping.
+bool canHoistCount(Loop &loop, Loop &outermost, Loops &loops) {
+  SmallVector<Guard> guards;
+  return isClamped(loops.counted(loop)->count) || findGuards(loop, outermost, loops, guards);
+}
+
+Value *hoistCount(Loop &loop, Loop &outermost, Loops &loops) {
+  Value *count = Hoister(outermost, loops, true).hoist(loops.counted(loop)->count);
+  if (isa<Constant>(count)) return count;
+  SmallVector<Guard> guards;
+  findGuards(loop, outermost, loops, guards);
+  IRBuilder<> builder(outermost.getLoopPreheader()->getTerminator());
+  Value *zero = Constant::getNullValue(count->getType());
+  for (const auto [test, holds] : guards)
+    count = builder.CreateSelect(builder.CreateFreeze(Hoister(outermost, loops, false).hoist(test)),
+                                 holds ? count : zero, holds ? zero : count);
+  return count;
 }
 
 } // namespace
@@ -67,7 +116,7 @@ bool canJoin(ArrayRef<Loop *> nest, Loop &inner, bool promised, ArrayRef<LoopRed
   Loop &outer = *nest.back();
   if (!Hoister(*nest.front(), loops, promised).can(loops.counted(inner)->count) ||
       !scalarsPassThrough(outer, inner, loops) ||
-      (!promised && mayHideWrappedCount(inner, *nest.front(), loops)))
+      (!promised && !canHoistCount(inner, *nest.front(), loops)))
     return false;
   // The user has promised that the loads which give the inner loop's bounds do not change.
   SmallPtrSet<const Value *, 4> bounds;
@@ -112,7 +161,7 @@ void enlist(ArrayRef<Loop *> nest, Draft &draft, Loops &loops) {
     member.header = loop->getHeader();
     member.latch = loop->getLoopLatch();
     member.exit = counted.exit;
-    member.count = Hoister(outermost, loops, true).hoist(counted.count);
+    member.count = hoistCount(*loop, outermost, loops);
     member.iteration = new FreezeInst(PoisonValue::get(member.count->getType()), "iteration",
                                       draft.entry->getFirstInsertionPt());
     Hoister hoister(outermost, loops, false);

@@ -28,6 +28,17 @@ struct Control {
   MDNode *identity = nullptr;
 };
 
+bool mayWrapBelowZero(Value *count, unsigned depth = 0) {
+  constexpr unsigned deepest = 6;
+  auto *instruction = dyn_cast<Instruction>(count);
+  if (!instruction || depth == deepest || !isPortableArithmetic(*instruction)) return false;
+  const bool subtracts =
+      match(count, m_Sub(m_Value(), m_Value())) || match(count, m_Add(m_Value(), m_Negative()));
+  return (subtracts && !instruction->hasNoSignedWrap()) ||
+         any_of(instruction->operands(),
+                [&](Value *each) { return mayWrapBelowZero(each, depth + 1); });
+}
+
 class Interchanger {
 public:
   Interchanger(Loop &outer, Subscripts &subscripts, Prover::Mode proofs)

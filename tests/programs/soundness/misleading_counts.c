@@ -74,6 +74,16 @@ static void guarded_wraps(size_t width, int mode) {
   for (size_t i = 0; i < SIDE; i++)
     if (width > 0)
       for (size_t j = 0; j < width - 1; j++) product[i][j] = -1;
+#pragma acc parallel loop copy(product)
+  for (int i = 0; i < SIDE; i++)
+    if (mode > 0)
+#pragma acc loop
+      for (long j = 1; j != mode - 2; j++) product[i][j] = -1;
+#pragma acc parallel loop copy(product)
+  for (int i = 0; i < SIDE; i++)
+    if (i < mode)
+#pragma acc loop
+      for (size_t j = 0; j < (size_t)(mode - 1); j++) product[i][j] = -1;
   EXPECT(product[0][0] == 0 && product[0][1] == 0);
 }
 

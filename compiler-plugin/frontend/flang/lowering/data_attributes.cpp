@@ -175,7 +175,10 @@ private:
   }
 
   /// A `kernels` construct takes a scalar from the device, where another may have left its result.
+  /// Only for a local variable are those all in sight.
   bool isSetByRegion(const Variable &scalar) const {
+    hlfir::DeclareOp root = scalar.root;
+    if (!root.getMemref().getDefiningOp<fir::AllocaOp>()) return true;
     return llvm::any_of(procedure.calls, [&](const auto &each) {
       const auto &[index, calls] = each;
       return calls.begin && unit.source.constructs[index].isCompute() &&

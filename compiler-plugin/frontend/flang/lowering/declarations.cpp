@@ -100,12 +100,12 @@ void beginDeclared(Procedure &procedure, acc::DeclareEnterOp enter) {
         {designator, action ? VisibleClause::Mapped : VisibleClause::DevicePointer});
     Layout layout = layoutOf(emit, *variable);
     if (layout.isAssumedSize) layout.extents.clear();
-    narrowToSection(emit, clause, layout);
-    if (action) site.add(makeItem(emit, designator, layout, *action));
-    // A saved variable keeps its value between calls, on the device too.
+    // A saved variable keeps its value between calls, on the device too, whatever the section.
     if ((action == OFFRAMP_CREATE || action == OFFRAMP_DEVICE_RESIDENT) && !layout.descriptor &&
         isSavedBy(procedure.function, *variable))
       saved.add(makeItem(emit, designator, layout, OFFRAMP_CREATE));
+    narrowToSection(emit, clause, layout);
+    if (action) site.add(makeItem(emit, designator, layout, *action));
   }
   if (!saved.items.empty()) saved.call(emit, marker::directive);
   const Value scope = emit.local(emit.getI64Type());
@@ -163,7 +163,7 @@ bool isOpenAcc(Operation *operation) {
   return isa_and_nonnull<acc::OpenACCDialect>(operation->getDialect());
 }
 
-void declareGlobal(Emitter &emit, acc::GlobalConstructorOp constructor) {
+void declareGlobal(Unit &unit, Emitter &emit, acc::GlobalConstructorOp constructor) {
   constructor.walk([&](fir::AddrOfOp address) {
     auto global = emit.getModule().lookupSymbol<fir::GlobalOp>(address.getSymbol());
     const auto clause = global->getAttrOfType<acc::DeclareAttr>(acc::getDeclareAttrName());
@@ -171,6 +171,10 @@ void declareGlobal(Emitter &emit, acc::GlobalConstructorOp constructor) {
     const offramp_action action =
         clause ? actionOf(clause.getDataClause().getValue()).value_or(OFFRAMP_LINK)
                : OFFRAMP_CREATE;
+    if (action == OFFRAMP_COPY || action == OFFRAMP_COPYOUT)
+      unit.diagnostics.error(placeOf(constructor.getLoc()),
+                             "'declare' cannot copy a common block back at each return; name its "
+                             "members, or use a 'data' construct");
     site.add({{fir::NameUniquer::deconstruct(global.getSymName()).second.name, action,
                scalarTypeOf(fir::unwrapSequenceType(global.getType()))},
               {},
@@ -240,10 +244,11 @@ void lowerDeclares(Procedure &procedure) {
 
 bool isDeclared(const Unit &unit, const Variable &variable) {
   if (!variable.components.empty()) return false;
-  // Flang marks a common block as a whole.
+  // Flang marks a common block as a whole. With `copyin`, a procedure expects the host's scalars.
   if (const StringRef symbol = variable.global(); variable.root.getStorage() && !symbol.empty())
-    if (SymbolTable::lookupSymbolIn(unit.module, symbol)->hasAttr(acc::getDeclareAttrName()))
-      return true;
+    if (const auto clause = SymbolTable::lookupSymbolIn(unit.module, symbol)
+                                ->getAttrOfType<acc::DeclareAttr>(acc::getDeclareAttrName()))
+      return actionOf(clause.getDataClause().getValue()) != OFFRAMP_COPYIN;
   const auto name = fir::NameUniquer::deconstruct(variable.root.getUniqName()).second;
   return !name.modules.empty() && name.procs.empty() &&
          unit.context.declared.contains(name.modules.back() + "%" + name.name);
@@ -310,7 +315,8 @@ void defineConstructor(Unit &unit) {
     emit.call("offramp_read_uploads_early", {}, {});
 
   for (Operation &operation : llvm::make_early_inc_range(*unit.module.getBody())) {
-    if (auto global = dyn_cast<acc::GlobalConstructorOp>(operation)) declareGlobal(emit, global);
+    if (auto global = dyn_cast<acc::GlobalConstructorOp>(operation))
+      declareGlobal(unit, emit, global);
     if (isOpenAcc(&operation)) operation.erase();
   }
 }
