@@ -1,6 +1,7 @@
 #include "passes/schedule/candidates.h"
 
 #include "contract/stable_sort.h"
+#include "passes/schedule/prefetch.h"
 #include "passes/schedule/schedule_check.h"
 #include "passes/schedule/staging_plan.h"
 #include "passes/schedule/tuning.h"
@@ -250,6 +251,40 @@ std::vector<Schedule> tiledCandidates(const CostModel &model, ArrayRef<unsigned>
       }
     }
   return candidates;
+}
+
+bool jamResults(NestSchedule &results, const LoopTree &tree) {
+  constexpr uint64_t side = 4;
+  if (results.order.size() < 2) return false;
+  for (const size_t position : {0, 1}) {
+    const unsigned loop = results.order[position], other = results.order[1 - position];
+    if (none_of(tree.groups, [&](const ReferenceGroup &group) {
+          return group.loop && group.movesAlong(other) && !group.movesAlong(loop);
+        }))
+      return false;
+    results.jams[position] =
+        Jam::ofNeighbours(std::clamp<uint64_t>(tree.loops[loop].count.value_or(side), 1, side));
+  }
+  return results.jammed() > 1;
+}
+
+unsigned addPrefetching(Schedule &schedule, const CostModel &model, unsigned most) {
+  NestSchedule &nest = schedule.nests.front();
+  std::map<unsigned, unsigned> words;
+  for (const Prefetch &each : findPrefetches(model.tree)) {
+    if (!model.isStreamed(*each.group) || model.isScattered(*each.group, nest, schedule)) return 0;
+    // The address of an element that is stored again lasts too.
+    if (!each.source)
+      words[*each.group->loop] += divideCeil(each.group->size, 4) + (each.group->writes() ? 2 : 0);
+  }
+  if (words.empty()) return 0;
+  const unsigned widest = *max_element(make_second_range(words));
+  nest.jams = {};
+  nest.prefetch = bit_floor(std::min(
+      {most, tuning::mostPrefetchedWords / widest,
+       static_cast<unsigned>(tuning::mostUnrolledInstructions / model.workload.codeSize(nest))}));
+  // ptxas needs twice the words, or it spills.
+  return nest.prefetch > 1 ? 2 * widest * nest.prefetch : 0;
 }
 
 bool sharesShortRuns(const PieceForms &forms) {

@@ -19,6 +19,14 @@ std::vector<NestSchedule> jammedCandidates(const CostModel &model, bool maySpanG
 std::vector<Schedule> tiledCandidates(const CostModel &model, llvm::ArrayRef<unsigned> stageable,
                                       llvm::ArrayRef<unsigned> required);
 
+/// For split sums whose operands each belong to a row or a column of results, as in a Gram matrix:
+/// jams a block of results, which share their loads. Returns whether the nest is of that kind.
+bool jamResults(NestSchedule &results, const LoopTree &tree);
+
+/// Lets the only nest take the loads of up to `most` iterations at a time, if it streams in
+/// sequential loops. Returns the registers that this adds, or 0 if it does not apply.
+unsigned addPrefetching(Schedule &schedule, const CostModel &model, unsigned most);
+
 NestSchedule cpuCandidate(const CostModel &model);
 
 /// Whether the inner loops only read what all iterations share, in runs too short for the

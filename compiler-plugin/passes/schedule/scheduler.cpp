@@ -236,28 +236,14 @@ private:
     hasSmallTiles = true;
   }
 
-  /// Where each operand of the terms belongs to a row or a column of results, as in a Gram matrix,
-  /// a block of results shares its loads.
   void takeSplitProduct(Weighed split) {
-    constexpr uint64_t side = 4;
     constexpr unsigned termsAtOnce = 4, mostRegisters = 128;
-    const LoopTree &tree = *forms.rolled;
+    const CostModel &model = modelOf(*forms.rolled);
     NestSchedule &results = split.schedule.nests.front(), &terms = split.schedule.nests.back();
-    if (results.order.size() < 2 || terms.order.size() != 1) return;
-    for (const size_t position : {0, 1}) {
-      const unsigned loop = results.order[position], other = results.order[1 - position];
-      if (none_of(tree.groups, [&](const ReferenceGroup &group) {
-            return group.loop && group.movesAlong(other) && !group.movesAlong(loop);
-          }))
-        return;
-      results.jams[position] =
-          Jam::ofNeighbours(std::clamp<uint64_t>(tree.loops[loop].count.value_or(side), 1, side));
-    }
-    terms.unroll = termsAtOnce;
-    const CostModel &model = modelOf(tree);
-    if (model.estimate(results, {}).registers > mostRegisters || results.jammed() == 1 ||
-        !fits(model, results, {}))
+    if (terms.order.size() != 1 || !jamResults(results, model.tree) || !fits(model, results, {}) ||
+        model.estimate(results, {}).registers > mostRegisters)
       return;
+    terms.unroll = termsAtOnce;
     split.estimate.registers = mostRegisters;
     takeIfLegal(split);
   }
@@ -286,29 +272,13 @@ private:
     takeIfLegal(split);
   }
 
-  /// The same with its loads in batches, if the nest streams in sequential loops.
   std::optional<Weighed> prefetching(Weighed weighed, unsigned most) {
-    const CostModel &model = modelOf(*forms.find(weighed.schedule.inner)->soleTree());
-    NestSchedule &nest = weighed.schedule.nests.front();
-    std::map<unsigned, int64_t> words;
-    for (const Prefetch &each : findPrefetches(model.tree)) {
-      if (!model.isStreamed(*each.group) || model.isScattered(*each.group, nest, weighed.schedule))
-        return std::nullopt;
-      // The address of an element that is stored again lasts too.
-      if (!each.source)
-        words[*each.group->loop] +=
-            divideCeil(each.group->size, 4) + (each.group->writes() ? 2 : 0);
-    }
-    if (words.empty()) return std::nullopt;
-    const int64_t widest = *max_element(make_second_range(words));
-    nest.jams = {};
-    nest.prefetch = bit_floor(std::min<unsigned>(
-        {most, static_cast<unsigned>(tuning::mostPrefetchedWords / widest),
-         static_cast<unsigned>(tuning::mostUnrolledInstructions / model.workload.codeSize(nest))}));
-    // ptxas needs twice the words, or it spills.
-    weighed.estimate.registers = model.estimate(nest, weighed.schedule).registers +
-                                 static_cast<double>(2 * widest * nest.prefetch);
-    return nest.prefetch > 1 && isLegal(weighed.schedule) ? std::optional(weighed) : std::nullopt;
+    Schedule &schedule = weighed.schedule;
+    const CostModel &model = modelOf(*forms.find(schedule.inner)->soleTree());
+    const unsigned added = addPrefetching(schedule, model, most);
+    if (added == 0 || !isLegal(schedule)) return std::nullopt;
+    weighed.estimate.registers = model.estimate(schedule.nests.front(), schedule).registers + added;
+    return weighed;
   }
 
   /// A few long recurrences cannot be shared out, as sums can. So each thread must have many loads
