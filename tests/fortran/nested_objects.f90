@@ -50,9 +50,11 @@ contains
     end do
   end subroutine
 
-  subroutine shift(patches, j, k)
+  subroutine shift(patches, to, from)
     type(patch) :: patches(0:1)
-    integer :: j, k, i
+    integer :: to, from, j, k, i
+    j = to
+    k = from
     !$acc kernels
     patches(j)%v(2:) = 2 * patches(k)%v(:2)
     do i = 2, 3

@@ -103,8 +103,8 @@ double carriedWordsOf(const ReferenceGroup &group, NestSchedule nest, const Thre
   const double words = std::max(static_cast<double>(group.size) / 4, 1.0);
   if (rows == 1 || group.loop) return 0;
   if (static_cast<double>(group.usualMembers.size()) * words <= smallWindowWords)
-    return group.members.front().access.instruction->getType()->isIntegerTy()
-               ? liveIntegerShare * words * cellsOf(group, &Access::reads, nest, threads)
+    return group.fields().first != group.fields().second
+               ? liveRecordShare * words * cellsOf(group, &Access::reads, nest, threads)
                : 0;
   nest.jams[1] = {};
   const double window = cellsOf(group, &Access::reads, nest, threads);

@@ -69,9 +69,9 @@ inline constexpr double freeRows = 12;
 /// For a window of up to this many words, ptxas fits the rows that a jam shares into the registers
 /// for loads in flight. With 9 x 9 doubles and a jam of 16, it spilled 1,620 bytes.
 inline constexpr double smallWindowWords = 56;
-/// Integer sums are reassociated, which keeps this share of a jam's loads in registers. A blur of
-/// three channels of bytes took 1,400 us with 162 loads, as it spilled, and 400 us with 90.
-inline constexpr double liveIntegerShare = 0.6;
+/// The loads of a record's fields move together, which keeps this share of a jam's in registers. A
+/// blur of three channels took 1,400 us with 162 loads, as it spilled, and 400 us with 90.
+inline constexpr double liveRecordShare = 0.6;
 
 // ---- Limits of the transformations ----
 
