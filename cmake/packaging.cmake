@@ -38,7 +38,8 @@ foreach(library offramp gpucontext)
 endforeach()
 
 # The manual keeps its place in the tree, beside the files that it links to.
-install(DIRECTORY docs examples DESTINATION share/doc/offramp PATTERN man EXCLUDE)
+install(DIRECTORY docs examples DESTINATION share/doc/offramp USE_SOURCE_PERMISSIONS
+  PATTERN man EXCLUDE)
 foreach(file README.md CONTRIBUTING.md include/offramp/abi.h tests/runtime/tools/event_printer.c)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${file} DESTINATION share/doc/offramp/${folder})

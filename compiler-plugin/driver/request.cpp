@@ -17,7 +17,7 @@ constexpr const char *flagSummary = R"(OpenACC flags, besides those of the compi
   -acc[=TYPE], -ta=TYPE      also follow the habits of NVIDIA's compilers. TYPE is gpu, or the
                              default device: multicore, host, nvidia, opencl or emulated
   -gpu=ccNN,lineinfo,nofma   embed machine code; keep line tables; do not fuse multiply-adds
-  -gpu=managed, mem:unified  the host and the device share the heap, or all memory
+  -gpu=managed, mem:unified  the host and the device share the heap, or all memory; not offramp-fc
   -Minfo[=accel]             report each region's data moves and each loop's schedule
   -Msafeptr                  promise that different pointers do not overlap
   -fast, -mp, -tp=CPU        the same as -O3, -fopenmp and -march=CPU

@@ -92,7 +92,7 @@ Report reportBinary(const std::string &path) {
   if (calls("offramp_launch") || calls("offramp_launch_variant"))
     for (const char *type : {"multicore", "emulated"})
       targets.push_back({{"type", type}, {"code", "CPU code"}});
-  if (calls("offramp_compute") || calls("GOACC_parallel_keyed"))
+  if (calls("offramp_compute") || calls("offramp_compute_in_run") || calls("GOACC_parallel_keyed"))
     targets.push_back({{"type", "host"}, {"code", "CPU code"}});
 
   Report report = {

@@ -7,7 +7,9 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-std::string quoted(StringRef name) { return name.empty() ? "a loop" : ("'" + name + "'").str(); }
+std::string quoted(StringRef name) {
+  return name.empty() ? "an unnamed loop" : ("'" + name + "'").str();
+}
 
 std::string levelsOf(const Nest &nest, const NestSchedule &schedule, unsigned loop) {
   const Distribution &shared = nest.distribution;

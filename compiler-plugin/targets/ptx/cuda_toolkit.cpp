@@ -151,7 +151,16 @@ Expected<std::string> assemblePtx(StringRef ptx, unsigned architecture) {
   SmallVector<StringRef> arguments{*program, flag, "-suppress-stack-size-warning",
                                    input,    "-o", output};
   if (ptx.contains("\t.loc\t")) arguments.push_back("-lineinfo");
-  if (sys::ExecuteAndWait(*program, arguments) != 0) return createStringError(*program + " failed");
+  // The caller may do without machine code, and then the user should hear nothing.
+  SmallString<128> log;
+  if (const auto error = sys::fs::createTemporaryFile("offramp", "log", log))
+    return errorCodeToError(error);
+  const FileRemover logRemover(log);
+  if (sys::ExecuteAndWait(*program, arguments, std::nullopt,
+                          {std::nullopt, std::nullopt, log.str()}) != 0) {
+    const auto said = MemoryBuffer::getFile(log);
+    return createStringError(*program + " failed: " + (said ? (*said)->getBuffer().trim() : ""));
+  }
   const auto binary = MemoryBuffer::getFile(output);
   if (!binary) return errorCodeToError(binary.getError());
   return (*binary)->getBuffer().str();
