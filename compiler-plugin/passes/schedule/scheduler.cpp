@@ -445,7 +445,10 @@ private:
       takeTiled(tiled, general.time(), isCached);
     }
     takeSpecial(general);
-    if (general.estimate.registers > tuning::mostAdaptiveRegisters &&
+    // A kernel that decides on a jam of its fourth loop by itself took 218 us, against 190.
+    const bool isDeep =
+        !general.schedule.nests.empty() && general.schedule.nests.front().jams.back().count > 1;
+    if ((general.estimate.registers > tuning::mostAdaptiveRegisters || isDeep) &&
         general.schedule.atomics == Atomics::Plain && !context.hasFixedGangs &&
         forms.find(general.schedule.inner)->soleTree() &&
         general.schedule.nests.front().jammed() > 1) {
