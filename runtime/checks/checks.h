@@ -54,7 +54,6 @@ template <void (*before)(Region &), void (*after)(Region &)> void registerAround
 const Label &here(const char *name);
 /// Such as "'a'", or "the data".
 std::string nameOf(const Label &label);
-/// Whether the host's pages of a range exist. A program may map a range that it never touches.
 std::vector<char> readDevice(Queue &queue, gpuctx_address device, uint64_t size);
 /// The bytes of a type, or 1 for OFFRAMP_TYPE_OTHER.
 uint64_t sizeOfType(uint8_t type);

@@ -153,6 +153,11 @@ bool headerOnlyTests(const Loop &loop) {
 
 } // namespace
 
+std::optional<uint64_t> CountedLoop::constantCount() const {
+  const auto *constant = dyn_cast<ConstantInt>(count);
+  return constant ? std::optional(constant->getZExtValue()) : std::nullopt;
+}
+
 const Induction *CountedLoop::induction(const Value *phi) const {
   const auto *found = find_if(inductions, [&](const Induction &each) { return each.phi == phi; });
   return found == inductions.end() ? nullptr : found;

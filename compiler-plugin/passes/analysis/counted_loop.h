@@ -29,6 +29,7 @@ struct CountedLoop {
   /// The blocks outside the loop through which it ends the kernel.
   llvm::SmallVector<llvm::BasicBlock *> deadEnds;
 
+  std::optional<uint64_t> constantCount() const;
   const Induction *induction(const llvm::Value *phi) const;
   /// Whether the instruction runs as part of an iteration, as those of the dead ends do too.
   bool holds(const llvm::User *instruction) const;

@@ -72,8 +72,7 @@ private:
 
   bool isShort(Loop &loop, uint64_t below = shortLoop) {
     const CountedLoop *counted = loops.counted(loop);
-    const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr;
-    return count && count->getZExtValue() < below;
+    return counted && counted->constantCount().value_or(below) < below;
   }
 
   /// Such an array cannot last from one kernel to the next.
@@ -170,15 +169,14 @@ private:
   /// Whether a loop beside this one is as long and cannot be shared out. One lane would run that
   /// while the others wait, so they gain little here.
   bool hasSerialTwin(Loop &loop) {
-    return loop.isInnermost() && any_of(loops.children(loop.getParentLoop()), [&](Loop *other) {
-             if (!loops.counted(*other) || allowsLanes(*other, true)) return false;
-             const auto gap =
-                 (subscripts.count(*other).value - subscripts.count(loop).value).constant();
-             return gap && std::abs(*gap) < static_cast<int64_t>(shortLoop) &&
-                    none_of(
-                        other->getLoopsInPreorder(),
-                        [&](Loop *each) { return allowsLanes(*each, true); });
-           });
+    const auto isTwin = [&](Loop *other) {
+      if (!loops.counted(*other) ||
+          any_of(other->getLoopsInPreorder(), [&](Loop *each) { return allowsLanes(*each, true); }))
+        return false;
+      const auto gap = (subscripts.count(*other).value - subscripts.count(loop).value).constant();
+      return gap && std::abs(*gap) < static_cast<int64_t>(shortLoop);
+    };
+    return loop.isInnermost() && any_of(loops.children(loop.getParentLoop()), isTwin);
   }
 
   /// Whether the first loop inside `nest` only reduces, and any others are parallel too. A schedule

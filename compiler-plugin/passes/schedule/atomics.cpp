@@ -12,13 +12,20 @@ using namespace llvm;
 namespace offramp {
 namespace {
 
-bool isAddition(const Access &access) {
+/// The access as an atomic update that orders nothing, of a number of at least 32 bits; or null.
+const AtomicRMWInst *asRelaxedUpdate(const Access &access) {
   const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
   return update && !update->isVolatile() && update->getOrdering() == AtomicOrdering::Monotonic &&
-         access.size >= 4 && leafFor(*update->getType()) &&
-         is_contained(
-             {AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd, AtomicRMWInst::FSub},
-             update->getOperation());
+                 access.size >= 4 && leafFor(*update->getType())
+             ? update
+             : nullptr;
+}
+
+bool isAddition(const Access &access) {
+  const AtomicRMWInst *update = asRelaxedUpdate(access);
+  return update && is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::FAdd,
+                                 AtomicRMWInst::FSub},
+                                update->getOperation());
 }
 
 bool hasFixedAddress(const Access &access, const LoopTree &tree) {
@@ -75,26 +82,24 @@ Value *createSum(IRBuilderBase &builder, Value *a, Value *b) {
 }
 
 std::optional<Reduction> blindReductionOf(const Access &access) {
-  const auto *update = dyn_cast<AtomicRMWInst>(access.instruction);
-  std::optional<Leaf> leaf = update ? leafFor(*update->getType()) : std::nullopt;
-  if (!leaf || update->isVolatile() || update->getOrdering() != AtomicOrdering::Monotonic ||
-      access.size < 4 || !update->use_empty())
-    return std::nullopt;
+  const AtomicRMWInst *update = asRelaxedUpdate(access);
+  if (!update || !update->use_empty()) return std::nullopt;
+  Leaf leaf = leafFor(*update->getType()).value();
   Operator op = Operator::Add;
   switch (update->getOperation()) {
   case AtomicRMWInst::And: op = Operator::BitAnd; break;
   case AtomicRMWInst::Or: op = Operator::BitOr; break;
   case AtomicRMWInst::Xor: op = Operator::BitXor; break;
-  case AtomicRMWInst::UMax: leaf->kind = Leaf::Unsigned; [[fallthrough]];
+  case AtomicRMWInst::UMax: leaf.kind = Leaf::Unsigned; [[fallthrough]];
   case AtomicRMWInst::Max:
   case AtomicRMWInst::FMax: op = Operator::Max; break;
-  case AtomicRMWInst::UMin: leaf->kind = Leaf::Unsigned; [[fallthrough]];
+  case AtomicRMWInst::UMin: leaf.kind = Leaf::Unsigned; [[fallthrough]];
   case AtomicRMWInst::Min:
   case AtomicRMWInst::FMin: op = Operator::Min; break;
   default:
     if (!isAddition(access)) return std::nullopt;
   }
-  Reduction reduction{sourceName(*baseOf(*access.pointer)), op, leaf->bytes(), {*leaf}};
+  Reduction reduction{sourceName(*baseOf(*access.pointer)), op, leaf.bytes(), {leaf}};
   reduction.inferred = true;
   return reduction;
 }

@@ -54,12 +54,6 @@ struct UnrollLimits {
   uint64_t iterations, instructions;
 };
 
-std::optional<uint64_t> constantCountOf(Loop &loop, Loops &loops) {
-  const CountedLoop *counted = loops.counted(loop);
-  const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr;
-  return count ? std::optional(count->getZExtValue()) : std::nullopt;
-}
-
 /// The longest of the loops around whose variables alone decide `value`, as in the triangular loops
 /// of a small factorisation. Unrolling those makes the value a constant.
 std::optional<uint64_t> longestDeciding(Value *value, const Loop &loop, Loops &loops) {
@@ -70,7 +64,7 @@ std::optional<uint64_t> longestDeciding(Value *value, const Loop &loop, Loops &l
       const Induction *induction = counted ? counted->induction(leaf) : nullptr;
       if (!induction || !isa<Constant>(induction->step)) continue;
       const auto start = longestDeciding(induction->start, *around, loops);
-      auto count = constantCountOf(*around, loops);
+      auto count = counted->constantCount();
       if (!count) count = longestDeciding(counted->count, *around, loops);
       longest = std::max(longest, count.value_or(0));
       return start && count;
@@ -108,7 +102,7 @@ Unrolled markShortLoops(Loop &loop, Loops &loops, UnrollLimits limits, bool &any
   const Unrolled stays{body.instructions, false};
   const CountedLoop *counted = loops.counted(loop);
   if (!body.isFlat || !counted || hasUnrollTransformation(&loop) != TM_Unspecified) return stays;
-  const std::optional<uint64_t> count = constantCountOf(loop, loops);
+  const std::optional<uint64_t> count = counted->constantCount();
   if (!count) {
     const std::optional<uint64_t> side = longestDeciding(counted->count, loop, loops);
     return side && *side <= limits.iterations ? Unrolled{body.instructions * (*side + 1) / 2}

@@ -153,8 +153,7 @@ void LoopTree::addLoops(const CallInst &call) {
     own.label = labelOf(*loop, "", *loopFacts);
     own.loop = loop;
     if (Loop *parent = loop->getParentLoop()) own.parent = loopAround(parent->getHeader()->front());
-    if (const auto *count = counted ? dyn_cast<ConstantInt>(counted->count) : nullptr)
-      own.count = count->getZExtValue();
+    if (counted) own.count = counted->constantCount();
     own.counter = addresses->counter(*loop);
     own.isUniform = counted && !whole.isDivergent(loop->getHeader()) &&
                     (!own.parent || loops[*own.parent].isUniform);

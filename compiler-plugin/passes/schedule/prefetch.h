@@ -1,10 +1,9 @@
 // Takes the loads of a sequential loop in batches, so that one thread has many in flight:
 //
-//     for (k...)                             last = u[0];
-//       u[k + 1] += c * u[k];          ->    for (batch of k) {
-//                                              for (k in batch) next[k] = u[k + 1];
-//                                              for (k in batch) u[k + 1] = last = next[k] + c *
-//                                              last; }
+//     for (k...)                    for (batch of k) {
+//       u[k + 1] += u[k];     ->      last = u[first k];
+//                                     for (k in batch) next[k] = u[k + 1];
+//                                     for (k in batch) u[k + 1] = last = next[k] + last; }
 //
 // A load must run in every iteration, and no store of an earlier iteration may reach its element.
 // One that reads what the iteration before has stored takes that value instead. The loop
